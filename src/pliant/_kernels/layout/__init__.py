@@ -1,0 +1,1 @@
+"""The rows of every table, shared by the store and the kernels. Nothing here imports Numba."""

@@ -1,0 +1,18 @@
+"""The one record that an entry point is given, and what it can answer."""
+
+from pliant._kernels.layout.tables import Settings, Tables
+from pliant._kernels.layout.work import Work
+
+DONE = 0
+FULL = 1
+"""An array is too small. Nothing has changed: grow it and call again."""
+SNAPPED = 2
+"""A strand broke. The step was not kept: take it again without the links in `snapped`."""
+DIVERGED = 3
+"""The step gave a number that is not finite, and was not kept."""
+TORN = 4
+"""The step was kept, and broke the links in `snapped`."""
+
+
+class State(Tables, Work):
+    settings: Settings

@@ -1,0 +1,217 @@
+"""The solver's working memory. All of it follows from the tables, so none of it is saved."""
+
+from pliant._kernels.layout.rows import Lanes, Long, Row, Rows, Vec
+
+PINNED = 0
+"""The group of the particles that the solver does not move."""
+
+
+class Span(Row):
+    first: int
+    end: int
+
+
+class Motion(Row):
+    """A particle's integrator state."""
+
+    start: Vec  # position at the start of the substep
+    velocity: Vec
+    drift: Vec  # mean velocity over the last substep
+    surge: Vec  # change of velocity over the last substep
+    acceleration: Vec  # from outside forces, constant over the step
+    mass: float
+
+
+class Group(Row):
+    """Particles so stiffly joined that they must all use the same integrator."""
+
+    h2: float  # square of the effective substep: force * h2 / mass is a displacement
+    jolt: float
+    calm: float
+    rough: int  # first-order substeps still to take
+    first_order: bool
+    switched: bool
+    stiff: bool  # holds a constraint that can jolt it
+    swept: bool  # has links in batches, whose weights depend on `h2`
+    tethered: bool  # linked to a pin
+    shift: Vec
+
+
+class Run(Span):
+    """Consecutive particles of one group."""
+
+    group: int
+
+
+class Batch(Row):
+    """Links with no moving particle in common, one in each vector lane."""
+
+    a: Lanes[int]
+    b: Lanes[int]
+    length: Lanes[float]
+    mobility_a: Lanes[float]
+    mobility_b: Lanes[float]
+    compliance: Lanes[float]
+    floor: Lanes[float]  # the least tension: 0 if slack, else minus infinity
+    tension: Lanes[float]
+
+
+class BatchNote(Row):
+    """The part of a batch that the sweep seldom needs."""
+
+    link: Lanes[int]
+    total: Lanes[float]  # tension, summed over the substeps
+
+
+class Strand(Row):
+    """A tree of links that is solved directly."""
+
+    nodes: Span
+    ties: Span
+    joints: Span
+    props: Span
+    rigidity: float  # stiffness of a rigid link, times the square of the substep
+
+
+class Node(Row):
+    """A particle of a strand, and its row of the strand's matrix. Leaves come first."""
+
+    particle: int
+    parent: int
+    strand: int
+    grab: int
+    inertia: float
+    free: Vec  # where it would go with no link
+    force: Vec  # the right-hand side, and after the solve the move
+    xx: float  # the diagonal block, and after elimination its LDL factors
+    xy: float
+    yy: float
+    parent_x: Vec  # rows of the block that couples it to its parent
+    parent_y: Vec
+    elder_x: Vec  # and to its parent's parent, through a bend
+    elder_y: Vec
+
+
+class Tie(Row):
+    """A link of a strand. End `a` is the child; end `b` is its parent or a pin."""
+
+    link: int
+    a: int
+    b: int
+    node_a: int
+    node_b: int
+    slack: bool
+    taut: bool
+    length: float
+    stiffness: float
+    tension: float
+    total: float
+    normal: Vec
+    distance: float
+    used_stiffness: float
+
+
+class Joint(Row):
+    """A bend, with its nodes if it is solved in a strand."""
+
+    bend: int
+    node_a: int
+    node_b: int
+    node_c: int
+    angle: float  # at rest, and `stiffness`, with damping folded in
+    stiffness: float
+    torque: float
+    limit_torque: float
+
+
+class Prop(Row):
+    """A surface that may hold up a point of a strand."""
+
+    node: int
+    normal: Vec
+    depth: float
+    friction: float
+    force: float
+    slip: float
+    active: bool
+
+
+class Ring(Row):
+    """An area constraint."""
+
+    members: Span
+    pressure: float
+
+
+class Cluster(Row):
+    """A shape constraint."""
+
+    members: Span
+    center: Vec  # of the rest shape
+    mass: float
+    inertia: float
+
+
+class Hand(Row):
+    """A grab."""
+
+    members: Span
+    goal: Vec
+    mass: float  # of everything that hangs from the point held
+    stiffness: float
+    in_strand: bool
+
+
+class Bounce(Row):
+    """A change of velocity that restitution owes a particle at the end of the substep."""
+
+    particle: int
+    normal: Vec
+    speed: float
+
+
+class Vertex(Row):
+    """A particle's place in the link graph, while planning."""
+
+    edges: Span
+    degree: int
+    colors: Long
+    leader: int  # union-find
+    peeled: bool
+
+
+class Work(Row):
+    x: Rows[Vec]  # positions being solved, plus a spare row for idle lanes
+    w: Rows[float]  # inverse masses
+    radius: Rows[float]
+    motion: Rows[Motion]
+    group_of: Rows[int]
+    node_of: Rows[int]
+    groups: Rows[Group]
+    runs: Rows[Run]
+    batches: Rows[Batch]
+    batch_notes: Rows[BatchNote]
+    strands: Rows[Strand]
+    nodes: Rows[Node]
+    ties: Rows[Tie]
+    joints: Rows[Joint]  # those of strands first, then `swept_joints`
+    props: Rows[Prop]
+    rings: Rows[Ring]
+    clusters: Rows[Cluster]
+    hands: Rows[Hand]
+    paths: Rows[Span]
+    bounces: Rows[Bounce]
+    lively: Rows[int]  # links whose length or damping needs attention in each substep
+    tie_of: Rows[int]  # for each link
+    lane_of: Rows[int]
+    snapped: Rows[int]  # links that this step broke
+    vertices: Rows[Vertex]
+    edges: Rows[int]
+    queue: Rows[int]
+    swept_joints: Span
+    h: float
+    progress: float  # the share of the step done by the end of this substep
+    stale_weights: bool
+    settling: bool
+    may_retry: bool
+    culprit: int  # a particle that is no longer finite

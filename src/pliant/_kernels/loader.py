@@ -1,0 +1,86 @@
+"""Compiles the entry points on first use and keeps them on disk."""
+
+import hashlib
+import os
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+Entry = Callable[[int], int]
+"""Takes the address of a `State` and returns a status."""
+
+_lock = threading.Lock()
+_loaded: dict[str, Entry] = {}
+_announced = False
+
+
+def entry(name: str) -> Entry:
+    """The function of that name in `entries`, compiled. It releases the GIL while it runs."""
+    if name not in _loaded:
+        with _lock:
+            if name not in _loaded:
+                _loaded[name] = _compile(name)
+    return _loaded[name]
+
+
+@cache
+def _cache_folder() -> Path | None:
+    """A writable folder for this very source, or None.
+
+    Numba checks only the entry point's own file, so an edit to a callee would go unnoticed.
+    """
+    import numba
+    import platformdirs
+
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for source in sorted(Path(__file__).parent.rglob("*.py")):
+        digest.update(source.read_bytes())
+    home = os.environ.get("PLIANT_CACHE_DIR") or platformdirs.user_cache_dir("pliant", False)
+    folder = Path(home) / digest.hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        _say(f"cannot keep compiled code in {home} ({error.strerror}); set PLIANT_CACHE_DIR")
+        return None
+    return folder
+
+
+def _compile(name: str) -> Entry:
+    import numba
+    from numba.core import event
+
+    from pliant._kernels import entries
+    from pliant._kernels.lang.declare import ENTRY_OPTIONS
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        def on_start(self, happening: Any) -> None:
+            global _announced
+            if not _announced:
+                _announced = True
+                _say("compiling the solver for this machine; later runs start at once")
+
+        def on_end(self, happening: Any) -> None:
+            pass
+
+    dispatcher = numba.jit(**ENTRY_OPTIONS)(getattr(entries, name))
+    if folder := _cache_folder():
+        # Numba reads this setting once, here, so the user's own functions are not affected.
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = theirs
+    with event.install_listener("numba:compile", Announcer()):
+        dispatcher.compile(numba.int64(numba.int64))
+    dispatcher.disable_compile()
+    return dispatcher  # type: ignore[no-any-return]
+
+
+def _say(message: str) -> None:
+    if sys.stderr is not None:  # a windowed program on Windows has none
+        print(f"pliant: {message}", file=sys.stderr, flush=True)

@@ -1,0 +1,74 @@
+"""Finds each list-like constraint's span of members, which are stored in their owners' order."""
+
+from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.state import State
+from pliant._kernels.layout.work import Span
+from pliant._kernels.maths import dot
+
+PIN_WEIGHT = 1e6
+"""How many times its mass a pin counts for when a shape is fitted."""
+
+
+@inline
+def _clear(span: Span) -> None:
+    span.first = span.end = 0
+
+
+@inline
+def _extend(span: Span, member: int) -> None:
+    if span.end == 0:
+        span.first = member
+    span.end = member + 1
+
+
+@kernel
+def span_members(s: State) -> None:
+    for k in range(len(s.rings)):
+        _clear(s.rings[k].members)
+    for i in range(len(s.area_members)):
+        _extend(s.rings[s.area_members[i].owner].members, i)
+    for k in range(len(s.clusters)):
+        _clear(s.clusters[k].members)
+    for i in range(len(s.shape_members)):
+        _extend(s.clusters[s.shape_members[i].owner].members, i)
+    for k in range(len(s.hands)):
+        _clear(s.hands[k].members)
+    for i in range(len(s.grab_members)):
+        _extend(s.hands[s.grab_members[i].owner].members, i)
+    for k in range(len(s.paths)):
+        _clear(s.paths[k])
+    for i in range(len(s.waypoints)):
+        _extend(s.paths[s.waypoints[i].owner], i)
+
+
+@kernel
+def weigh_clusters(s: State) -> None:
+    """The mass, centre and moment of inertia of each rest shape."""
+    for k in range(len(s.clusters)):
+        cluster = s.clusters[k]
+        cluster.mass, cluster.inertia, moment = 0.0, 0.0, vec(0.0, 0.0)
+        for i in range(cluster.members.first, cluster.members.end):
+            member = s.shape_members[i]
+            cluster.mass += s.motion[member.particle].mass
+            moment += member.rest * s.motion[member.particle].mass
+        cluster.center = moment / cluster.mass
+        for i in range(cluster.members.first, cluster.members.end):
+            member = s.shape_members[i]
+            arm = member.rest - cluster.center
+            cluster.inertia += s.motion[member.particle].mass * dot(arm, arm)
+
+
+@kernel
+def place_hands(s: State) -> None:
+    """A grab on one particle of a strand goes into that strand's matrix."""
+    for k in range(len(s.hands)):
+        hand = s.hands[k]
+        node = s.node_of[s.grab_members[hand.members.first].particle]
+        hand.in_strand = (
+            hand.members.end == hand.members.first + 1
+            and node != NONE
+            and s.nodes[node].grab == NONE
+        )
+        if hand.in_strand:
+            s.nodes[node].grab = k

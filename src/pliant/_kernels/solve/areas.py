@@ -1,0 +1,53 @@
+"""Areas: XPBD on the signed area of a ring, with its true gradient."""
+
+from pliant._kernels.lang import inline, kernel
+from pliant._kernels.layout.state import State
+from pliant._kernels.layout.tables import Area
+from pliant._kernels.maths import clamp, cross, dot, perp
+from pliant._kernels.solve.integrate import mobility
+
+GROWTH = 3.0
+"""The most that a rest area changes in a second, as a multiple of itself."""
+LARGEST_FIX = 0.1
+"""The share of its area that one sweep may restore. The gradient holds only for small moves."""
+
+
+@inline
+def rest_area(area: Area, seconds: float) -> float:
+    """The rest area this far into the step."""
+    most = GROWTH * seconds * max(abs(area.rest), 0.1 * abs(area.goal))
+    return clamp(area.goal, area.rest - most, area.rest + most)
+
+
+@kernel
+def sweep_areas(s: State, backward: bool) -> None:
+    x, members = s.x, s.area_members
+    for n in range(len(s.rings)):
+        k = len(s.rings) - 1 - n if backward else n
+        ring, area = s.rings[k], s.areas[k]
+        origin = x[members[ring.members.first].particle]
+        p = members[ring.members.end - 1].particle
+        behind = x[members[ring.members.end - 2].particle]
+        twice_area = give = 0.0
+        for i in range(ring.members.first, ring.members.end):
+            q = members[i].particle
+            chord = x[q] - behind
+            twice_area += cross(x[p] - origin, x[q] - origin)
+            give += 0.25 * mobility(s, p) * dot(chord, chord)
+            behind, p = x[p], q
+        if give == 0.0:
+            continue
+        rest = rest_area(area, s.progress * s.settings.dt)
+        most = LARGEST_FIX * max(abs(rest), 0.5 * abs(twice_area))
+        before, compliance = ring.pressure if backward else 0.0, 1.0 / area.stiffness
+        change = (rest - 0.5 * twice_area - compliance * before) / (give + compliance)
+        change = clamp(change, -most / give, most / give)
+        ring.pressure = before + change
+        p = members[ring.members.end - 1].particle
+        behind, last = x[members[ring.members.end - 2].particle], x[p]
+        for i in range(ring.members.first, ring.members.end):
+            q = members[i].particle
+            chord = (last if i == ring.members.end - 1 else x[q]) - behind
+            behind = x[p]
+            x[p] -= perp(chord) * (0.5 * change * mobility(s, p))
+            p = q

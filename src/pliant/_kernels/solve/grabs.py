@@ -1,0 +1,56 @@
+"""Grabs: a hand of limited strength that steers a point toward the cursor and brakes in time."""
+
+from math import sqrt
+
+from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.layout.rows import Vec
+from pliant._kernels.layout.state import State
+from pliant._kernels.layout.work import Hand
+from pliant._kernels.maths import norm, split
+from pliant._kernels.solve.integrate import mobility, roughen
+
+EAGERNESS = 60.0
+"""The speed asked for, per second, for each unit of distance from the cursor."""
+
+
+@inline
+def _held_point(s: State, hand: Hand) -> Vec:
+    point = vec(0.0, 0.0)
+    for i in range(hand.members.first, hand.members.end):
+        point += s.x[s.grab_members[i].particle] * s.grab_members[i].weight
+    return point
+
+
+@kernel
+def aim_hands(s: State) -> None:
+    """Choose where each held point should be after this substep, and the spring that takes it."""
+    for k in range(len(s.hands)):
+        hand, grab = s.hands[k], s.grabs[k]
+        start = vec(0.0, 0.0)
+        for i in range(hand.members.first, hand.members.end):
+            member = s.grab_members[i]
+            start += s.motion[member.particle].start * member.weight
+            roughen(s, member.particle)
+        cursor = grab.start + (grab.target - grab.start) * s.progress + grab.offset
+        toward, distance = split(cursor - start)
+        speed = min(EAGERNESS * distance, sqrt(grab.acceleration * distance))
+        hand.goal = start + toward * min(speed * s.h, distance)
+        # Stiff enough to do it in one substep, unless that would take more than the hand's force.
+        shortfall = max(norm(hand.goal - _held_point(s, hand)), grab.acceleration * s.h * s.h)
+        hand.stiffness = hand.mass * grab.acceleration / shortfall
+
+
+@kernel
+def pull_hands(s: State) -> None:
+    """The grabs that no strand holds."""
+    for k in range(len(s.hands)):
+        hand = s.hands[k]
+        if not hand.in_strand:
+            give = 1.0 / hand.stiffness
+            for i in range(hand.members.first, hand.members.end):
+                member = s.grab_members[i]
+                give += member.weight * member.weight * mobility(s, member.particle)
+            force = (hand.goal - _held_point(s, hand)) / give
+            for i in range(hand.members.first, hand.members.end):
+                member = s.grab_members[i]
+                s.x[member.particle] += force * (member.weight * mobility(s, member.particle))

@@ -1,0 +1,96 @@
+"""Links in meshes: extended position-based dynamics (XPBD), swept in vector batches."""
+
+from math import inf
+
+from pliant._kernels.lang import gather, inline, kernel, load, root, scatter, store, widest
+from pliant._kernels.layout.rows import NONE, WIDTH, Rows, Vec
+from pliant._kernels.layout.state import State
+from pliant._kernels.layout.tables import Link
+from pliant._kernels.layout.work import Batch
+from pliant._kernels.maths import TINY, clamp, norm
+from pliant._kernels.solve.integrate import mobility
+
+
+@inline
+def fold_damping(s: State, now: float, before: float, damping: float) -> tuple[float, float]:
+    """A damper as a spring for this substep: its stiffness, and the value that it pulls toward.
+
+    It is the integrator's own formula for a rate of change, given the last two values.
+    """
+    if s.settings.second_order:
+        return 1.5 * damping / s.h, now + (now - before) / 3.0
+    return damping / s.h, now
+
+
+@inline
+def rest_length(link: Link, progress: float, dt: float) -> float:
+    """The rest length this far through the step."""
+    most = link.reel_speed * dt
+    by_end = clamp(link.next_length, link.length - most, link.length + most)
+    return by_end + (link.length - by_end) * (1.0 - progress)
+
+
+@kernel
+def aim_links(s: State) -> None:
+    """Give driven and damped links their length and stiffness for this substep."""
+    for k in range(len(s.lively)):
+        i = s.lively[k]
+        link = s.links[i]
+        length = rest_length(link, s.progress, s.settings.dt)
+        stiffness = link.stiffness
+        if link.damping > 0.0 and stiffness < inf:
+            a, b = s.motion[link.a], s.motion[link.b]
+            gap = b.start - a.start
+            now, before = norm(gap), norm(gap - (b.drift - a.drift) * s.h)
+            if now > length or not link.slack:
+                viscosity, coasting = fold_damping(s, now, before, link.damping)
+                stiffness += viscosity
+                length += (coasting - length) * viscosity / stiffness
+        if s.tie_of[i] != NONE:
+            s.ties[s.tie_of[i]].length, s.ties[s.tie_of[i]].stiffness = length, stiffness
+        elif s.lane_of[i] != NONE:
+            batch, lane = s.batches[s.lane_of[i] // WIDTH], s.lane_of[i] % WIDTH
+            batch.length[lane], batch.compliance[lane] = length, 1.0 / stiffness
+
+
+@kernel
+def weigh_batches(s: State) -> None:
+    s.stale_weights = False
+    for k in range(len(s.batches)):
+        batch = s.batches[k]
+        for lane in range(WIDTH):
+            batch.mobility_a[lane] = mobility(s, batch.a[lane])
+            batch.mobility_b[lane] = mobility(s, batch.b[lane])
+
+
+@inline
+def _relax(x: Rows[Vec], batch: Batch, carried: float) -> None:
+    """Find the tension at which each link's stretch obeys Hooke's law, and move its ends."""
+    ax, ay = gather(x, batch.a)
+    bx, by = gather(x, batch.b)
+    dx, dy = bx - ax + TINY, by - ay
+    distance = root(dx * dx + dy * dy)
+    wa, wb, compliance = load(batch.mobility_a), load(batch.mobility_b), load(batch.compliance)
+    before = load(batch.tension) * carried
+    excess = distance - load(batch.length) - compliance * before
+    tension = widest(before + excess / (wa + wb + compliance), load(batch.floor))
+    store(batch.tension, tension)
+    pull = (tension - before) / distance
+    fx, fy = dx * pull, dy * pull
+    scatter(x, batch.a, ax + fx * wa, ay + fy * wa)
+    scatter(x, batch.b, bx - fx * wb, by - fy * wb)
+
+
+@kernel
+def sweep_forward(s: State) -> None:
+    for k in range(len(s.batches)):
+        _relax(s.x, s.batches[k], 0.0)
+
+
+@kernel
+def sweep_back(s: State) -> None:
+    """The return sweep makes the solve symmetric. Without it, stiff meshes gain energy."""
+    for k in range(len(s.batches) - 1, -1, -1):
+        _relax(s.x, s.batches[k], 1.0)
+        total = s.batch_notes[k].total
+        store(total, load(total) + load(s.batches[k].tension))

@@ -1,0 +1,50 @@
+"""Mends what additions and teleports broke, by moving things without giving them speed."""
+
+from pliant._kernels.lang import kernel, vec
+from pliant._kernels.layout.state import State
+from pliant._kernels.layout.work import PINNED
+from pliant._kernels.maths import split
+from pliant._kernels.plan.groups import is_stiff
+from pliant._kernels.solve.bounds import inside_bounds
+
+
+@kernel
+def shift_into_bounds(s: State) -> None:
+    """Slide each loose group inside whole, since clamping alone would crush it like a spring."""
+    for g in range(len(s.groups)):
+        s.groups[g].shift = vec(0.0, 0.0)
+    for p in range(len(s.particles)):
+        group = s.groups[s.group_of[p]]
+        push, most = inside_bounds(s, p, s.x[p]) - s.x[p], group.shift
+        group.shift = vec(
+            push.x if abs(push.x) > abs(most.x) else most.x,
+            push.y if abs(push.y) > abs(most.y) else most.y,
+        )
+    for p in range(len(s.particles)):
+        group = s.groups[s.group_of[p]]
+        if s.group_of[p] != PINNED:
+            s.x[p] = inside_bounds(s, p, s.x[p] if group.tethered else s.x[p] + group.shift)
+
+
+@kernel
+def adopt_positions(s: State) -> None:
+    """Start the step from the mended positions, and forget the forces that mended them."""
+    for p in range(len(s.particles)):
+        s.motion[p].start = s.x[p]
+    for t in range(len(s.ties)):
+        s.ties[t].tension, s.ties[t].total = s.links[s.ties[t].link].pull, 0.0
+
+
+@kernel
+def seed_history(s: State) -> None:
+    """Give a new particle the past that its springs imply, so that BDF2 starts on time."""
+    for i in range(len(s.links)):
+        link = s.links[i]
+        if not link.broken and not is_stiff(s, link) and s.w[link.a] + s.w[link.b] > 0.0:
+            n, distance = split(s.x[link.b] - s.x[link.a])
+            stretch = max(distance - link.length, 0.0) if link.slack else distance - link.length
+            for p, sign in ((link.a, 1.0), (link.b, -1.0)):
+                if s.particles[p].fresh and not s.groups[s.group_of[p]].first_order:
+                    surge = n * (sign * link.stiffness * stretch * s.w[p] * s.h)
+                    s.motion[p].surge += surge
+                    s.motion[p].drift -= surge * 0.5

@@ -1,0 +1,146 @@
+"""Strands: Newton's method on a whole chain or tree at once, so that no load stretches it.
+
+The unknowns are the nodes' moves. A link adds the block k n n^T + |T|/d (I - n n^T). The second
+term, its geometric stiffness, is what keeps a light rope under a heavy load from zigzagging.
+"""
+
+from math import inf
+
+from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.state import State
+from pliant._kernels.layout.work import Strand
+from pliant._kernels.maths import TINY, clamp, cross, dot, split
+from pliant._kernels.solve.bends import measure_bend
+from pliant._kernels.solve.integrate import mobility
+from pliant._kernels.solve.matrix import add_coupling, add_stiffness, solve_tree
+from pliant._kernels.solve.props import add_props, finish_props, update_props
+
+TOLERANCE = 1e-5
+"""The strain that the last linear solve may have overlooked."""
+EXACT = 1e-12
+"""The same, to stop after a single solve, which relies on the last substep's tensions."""
+MOST_ITERATIONS = 40
+
+
+@kernel
+def solve_strands(s: State) -> None:
+    for k in range(len(s.strands)):
+        strand = s.strands[k]
+        rigid = strand.rigidity / (s.h * s.h)
+        propped = strand.props.end > strand.props.first
+        for i in range(strand.nodes.first, strand.nodes.end):
+            node = s.nodes[i]
+            node.free, node.inertia = s.x[node.particle], 1.0 / mobility(s, node.particle)
+        for iteration in range(MOST_ITERATIONS):
+            _add_inertia(s, strand)
+            _add_ties(s, strand, rigid, iteration == 0)
+            error = 0.0
+            if strand.joints.end > strand.joints.first and not s.settling:
+                error = _add_joints(s, strand, rigid)
+            if propped:
+                add_props(s, strand, rigid)
+            solve_tree(s.nodes, strand)
+            error = max(error, _update_ties(s, strand))
+            for i in range(strand.nodes.first, strand.nodes.end):
+                s.x[s.nodes[i].particle] += s.nodes[i].force
+            if propped and not update_props(s, strand, rigid, iteration):
+                continue
+            if error < (TOLERANCE if iteration > 0 else EXACT):
+                break
+        for t in range(strand.ties.first, strand.ties.end):
+            s.ties[t].total += s.ties[t].tension
+        if propped:
+            finish_props(s, strand)
+
+
+@inline
+def _add_inertia(s: State, strand: Strand) -> None:
+    for i in range(strand.nodes.first, strand.nodes.end):
+        node = s.nodes[i]
+        at, stiffness = s.x[node.particle], node.inertia
+        node.force = (node.free - at) * node.inertia
+        if node.grab != NONE and not s.settling:
+            hand = s.hands[node.grab]
+            node.force += (hand.goal - at) * hand.stiffness
+            stiffness += hand.stiffness
+        node.xx, node.xy, node.yy = stiffness, 0.0, stiffness
+        node.parent_x = node.parent_y = node.elder_x = node.elder_y = vec(0.0, 0.0)
+
+
+@inline
+def _add_ties(s: State, strand: Strand, rigid: float, first_iteration: bool) -> None:
+    for t in range(strand.ties.first, strand.ties.end):
+        tie = s.ties[t]
+        n, distance = split(s.x[tie.b] - s.x[tie.a])
+        k = 0.0 if s.settling and tie.stiffness < inf else min(tie.stiffness, rigid)
+        if tie.slack:
+            if first_iteration:
+                tie.taut = distance > tie.length
+            k = k if tie.taut else 0.0
+        tie.normal, tie.distance, tie.used_stiffness = n, distance, k
+        # A link of no length pulls alike in every direction, which this makes exact.
+        across = k if tie.length == 0.0 else min(abs(tie.tension) / distance, k)
+        along = n * (k - across)
+        xx, xy, yy = across + along.x * n.x, along.x * n.y, across + along.y * n.y
+        force = n * (k * (distance - tie.length))
+        a = s.nodes[tie.node_a]
+        a.xx, a.xy, a.yy, a.force = a.xx + xx, a.xy + xy, a.yy + yy, a.force + force
+        if tie.node_b != NONE:
+            b = s.nodes[tie.node_b]
+            b.xx, b.xy, b.yy, b.force = b.xx + xx, b.xy + xy, b.yy + yy, b.force - force
+            a.parent_x -= vec(xx, xy)
+            a.parent_y -= vec(xy, yy)
+
+
+@inline
+def _update_ties(s: State, strand: Strand) -> float:
+    """Take the tensions that the solve implies, and return the worst strain that it overlooked."""
+    worst = 0.0
+    for t in range(strand.ties.first, strand.ties.end):
+        tie = s.ties[t]
+        move = -s.nodes[tie.node_a].force
+        if tie.node_b != NONE:
+            move += s.nodes[tie.node_b].force
+        stretch = tie.distance - tie.length + dot(tie.normal, move)
+        tie.tension = tie.used_stiffness * stretch
+        if tie.length == 0.0:
+            gap = tie.normal * tie.distance + move
+            tie.tension = tie.used_stiffness * split(gap)[1]
+        else:
+            swing = cross(tie.normal, move) / max(tie.distance, tie.length)
+            worst = max(worst, 0.5 * swing * swing)
+        if tie.slack and tie.taut != (stretch > 0.0):
+            if abs(stretch) > EXACT * tie.length or tie.taut:
+                worst = 1.0
+            tie.taut, tie.tension = stretch > 0.0, 0.0
+    return worst
+
+
+@kernel
+def _add_joints(s: State, strand: Strand, rigid: float) -> float:
+    """Gauss-Newton terms for the bends. Returns 1 if a limit was newly met or left."""
+    error = 0.0
+    for j in range(strand.joints.first, strand.joints.end):
+        joint = s.joints[j]
+        bend = s.bends[joint.bend]
+        angle, at_a, at_c = measure_bend(s, bend)
+        at_b = -(at_a + at_c)
+        stop = 0.01 * rigid / (dot(at_a, at_a) + dot(at_c, at_c) + TINY)
+        k = min(joint.stiffness, stop)
+        torque = k * (angle - joint.angle)
+        beyond = angle - clamp(angle, bend.low, bend.high)
+        if (beyond != 0.0) != (joint.limit_torque != 0.0):
+            error = 1.0
+        joint.limit_torque = stop * beyond
+        if beyond != 0.0:
+            k += stop
+            torque += joint.limit_torque
+        for node, at in ((joint.node_a, at_a), (joint.node_b, at_b), (joint.node_c, at_c)):
+            if node != NONE:
+                add_stiffness(s.nodes[node], at, k)
+                s.nodes[node].force -= at * torque
+        add_coupling(s.nodes, joint.node_a, at_a, joint.node_b, at_b, k)
+        add_coupling(s.nodes, joint.node_b, at_b, joint.node_c, at_c, k)
+        add_coupling(s.nodes, joint.node_a, at_a, joint.node_c, at_c, k)
+    return error
