@@ -1,0 +1,1 @@
+"""Ready-made bodies, built from the same public calls that a user has."""

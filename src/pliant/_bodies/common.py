@@ -1,0 +1,36 @@
+"""What the kinds of body share."""
+
+import numpy as np
+
+from pliant._world import check
+from pliant._world.body import scope_of
+from pliant._world.check import Floats, Ints
+from pliant._world.geometry import norm
+from pliant._world.world import World
+
+MOST_PARTICLES = 10_000_000
+"""In one body. A slip of the finger should not take all the memory."""
+
+WEIGHTLESS = 0.1
+"""Gravity below this many of a body's sizes a second squared says nothing about its stiffness."""
+NOMINAL = 20.0
+"""What stands in for gravity then, in the same measure."""
+
+
+def weight_scale(world: World, size: float) -> float:
+    """The acceleration that a body's stiffness is measured against, whatever the units."""
+    gravity = float(norm(scope_of(world).store.settings["gravity"]))
+    return gravity if gravity > WEIGHTLESS * size else NOMINAL * size
+
+
+def down(world: World) -> Floats:
+    """The direction of gravity, or +y if there is none."""
+    gravity = scope_of(world).store.settings["gravity"]
+    return gravity / norm(gravity) if gravity.any() else check.frozen((0, 1))
+
+
+def consecutive(indices: Ints, count: int) -> Ints:
+    """Every run of `count` neighbours along the last axis, as rows."""
+    if indices.shape[-1] < count:
+        return np.empty((0, count), np.intp)
+    return np.lib.stride_tricks.sliding_window_view(indices, count, axis=-1).reshape(-1, count)

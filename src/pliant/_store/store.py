@@ -1,0 +1,129 @@
+"""The store: every table of a world, with the references between them kept valid."""
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from typing import Any, get_args
+
+import numpy as np
+
+from pliant._kernels.layout.rows import NONE, dtype_of, fields_of, refs_of
+from pliant._kernels.layout.state import State
+from pliant._kernels.layout.tables import Tables
+from pliant._store.table import Array, Table
+
+ROW_TYPES = {name: get_args(hint)[0] for name, hint in fields_of(Tables).items()}
+REFERENCES = [
+    (table, column, ref) for table, row in ROW_TYPES.items() for column, ref in refs_of(row).items()
+]
+
+
+class Store:
+    """Tables, settings, and the few things that are not numbers: names, styles and notes."""
+
+    def __init__(self) -> None:
+        self.state = np.zeros(1, dtype_of(State))
+        self.settings: Any = self.state["settings"][0]
+        self.tables = {name: Table(row, self.header(name)) for name, row in ROW_TYPES.items()}
+        self.styles: list[Any] = [None]
+        self.names: dict[str, tuple[str, int | list[int]]] = {}  # to a table, and one id or many
+        self.notes: dict[int, dict[str, Any]] = {}  # plain data about a thing, by its id
+        self.planned = False  # whether the solver's plan still fits the tables
+        self.removals = 0  # rises whenever rows may have moved
+        self.revision = 0  # rises whenever rows come or go
+        self._style_numbers: dict[Hashable, int] = {None: 0}
+
+    def header(self, name: str) -> Array:
+        return self.state[name].view(np.int64)
+
+    def __getitem__(self, table: str) -> Table:
+        return self.tables[table]
+
+    def add(self, table: str, count: int, **columns: Any) -> Array:
+        """Append rows, giving them ids if they have handles, and return their indices."""
+        if "id" in fields_of(ROW_TYPES[table]):
+            columns["id"] = self.settings["next_id"] + np.arange(count)
+            self.settings["next_id"] += count
+        self.changed()
+        return self.tables[table].append(count, columns)
+
+    def changed(self) -> None:
+        """Note that the topology is not what it was."""
+        self.planned = False
+        self.revision += 1
+
+    def style_number(self, style: Hashable) -> int:
+        if style not in self._style_numbers:
+            self._style_numbers[style] = len(self.styles)
+            self.styles.append(style)
+        return self._style_numbers[style]
+
+    def remove(self, table: str, rows: Any) -> list[int]:
+        """Remove rows and all that depends on them. Returns the ids that went."""
+        doomed = self._dependants(table, rows)
+        gone: list[int] = []
+        for name, mask in doomed.items():
+            if "id" in fields_of(ROW_TYPES[name]):
+                gone += self.tables[name]["id"][mask].tolist()
+            self.tables[name].discard(mask)
+        for name, mask in doomed.items():
+            # The extra entry is where NONE, being -1, looks itself up.
+            renumbered = np.append(np.where(mask, NONE, np.cumsum(~mask) - 1), NONE)
+            for source, column, ref in REFERENCES:
+                if ref.table == name and len(self.tables[source]):
+                    self.tables[source][column][:] = renumbered[self.tables[source][column]]
+        self._forget(gone)
+        return gone
+
+    def _dependants(self, table: str, rows: Any) -> dict[str, Array]:
+        doomed: dict[str, Array] = {}
+        pending: list[str] = []
+
+        def doom(name: str, which: Any) -> None:
+            mask = np.zeros(len(self.tables[name]), bool)
+            mask[which] = True
+            if name in doomed:
+                mask &= ~doomed[name]
+            if mask.any():
+                doomed[name] = mask | doomed.get(name, False)
+                pending.append(name)
+
+        doom(table, rows)
+        while pending:
+            name = pending.pop()
+            for source, column, ref in REFERENCES:
+                if ref.table == name and not ref.weak and len(self.tables[source]):
+                    doom(source, np.append(doomed[name], False)[self.tables[source][column]])
+                if source == name and ref.vital:
+                    doom(ref.table, self.tables[source][column][doomed[name]])
+        return doomed
+
+    def _forget(self, ids: list[int]) -> None:
+        for identity in self.notes.keys() & ids:
+            self.names.pop(self.notes.pop(identity).get("name", ""), None)
+        self.removals += 1
+        self.changed()
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Take back whatever was added, if the block fails."""
+        counts = {name: len(table) for name, table in self.tables.items()}
+        names, first_id = len(self.names), int(self.settings["next_id"])
+        try:
+            yield
+        except BaseException:
+            for name, count in counts.items():
+                self.tables[name].resize(min(count, len(self.tables[name])))
+            for name in list(self.names)[names:]:
+                del self.names[name]
+            self._forget(list(range(first_id, self.settings["next_id"])))
+            raise
+
+    def copy(self) -> "Store":
+        twin = Store()
+        twin.state["settings"] = self.state["settings"]
+        for name, table in self.tables.items():
+            twin.tables[name].assign(table.rows)
+        twin.styles, twin._style_numbers = list(self.styles), dict(self._style_numbers)
+        twin.names, twin.notes = deepcopy(self.names), deepcopy(self.notes)
+        return twin

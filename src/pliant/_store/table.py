@@ -1,0 +1,108 @@
+"""A growable array that kernels reach through a header."""
+
+from bisect import bisect_left
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pliant._kernels.layout.rows import dtype_of, fields_of
+
+Array = NDArray[Any]
+LEAST_CAPACITY = 8
+
+
+@cache
+def _blank(row: type) -> Array:
+    blank = np.zeros((), dtype_of(row))
+    for name in fields_of(row):
+        if hasattr(row, name):
+            blank[name] = getattr(row, name)
+    return blank
+
+
+class Buffer:
+    """Memory for one `Rows` field of the state. `header` is that field, as four integers."""
+
+    def __init__(self, row: Any, header: Array) -> None:
+        self.row, self._header = row, header
+        self._adopt(np.zeros(LEAST_CAPACITY, dtype_of(row)))
+
+    def _adopt(self, memory: Array) -> None:
+        self._memory = memory
+        self._header[0], self._header[2] = memory.ctypes.data, len(memory)
+
+    def reserve(self, count: int) -> None:
+        """Make room, keeping the rows in use."""
+        if count > len(self._memory):
+            memory = np.zeros(max(count, len(self._memory) * 3 // 2), dtype_of(self.row))
+            used = self._header[1]
+            _bytes(memory[:used])[:] = _bytes(self._memory[:used])
+            self._adopt(memory)
+
+    def grow_if_asked(self) -> None:
+        """Give a kernel the room that it asked for, and some to spare. The rows are not kept."""
+        wanted = int(self._header[3])
+        if wanted > len(self._memory):
+            self._header[1] = self._header[3] = 0
+            self.reserve(wanted + wanted // 4)
+
+    @property
+    def contents(self) -> Array:
+        """The rows in use, as a kernel left them."""
+        return self._memory[: self._header[1]]
+
+
+class Table(Buffer):
+    """A buffer whose length only Python changes. `rows` is a view of the rows in use."""
+
+    def __init__(self, row: Any, header: Array) -> None:
+        super().__init__(row, header)
+        self.rows = self.contents
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, column: str) -> Array:
+        return self.rows[column]
+
+    def resize(self, count: int) -> None:
+        self.reserve(count)
+        self._header[1] = self._header[3] = count
+        self.rows = self._memory[:count]
+
+    def append(self, count: int, columns: dict[str, Any]) -> Array:
+        """Add rows, with defaults for the columns not given, and return their indices."""
+        first = len(self.rows)
+        self.resize(first + count)
+        added = self.rows[first:]
+        _bytes(added)[:] = _bytes(_blank(self.row).reshape(1))
+        for name, values in columns.items():
+            added[name] = values
+        return np.arange(first, first + count)
+
+    def assign(self, rows: Array) -> None:
+        """Replace the contents with a copy of `rows`."""
+        self.resize(len(rows))
+        _bytes(self.rows)[:] = _bytes(rows)
+
+    def discard(self, doomed: Array) -> None:
+        """Remove the rows that a mask marks, keeping the order of the rest."""
+        first = int(doomed.argmax())
+        kept = _bytes(self.rows[first:])[~doomed[first:]]
+        self.resize(first + len(kept))
+        _bytes(self.rows[first:])[:] = kept
+
+    def find(self, identity: int) -> int | None:
+        """The row that has this id."""
+        ids = self.rows["id"]
+        row = bisect_left(ids, identity)
+        return row if row < len(ids) and ids[row] == identity else None
+
+
+def _bytes(rows: Array) -> Array:
+    """Rows as opaque blocks, which NumPy copies whole, padding too, and not field by field."""
+    if rows.dtype.names is None:
+        return rows
+    return rows.view(np.dtype((np.void, rows.dtype.itemsize)))

@@ -1,0 +1,1 @@
+"""The object API over the store. It checks every input, so that kernels need not."""

@@ -1,0 +1,48 @@
+"""Plane geometry on arrays of points."""
+
+import numpy as np
+
+from pliant._world.check import Floats
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
+
+
+def norm(a: Floats) -> Floats:
+    return np.sqrt(dot(a, a))
+
+
+def perp(a: Floats) -> Floats:
+    """A quarter turn, from +x toward +y."""
+    return np.stack([-a[..., 1], a[..., 0]], axis=-1)
+
+
+def signed_area(ring: Floats) -> float:
+    """Positive when the ring runs from +x toward +y."""
+    arms = ring - ring[:1]
+    return float(cross(arms, np.roll(arms, -1, axis=0)).sum() / 2)
+
+
+def turns(a: Floats, b: Floats, c: Floats) -> Floats:
+    """The signed turn from ab to bc."""
+    return np.arctan2(cross(b - a, c - b), dot(b - a, c - b))
+
+
+def along_segments(point: Floats, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """The share of the way along each segment that is nearest the point, and the distance to it."""
+    edge = b - a
+    share = np.clip(dot(point - a, edge) / np.maximum(dot(edge, edge), 1e-300), 0, 1)
+    return share, norm(a + edge * share[..., None] - point)
+
+
+def windings(point: Floats, a: Floats, b: Floats) -> Floats:
+    """Each directed edge's share of the winding number about a point: 1, -1 or 0."""
+    side = cross(b - a, point - a)
+    below, ends_below = a[..., 1] <= point[1], b[..., 1] <= point[1]
+    rising, falling = below & ~ends_below & (side > 0), ~below & ends_below & (side < 0)
+    return np.subtract(rising, falling, dtype=np.float64)

@@ -1,0 +1,219 @@
+"""Handles: small objects that stand for one row of the store, or for many."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
+
+import numpy as np
+
+from pliant._errors import BadIndexError, BadTypeError, BadValueError
+from pliant._kernels.layout.rows import NONE
+from pliant._world import check
+from pliant._world.check import Floats, Ints
+from pliant._world.scope import HANDLE_TYPES, Scope
+from pliant._world.style import Style, StyleLike, parse_style
+
+if TYPE_CHECKING:
+    from pliant._world.world import World
+
+T = TypeVar("T")
+
+
+class Handle:
+    """Something in a world."""
+
+    _table: ClassVar[str]
+
+    def __init_subclass__(cls, table: str = "") -> None:
+        if table:
+            cls._table, HANDLE_TYPES[table] = table, cls
+
+    def __init__(self) -> None:
+        raise BadTypeError(f"a {type(self).__name__} comes from a World's methods")
+
+    def _bind(self, scope: Scope, identity: int) -> None:
+        self._scope, self._id = scope, identity
+        self._found: int | None = None
+        self._found_at = NONE
+
+    def _find(self) -> int | None:
+        store = self._scope.store
+        if self._found_at != store.removals:
+            self._found, self._found_at = store[self._table].find(self._id), store.removals
+        return self._found
+
+    @property
+    def _row(self) -> int:
+        row = self._find()
+        if row is None:
+            raise BadValueError(f"this {type(self).__name__} has been removed from its world")
+        return row
+
+    def _counterpart(self, scope: Scope) -> "Handle":
+        """The same thing in a copy of its world."""
+        return self if self.removed else scope.handle(self._table, self._row)
+
+    @property
+    def _record(self) -> Any:
+        """The row itself. Writes go through, until the next addition or removal."""
+        return self._scope.store[self._table].rows[self._row]
+
+    @property
+    def world(self) -> "World":
+        """The world that it belongs to."""
+        return self._scope.world  # type: ignore[no-any-return]
+
+    @property
+    def name(self) -> str | None:
+        """What `world[name]` finds it by."""
+        return self._scope.store.notes.get(self._id, {}).get("name")
+
+    @property
+    def removed(self) -> bool:
+        """Whether it has left its world, so that any other use is an error."""
+        return self._find() is None
+
+    @property
+    def style(self) -> Style | None:
+        """How it is drawn. Set it to a colour or to a mapping of style keys."""
+        return self._scope.store.styles[self._record["style"]]  # type: ignore[no-any-return]
+
+    @style.setter
+    def style(self, style: StyleLike) -> None:
+        self._record["style"] = self._scope.store.style_number(parse_style(style))
+        self._scope.store.revision += 1
+
+    def remove(self) -> None:
+        """Remove it and whatever depends on it. A second call does nothing."""
+        if not self.removed:
+            self._scope.remove(self._table, [self._row])
+
+    def __repr__(self) -> str:
+        which = "removed" if self.removed else repr(self.name) if self.name else self._row
+        return f"<{type(self).__name__} {which}>"
+
+
+H = TypeVar("H", bound=Handle)
+
+
+def row_in(scope: Scope, name: str, handle: Any, kind: type[Handle]) -> int:
+    """The row of a handle given as an argument, which must be a live one of this world."""
+    check.instance(name, handle, kind)
+    if handle._scope is not scope:
+        raise BadValueError(f"{name} is {handle!r}, which belongs to another world")
+    if handle.removed:
+        raise BadValueError(f"{name} is a {kind.__name__} that has been removed from its world")
+    return handle._row  # type: ignore[no-any-return]
+
+
+class Column(Generic[T]):
+    """A handle's attribute that is a column of its row. It is read-only without `parse`."""
+
+    def __init__(
+        self, doc: str, parse: Callable[[str, Any], Any] | None = None, column: str = ""
+    ) -> None:
+        self.__doc__, self._parse, self._column = doc, parse, column
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name, self._column = name, self._column or name
+
+    @overload
+    def __get__(self, handle: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, handle: Handle, owner: type) -> T: ...
+    def __get__(self, handle: Handle | None, owner: type) -> Any:
+        if handle is None:
+            return self
+        value = handle._record[self._column]
+        return check.frozen(value) if value.ndim else value.item()
+
+    def __set__(self, handle: Handle, value: Any) -> None:
+        if self._parse is None:
+            raise AttributeError(f"{type(handle).__name__}.{self._name} is read-only")
+        record, parsed = handle._record, self._parse(self._name, value)
+        if np.any(record[self._column] != parsed):
+            record[self._column] = parsed
+            self._changed(handle)
+
+    def _changed(self, handle: Handle) -> None:
+        handle._scope.store.planned = False
+
+
+class LiveColumn(Column[T]):
+    """A column that the solver reads afresh in each step, so that a change costs nothing."""
+
+    def _changed(self, handle: Handle) -> None:
+        pass
+
+
+class Handles(Sequence[H]):
+    """A fixed sequence of things of one kind."""
+
+    _table: ClassVar[str]
+
+    def __init_subclass__(cls, table: str) -> None:
+        cls._table, HANDLE_TYPES[table + "[]"] = table, cls
+
+    def __init__(self, scope: Scope, ids: Ints) -> None:
+        self._scope, self._ids = scope, np.array(ids)
+        self._found_at = NONE
+
+    def _find(self) -> Ints:
+        """Each item's row, or `NONE`."""
+        store = self._scope.store
+        if self._found_at != store.removals:
+            ids = np.append(store[self._table]["id"], np.iinfo(np.int64).max)
+            rows = np.searchsorted(ids, self._ids)
+            self._found, self._found_at = (
+                np.where(ids[rows] == self._ids, rows, NONE),
+                store.removals,
+            )
+        return self._found
+
+    @property
+    def _rows(self) -> Ints:
+        rows = self._find()
+        if (rows == NONE).any():
+            raise self._removed(int((rows == NONE).argmax()))
+        return rows
+
+    def _removed(self, item: int) -> BadValueError:
+        return BadValueError(f"item {item} of these {self._table} has been removed from its world")
+
+    def _counterpart(self, scope: Scope) -> Self:
+        return type(self)(scope, self._ids)
+
+    def _read(self, column: str) -> Floats:
+        return check.frozen(self._scope.store[self._table][column][self._rows])
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    @overload
+    def __getitem__(self, item: int) -> H: ...
+    @overload
+    def __getitem__(self, item: slice | Sequence[int] | Ints) -> Self: ...
+    def __getitem__(self, item: Any) -> Any:
+        try:
+            ids = self._ids[item]
+        except IndexError:
+            message = f"{check.show(item)} is not an index of these {len(self)} {self._table}"
+            raise BadIndexError(message) from None
+        if ids.ndim:
+            return type(self)(self._scope, ids)
+        row = self._scope.store[self._table].find(ids)
+        if row is not None:
+            return self._scope.handle(self._table, row)
+        stale = object.__new__(HANDLE_TYPES[self._table])
+        stale._bind(self._scope, int(ids))
+        return stale
+
+    def __iter__(self) -> Iterator[H]:
+        return (self[i] for i in range(len(self)))
+
+    def remove(self) -> None:
+        """Remove them all, and whatever depends on them. A second call does nothing."""
+        rows = self._find()
+        self._scope.remove(self._table, rows[rows != NONE])
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} {type(self).__name__}>"

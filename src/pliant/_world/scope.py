@@ -1,0 +1,128 @@
+"""What a world and its handles share: the store, the handles, and the body being built."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from pliant._errors import BadValueError, UnknownNameError
+from pliant._kernels.layout.rows import NONE
+from pliant._store.store import Store
+from pliant._world import check
+from pliant._world.check import Ints
+from pliant._world.style import StyleLike, parse_style
+
+T = TypeVar("T")
+
+HANDLE_TYPES: dict[str, Any] = {}
+"""The class of handle for each table; a sequence of them is under the table's name and `[]`."""
+
+
+class Scope:
+    def __init__(self, store: Store, world: Any) -> None:
+        self.store, self.world = store, world
+        self.kept: dict[int, Any] = {}  # handles that carry Python state, such as a body's class
+        self.builder: Any = None  # the body that new parts belong to
+        self.forced = False  # whether some particle has a force that `advance` has yet to weigh
+        self._lent: WeakValueDictionary[int, Any] = WeakValueDictionary()
+        self._derived: dict[Any, Any] = {}
+        self._derived_at = NONE
+
+    def handle(self, table: str, row: Any) -> Any:
+        """The one handle of a row."""
+        identity = int(self.store[table]["id"][row])
+        found = self.kept.get(identity)
+        if found is None:
+            found = self._lent.get(identity)
+        if found is None:
+            found = self._lent[identity] = object.__new__(HANDLE_TYPES[table])
+            found._bind(self, identity)
+        return found
+
+    def handles(self, table: str, rows: Any) -> Any:
+        """A sequence of handles, made only as they are asked for."""
+        return HANDLE_TYPES[table + "[]"](self, self.store[table]["id"][rows])
+
+    def add(self, table: str, count: int, style: StyleLike = None, **columns: Any) -> Ints:
+        number = self.store.style_number(parse_style(style))
+        if self.builder is not None and "body" in (self.store[table].rows.dtype.names or ()):
+            columns["body"] = self.builder._row
+        if table in ("particles", "links"):
+            self.store.settings["unsettled"] = True
+        return self.store.add(table, count, style=number, **columns)
+
+    def add_one(self, table: str, name: str | None, style: StyleLike = None, **columns: Any) -> Any:
+        self.check_name(name)
+        handle = self.handle(table, self.add(table, 1, style, **columns)[0])
+        self.give_name(name, table, handle._id)
+        return handle
+
+    def add_many(
+        self, table: str, count: int, name: str | None, style: StyleLike, **columns: Any
+    ) -> Any:
+        self.check_name(name)
+        many = self.handles(table, self.add(table, count, style, **columns))
+        self.give_name(name, table, many._ids.tolist() if name else [])
+        return many
+
+    @contextmanager
+    def making(
+        self, handle: Any, table: str, name: str | None, style: StyleLike, **columns: Any
+    ) -> Iterator[None]:
+        """Give a row to a handle that its own class makes. If the block fails, nothing is left."""
+        self.check_name(name)
+        with self.store.all_or_nothing():
+            row = self.add(table, 1, style, **columns)[0]
+            handle._bind(self, int(self.store[table]["id"][row]))
+            self.give_name(name, table, handle._id)
+            self.kept[handle._id] = handle
+            try:
+                yield
+            except BaseException:
+                del self.kept[handle._id]
+                raise
+
+    def remove(self, table: str, rows: Any) -> None:
+        for identity in self.kept.keys() & self.store.remove(table, rows):
+            del self.kept[identity]
+
+    def derived(self, compute: Callable[["Scope"], T]) -> T:
+        """`compute(self)`, remembered until the topology changes."""
+        if self._derived_at != self.store.revision:
+            self._derived, self._derived_at = {}, self.store.revision
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        return self._derived[compute]  # type: ignore[no-any-return]
+
+    def check_name(self, name: str | None) -> None:
+        if name is None:
+            return
+        if not check.instance("name", name, str):
+            raise BadValueError("name must not be empty")
+        if self.has_name(name):
+            raise BadValueError(f"name {name!r} is already taken")
+
+    def give_name(self, name: str | None, table: str, ids: int | list[int]) -> None:
+        if name is not None:
+            self.store.names.pop(name, None)
+            self.store.names[name] = table, ids
+            if isinstance(ids, int):
+                self.store.notes.setdefault(ids, {})["name"] = name
+
+    def has_name(self, name: str) -> bool:
+        """A sequence keeps its name while any of its items is left."""
+        if name not in self.store.names:
+            return False
+        table, ids = self.store.names[name]
+        return isinstance(ids, int) or bool(np.isin(ids, self.store[table]["id"]).any())
+
+    def named(self, name: str) -> Any:
+        if not self.has_name(check.instance("name", name, str)):
+            hint = check.suggestion(name, self.store.names.keys() - {name})
+            raise UnknownNameError(f"nothing in this world is named {name!r}{hint}")
+        table, ids = self.store.names[name]
+        if isinstance(ids, int):
+            return self.handle(table, self.store[table].find(ids))
+        return self.handles(table, np.isin(self.store[table]["id"], ids))

@@ -1,0 +1,88 @@
+"""Takes steps, and turns what the kernels report into events and errors."""
+
+from math import floor
+
+import numpy as np
+
+from pliant._errors import PliantError
+from pliant._kernels.layout.state import DIVERGED, DONE, SNAPPED
+from pliant._store.solver import Solver
+from pliant._world import check
+from pliant._world.events import Event
+from pliant._world.forces import user_forces
+from pliant._world.links import sever
+from pliant._world.scope import Scope
+
+LONGEST_FRAME = 0.25
+"""Seconds. Time beyond this is dropped, or one slow frame would make the next slower still."""
+RETRIES = 4
+"""How often a step is taken again because a strand broke in it."""
+
+
+class Stepper:
+    def __init__(self, scope: Scope) -> None:
+        self._scope, self._solver = scope, Solver(scope.store)
+        self.events: list[Event] = []
+
+    def run(self, steps: int) -> None:
+        self.events = []
+        for _ in range(steps):
+            if len(self._scope.store["forces"]):
+                self._step_with_user_forces()
+            else:
+                self._step()
+
+    def advance(self, seconds: float) -> int:
+        settings, table = self._scope.store.settings, self._scope.store["particles"]
+        dt = float(settings["dt"])
+        seconds = min(seconds, max(LONGEST_FRAME, dt))
+        if self._scope.forced:
+            # A force given in every frame must add up to the same at any frame rate.
+            table["banked_force"][:] += table["force"] * (seconds / dt)
+            table["force"][:] = 0
+            self._scope.forced = False
+        owed = (float(settings["banked"]) + seconds) / dt
+        steps = min(floor(owed + 1e-9), max(floor(LONGEST_FRAME / dt + 1e-9), 1))
+        self.run(steps)
+        settings["blend"] = left = min(max(owed - steps, 0.0), 1.0)
+        settings["banked"] = left * dt
+        return steps
+
+    def _step_with_user_forces(self) -> None:
+        forces = user_forces(self._scope)
+        table = self._scope.store["particles"]
+        before = table["banked_force"].copy()
+        table["banked_force"][:] += forces
+        try:
+            self._step()
+        except PliantError:
+            table["banked_force"][:] = before
+            raise
+
+    def _step(self) -> None:
+        for attempt in range(RETRIES + 1):
+            status = self._solver.step(may_retry=attempt < RETRIES)
+            if status == DONE:
+                return
+            if status == DIVERGED:
+                raise self._divergence()
+            self._break_links()
+            if status != SNAPPED:
+                return
+
+    def _break_links(self) -> None:
+        store, rows = self._scope.store, self._solver.buffers["snapped"].contents.astype(np.intp)
+        time = float(store.settings["steps"] * store.settings["dt"])
+        positions, links = store["particles"]["position"], store["links"]
+        for row in rows:
+            middle = check.frozen((positions[links["a"][row]] + positions[links["b"][row]]) / 2)
+            self.events.append(Event("break", time, middle, self._scope.handle("links", row)))
+        sever(self._scope, rows)
+
+    def _divergence(self) -> PliantError:
+        particle = self._scope.handle("particles", self._scope.store.state["culprit"][0])
+        culprit = particle if particle.body is None else particle.body
+        return PliantError(
+            f"the motion of {culprit!r} is no longer finite, so the step was not taken; "
+            "look for an enormous force, speed or stiffness"
+        )

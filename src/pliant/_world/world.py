@@ -1,0 +1,107 @@
+"""The world."""
+
+from copy import copy
+from typing import Any, Self
+
+from pliant._store.store import Store
+from pliant._world import check
+from pliant._world.building import Building
+from pliant._world.check import Point
+from pliant._world.events import Event
+from pliant._world.handle import Handle, Handles
+from pliant._world.pushing import Pushing
+from pliant._world.reading import Reading
+from pliant._world.scope import Scope
+from pliant._world.settings import Settings
+from pliant._world.stepping import Stepper
+
+
+class World(Settings, Building, Pushing, Reading):
+    """Particles and the constraints between them, moving in fixed steps of time.
+
+    Times are in seconds and angles in radians; lengths and masses are in any consistent units.
+    `bounds` is `(min_x, min_y, max_x, max_y)`. `drag` is air drag, per second. `"bdf2"` keeps
+    the energy of a swing; `"verlet"` is the classic first-order step, which slowly drains it.
+
+    >>> world = World(gravity=(0, 10))
+    >>> stone = world.add_particle((0, 0))
+    >>> world.step(60)
+    >>> stone.position.round(6)
+    array([0., 5.])
+    """
+
+    def __init__(
+        self,
+        *,
+        gravity: Point = (0, 980),
+        bounds: Any = None,
+        dt: float = 1 / 60,
+        substeps: int = 8,
+        drag: float = 0.0,
+        friction: float = 0.3,
+        integrator: str = "bdf2",
+        threads: int = 1,
+    ) -> None:
+        self._open(Store(), check.whole("threads", threads, 1))
+        settings = self._settings
+        settings["dt"], settings["blend"] = check.number("dt", dt, 1e-12, 1e12, positive=True), 1
+        settings["second_order"] = check.choice("integrator", integrator, _INTEGRATORS) == "bdf2"
+        self.substeps, self.gravity, self.bounds = substeps, gravity, bounds
+        self.drag, self.friction = drag, friction
+
+    def _open(self, store: Store, threads: int) -> None:
+        self._scope, self._threads = Scope(store, self), threads
+        self._stepper = Stepper(self._scope)
+
+    @property
+    def threads(self) -> int:
+        """The most threads that a step may use. The solver uses one."""
+        return self._threads
+
+    def step(self, n: int = 1) -> None:
+        """Run `n` steps of `dt`."""
+        self._stepper.run(check.whole("n", n, 0))
+        self._settings["blend"] = 1
+
+    def advance(self, seconds: float) -> int:
+        """Bank a frame's time, run the whole steps that it pays for, and return their number.
+
+        It runs at most 0.25 s of steps, or one if that is more. Drawing interpolates the rest.
+        """
+        return self._stepper.advance(check.number("seconds", seconds, 0))
+
+    @property
+    def events(self) -> list[Event]:
+        """What happened during the last call of `step` or `advance`, in order."""
+        return list(self._stepper.events)
+
+    def copy(self) -> Self:
+        """A separate world that will move exactly as this one. Find things in it by name."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._open(self._scope.store.copy(), self._threads)
+        twin._scope.forced = self._scope.forced
+        for identity, handle in self._scope.kept.items():
+            twin._scope.kept[identity] = copy(handle)
+            twin._scope.kept[identity]._bind(twin._scope, identity)
+        for holder in (twin, *twin._scope.kept.values()):
+            for attribute, value in vars(holder).items():
+                if isinstance(value, Handle | Handles) and value._scope is self._scope:
+                    setattr(holder, attribute, value._counterpart(twin._scope))
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        store = self._scope.store
+        counts = ", ".join(
+            f"{len(store[table])} {table}" for table in ("particles", "links", "bodies")
+        )
+        return f"<World at {self.time:g} s: {counts}>"
+
+
+_INTEGRATORS = ("bdf2", "verlet")
