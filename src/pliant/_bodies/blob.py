@@ -14,12 +14,12 @@ from pliant._world.world import World
 MOST_POINTS = 10_000
 SKIN = 0.03
 """The rim's half thickness, as a share of the radius."""
-TAUTNESS = 0.85
-"""The rim's rest length over its length when round. Tension keeps it smooth, as in a balloon."""
+RIM_TENSION = 0.3
+"""At rest, as a share of the blob's weight. Tension keeps the rim smooth, as in a balloon."""
 
 # From firmness 0 to 1, in units of gravity over radius; between, they rise geometrically.
-RIM_STIFFNESS = (2.0, 30.0)
-SHAPE_STIFFNESS = (1.5, 150.0)
+RIM_STIFFNESS = (1.2, 16.0)
+SHAPE_STIFFNESS = (0.8, 120.0)
 DAMPING_RATIO = 0.2
 
 
@@ -71,9 +71,7 @@ class Blob(ClosedBody):
             )
             ring = particles.indices
             side = 2 * radius * np.sin(pi / points)
-            world.add_links(
-                consecutive(np.append(ring, ring[0]), 2), length=TAUTNESS * side, stiffness=1
-            )
+            world.add_links(consecutive(np.append(ring, ring[0]), 2), stiffness=1)
             area = world.add_area(particles)
             world.add_shape(particles, scales=True)
             self.add_outline(particles)
@@ -93,11 +91,11 @@ class Blob(ClosedBody):
     def firmness(self, firmness: float) -> None:
         notes = self._notes
         notes["firmness"] = firmness = check.number("firmness", firmness, 0, 1)
-        rim, pull = (
-            notes["rate"] * _between(ends, firmness) for ends in (RIM_STIFFNESS, SHAPE_STIFFNESS)
-        )
-        stiffness = rim * self.mass * notes["radius"] / notes["side"]
-        self._scope.store["links"]["stiffness"][self._part_rows("links")] = stiffness
+        rim, pull = _between(RIM_STIFFNESS, firmness), _between(SHAPE_STIFFNESS, firmness)
+        links, rows = self._scope.store["links"], self._part_rows("links")
+        links["length"][rows] = links["next_length"][rows] = notes["side"] * (1 - RIM_TENSION / rim)
+        rim, pull = rim * notes["rate"], pull * notes["rate"]
+        links["stiffness"][rows] = rim * self.mass * notes["radius"] / notes["side"]
         for shape in self._parts("shapes"):
             shape.frequency = sqrt(pull) / (2 * pi)
             shape.damping = 2 * DAMPING_RATIO * sqrt(pull + 2 * rim)

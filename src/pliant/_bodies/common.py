@@ -11,7 +11,7 @@ from pliant._world.world import World
 MOST_PARTICLES = 10_000_000
 """In one body. A slip of the finger should not take all the memory."""
 
-WEIGHTLESS = 0.1
+WEIGHTLESS = 1e-3
 """Gravity below this many of a body's sizes a second squared says nothing about its stiffness."""
 NOMINAL = 20.0
 """What stands in for gravity then, in the same measure."""

@@ -52,6 +52,11 @@ class Store:
         self.planned = False
         self.revision += 1
 
+    def disturb_links(self, rows: Any) -> None:
+        """Have the next step mend any strain at these links' ends, and not turn it into speed."""
+        for end in "ab":
+            self.tables["particles"]["fresh"][self.tables["links"][end][rows]] = True
+
     def style_number(self, style: Hashable) -> int:
         if style not in self._style_numbers:
             self._style_numbers[style] = len(self.styles)
@@ -61,6 +66,8 @@ class Store:
     def remove(self, table: str, rows: Any) -> list[int]:
         """Remove rows and all that depends on them. Returns the ids that went."""
         doomed = self._dependants(table, rows)
+        if "links" in doomed:
+            self.disturb_links(doomed["links"])
         gone: list[int] = []
         for name, mask in doomed.items():
             if "id" in fields_of(ROW_TYPES[name]):

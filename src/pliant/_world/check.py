@@ -143,9 +143,9 @@ def flags(name: str, value: Any, count: int) -> NDArray[np.bool_]:
         array = np.asarray(value)
     except ValueError:
         array = np.asarray(None)
-    if array.size and array.dtype.kind != "b":
-        if array.dtype.kind not in "iu" or not np.isin(array, (0, 1)).all():
-            raise BadTypeError(f"{name} must be True or False, not {show(value)}")
+    bits = array.dtype.kind in "iu" and np.isin(array, (0, 1)).all()
+    if array.size and array.dtype.kind != "b" and not bits:
+        raise BadTypeError(f"{name} must be True or False, not {show(value)}")
     _one_or_each(name, array, count)
     return array.astype(bool)
 

@@ -45,4 +45,4 @@ def windings(point: Floats, a: Floats, b: Floats) -> Floats:
     side = cross(b - a, point - a)
     below, ends_below = a[..., 1] <= point[1], b[..., 1] <= point[1]
     rising, falling = below & ~ends_below & (side > 0), ~below & ends_below & (side < 0)
-    return np.subtract(rising, falling, dtype=np.float64)
+    return np.where(rising, 1.0, np.where(falling, -1.0, 0.0))

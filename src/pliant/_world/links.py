@@ -67,7 +67,7 @@ def drive(scope: Scope, rows: Any, lengths: Any, speeds: Any = inf) -> None:
     table["next_length"][rows], table["reel_speed"][rows] = lengths, speeds
     if scope.store.settings["steps"] == 0 and np.all(speeds == inf):
         table["length"][rows] = lengths  # still setting up, so nothing should be flung
-        scope.store.settings["unsettled"] = True
+        scope.store.disturb_links(rows)
     if not table["driven"][rows].all():
         table["driven"][rows] = True
         scope.store.planned = False
@@ -84,6 +84,7 @@ def sever(scope: Scope, rows: Ints) -> None:
     links, count = store["links"], len(store["particles"])
     links["broken"][rows] = True
     links["tension"][rows] = links["pull"][rows] = 0
+    store.disturb_links(rows)
     store.changed()
 
     def key(a: Ints, b: Ints) -> Ints:
@@ -134,7 +135,7 @@ class Link(Handle, table="links"):
         if row == record[other]:
             raise BadValueError(f"{end} is {particle!r}, which is already the link's other end")
         record[end], record["pull"] = row, 0
-        self._scope.store.settings["unsettled"] = True
+        self._scope.store.disturb_links(self._row)
         self._scope.store.changed()
 
     @property

@@ -53,14 +53,7 @@ def teleport(scope: Scope, rows: Any, positions: Floats) -> None:
     table = scope.store["particles"]
     for column in ("position", "previous", "target"):
         table[column][rows] = positions
-    _restart(scope, rows)
-
-
-def _restart(scope: Scope, rows: Any) -> None:
-    """Forget the forces that acted so far, which say nothing about those to come."""
-    table = scope.store["particles"]
-    table["lag"][rows] = table["surge"][rows] = 0
-    table["fresh"][rows] = scope.store.settings["unsettled"] = True
+    table["fresh"][rows] = True
 
 
 def set_velocities(scope: Scope, rows: Any, velocities: Floats) -> None:
@@ -89,7 +82,7 @@ def set_pinned(scope: Scope, rows: Any, pinned: Any) -> None:
         table["pinned"][changed] ^= True
         table["velocity"][changed[table["pinned"][changed]]] = 0
         table["target"][changed] = table["position"][changed]
-        _restart(scope, changed)
+        table["fresh"][changed] = True
         scope.store.changed()
 
 

@@ -49,9 +49,10 @@ class Scope:
         number = self.store.style_number(parse_style(style))
         if self.builder is not None and "body" in (self.store[table].rows.dtype.names or ()):
             columns["body"] = self.builder._row
-        if table in ("particles", "links"):
-            self.store.settings["unsettled"] = True
-        return self.store.add(table, count, style=number, **columns)
+        rows = self.store.add(table, count, style=number, **columns)
+        if table == "links":
+            self.store.disturb_links(rows)
+        return rows
 
     def add_one(self, table: str, name: str | None, style: StyleLike = None, **columns: Any) -> Any:
         self.check_name(name)

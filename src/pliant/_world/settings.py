@@ -92,5 +92,6 @@ class Settings:
                 wanted += ", each minimum below its maximum"
                 raise BadValueError(f"bounds must be {wanted}, not {check.show(bounds)}")
             self._settings["low"], self._settings["high"] = low, high
-        self._settings["bounded"], self._settings["unsettled"] = bounds is not None, True
+        self._settings["bounded"] = bounds is not None
+        self._scope.store["particles"]["fresh"][:] = True
         self._scope.store.planned = False

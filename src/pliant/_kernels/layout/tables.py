@@ -33,7 +33,6 @@ class Settings(Row):
     substeps: int
     bounded: bool
     second_order: bool
-    unsettled: bool  # something was added or teleported, and may break a constraint
 
 
 class Thing(Row):
@@ -65,7 +64,7 @@ class Particle(Part):
     restitution: float
     rough: int  # first-order substeps still to take
     pinned: bool
-    fresh: bool = True  # added or teleported since the last step
+    fresh: bool = True  # added, teleported or relinked since the last step
 
 
 class Link(Part):

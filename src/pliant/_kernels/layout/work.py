@@ -31,9 +31,11 @@ class Group(Row):
     rough: int  # first-order substeps still to take
     first_order: bool
     switched: bool
-    stiff: bool  # holds a constraint that can jolt it
+    joltable: bool  # holds a strand or a limit, which can stop a motion dead
+    restless: bool  # holds slack links in a mesh, some of which are always snapping taut
     swept: bool  # has links in batches, whose weights depend on `h2`
     tethered: bool  # linked to a pin
+    fresh: bool
     shift: Vec
 
 
@@ -71,6 +73,7 @@ class Strand(Row):
     joints: Span
     props: Span
     rigidity: float  # stiffness of a rigid link, times the square of the substep
+    fresh: bool
 
 
 class Node(Row):
@@ -121,7 +124,10 @@ class Joint(Row):
     angle: float  # at rest, and `stiffness`, with damping folded in
     stiffness: float
     torque: float
-    limit_torque: float
+    stop: int  # 1 or -1 while it rests on its high or low limit
+    turn: float  # with its gradients, as last measured
+    at_a: Vec
+    at_c: Vec
 
 
 class Prop(Row):
@@ -212,6 +218,7 @@ class Work(Row):
     h: float
     progress: float  # the share of the step done by the end of this substep
     stale_weights: bool
+    unsettled: bool  # some particle is fresh, and may break a constraint
     settling: bool
     may_retry: bool
     culprit: int  # a particle that is no longer finite

@@ -1,5 +1,7 @@
 """Groups the particles that stiff constraints join, since each group changes order as one."""
 
+from math import inf
+
 from pliant._kernels.lang import append, inline, kernel, resize
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
@@ -24,12 +26,6 @@ def _leader(s: State, p: int) -> int:
     return p
 
 
-@inline
-def _join(s: State, p: int, q: int) -> None:
-    s.group_of[p] = s.group_of[q] = 1  # marks them as stiffly held, until groups are numbered
-    _unite(s, p, q)
-
-
 @kernel
 def _unite(s: State, p: int, q: int) -> None:
     """Union by least index. Nothing is joined through a pin."""
@@ -42,14 +38,13 @@ def _unite(s: State, p: int, q: int) -> None:
 def _join_stiff(s: State) -> None:
     for p in range(len(s.vertices)):
         s.vertices[p].leader = p
-        s.group_of[p] = 0
     for i in range(len(s.links)):
         link = s.links[i]
         if not link.broken and is_stiff(s, link):
-            _join(s, link.a, link.b)
+            _unite(s, link.a, link.b)
     for i in range(len(s.bends)):
-        _join(s, s.bends[i].a, s.bends[i].b)
-        _join(s, s.bends[i].b, s.bends[i].c)
+        _unite(s, s.bends[i].a, s.bends[i].b)
+        _unite(s, s.bends[i].b, s.bends[i].c)
     for k in range(len(s.rings)):
         mover = NONE
         for i in range(s.rings[k].members.first, s.rings[k].members.end):
@@ -58,14 +53,13 @@ def _join_stiff(s: State) -> None:
         mover = NONE
         for i in range(s.clusters[k].members.first, s.clusters[k].members.end):
             mover = _join_on(s, mover, s.shape_members[i].particle)
-    for i in range(len(s.grab_members)):
-        _join(s, s.grab_members[i].particle, s.grab_members[i].particle)
 
 
 @inline
 def _join_on(s: State, mover: int, p: int) -> int:
     """Join `p` to the last moving particle of a list, and return the new last one."""
-    _join(s, p if mover == NONE else mover, p)
+    if mover != NONE:
+        _unite(s, mover, p)
     return p if s.w[p] > 0.0 else mover
 
 
@@ -76,13 +70,14 @@ def find_groups(s: State) -> None:
     resize(s.groups, 1)
     resize(s.runs, 0)
     for p in range(len(s.vertices)):
-        stiff, leader = s.group_of[p] == 1, _leader(s, p)
+        leader = _leader(s, p)
         if s.w[p] == 0.0:
             s.group_of[p] = PINNED
         elif leader == p:
             s.group_of[p] = append(s.groups)
             group = s.groups[s.group_of[p]]
-            group.stiff, group.swept, group.tethered, group.h2 = stiff, False, False, 0.0
+            group.joltable = group.restless = group.swept = group.tethered = False
+            group.h2 = 0.0
         else:
             s.group_of[p] = s.group_of[leader]
         if p == 0 or s.group_of[p] != s.group_of[p - 1]:
@@ -90,10 +85,22 @@ def find_groups(s: State) -> None:
             run.first, run.group = p, s.group_of[p]
         s.runs[len(s.runs) - 1].end = p + 1
     s.group_of[len(s.x) - 1] = PINNED
+
+
+@kernel
+def describe_groups(s: State) -> None:
     for i in range(len(s.links)):
         link = s.links[i]
-        if not link.broken and (s.w[link.a] == 0.0 or s.w[link.b] == 0.0):
-            s.groups[max(s.group_of[link.a], s.group_of[link.b])].tethered = True
+        if not link.broken:
+            group = s.groups[max(s.group_of[link.a], s.group_of[link.b])]
+            group.tethered |= s.w[link.a] == 0.0 or s.w[link.b] == 0.0
+            if is_stiff(s, link):
+                group.joltable |= s.tie_of[i] != NONE
+                group.restless |= s.tie_of[i] == NONE and link.slack
+    for i in range(len(s.bends)):
+        bend = s.bends[i]
+        for p in (bend.a, bend.b, bend.c):
+            s.groups[s.group_of[p]].joltable |= bend.high < inf
 
 
 @kernel

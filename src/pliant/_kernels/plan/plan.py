@@ -4,7 +4,7 @@ from pliant._kernels.lang import append, inline, kernel, resize, vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.plan.batches import COLORS, pack_batches
 from pliant._kernels.plan.graph import list_edges, peel_trees
-from pliant._kernels.plan.groups import find_groups, weigh_hands
+from pliant._kernels.plan.groups import describe_groups, find_groups, weigh_hands
 from pliant._kernels.plan.members import PIN_WEIGHT, place_hands, span_members, weigh_clusters
 from pliant._kernels.plan.strands import find_strands
 
@@ -22,6 +22,7 @@ def make_plan(s: State) -> bool:
     list_edges(s)
     peel_trees(s)
     find_strands(s)
+    describe_groups(s)
     place_hands(s)
     _list_lively(s)
     return pack_batches(s)

@@ -9,7 +9,7 @@ from pliant._kernels.layout.tables import Bend, Link
 from pliant._kernels.plan.graph import belongs_in_strand, far_end, joins_movers
 
 RIGIDITY = 1e6
-"""A rigid link's stiffness times h squared, over the strand's heaviest mass."""
+"""A rigid link's stiffness times h squared, over the strand's mass."""
 MOST_RIGIDITY = 1e12
 """The same over its lightest mass, past which that mass would be lost to rounding."""
 
@@ -65,18 +65,18 @@ def _grow_strand(s: State, root: int) -> None:
         near, far = s.nodes[i], s.nodes[mirror - i]
         near.particle, far.particle = far.particle, near.particle
         near.parent, far.parent = far.parent, near.parent
-    lightest, heaviest = inf, 0.0
+    lightest, total = inf, 0.0
     for i in range(first, visit):
         node = s.nodes[i]
         node.parent = NONE if node.parent == NONE else mirror - node.parent
         node.strand, node.grab = number, NONE
         s.node_of[node.particle] = i
         mass = 1.0 / s.w[node.particle]
-        lightest, heaviest = min(lightest, mass), max(heaviest, mass)
+        lightest, total = min(lightest, mass), total + mass
     strand = s.strands[number]
     strand.nodes.first, strand.nodes.end = first, visit
     strand.ties.end = strand.joints.end = strand.props.first = strand.props.end = 0
-    strand.rigidity = min(RIGIDITY * heaviest, MOST_RIGIDITY * lightest)
+    strand.rigidity = min(RIGIDITY * total, MOST_RIGIDITY * lightest)
 
 
 @inline

@@ -36,7 +36,7 @@ def aim_bends(s: State) -> None:
         joint = s.joints[j]
         bend = s.bends[joint.bend]
         joint.angle, joint.stiffness = bend.angle, bend.stiffness
-        joint.torque = joint.limit_torque = 0.0
+        joint.torque = 0.0
         if bend.damping > 0.0 and bend.stiffness < inf:
             a, b, c = s.motion[bend.a], s.motion[bend.b], s.motion[bend.c]
             first, second = b.start - a.start, c.start - b.start

@@ -11,6 +11,8 @@ from pliant._kernels.solve.integrate import mobility, roughen
 
 EAGERNESS = 60.0
 """The speed asked for, per second, for each unit of distance from the cursor."""
+STRAND_STRENGTH = 4.0
+"""A strand cannot be overstretched, so it can be held more firmly than a soft body."""
 
 
 @inline
@@ -37,7 +39,8 @@ def aim_hands(s: State) -> None:
         hand.goal = start + toward * min(speed * s.h, distance)
         # Stiff enough to do it in one substep, unless that would take more than the hand's force.
         shortfall = max(norm(hand.goal - _held_point(s, hand)), grab.acceleration * s.h * s.h)
-        hand.stiffness = hand.mass * grab.acceleration / shortfall
+        strength = STRAND_STRENGTH if hand.in_strand else 1.0
+        hand.stiffness = strength * hand.mass * grab.acceleration / shortfall
 
 
 @kernel

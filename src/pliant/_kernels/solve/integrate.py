@@ -87,12 +87,12 @@ def update_velocities(s: State) -> None:
 
 @kernel
 def choose_orders(s: State) -> None:
-    """A group is jolted when its acceleration changes by more than its own size in one substep."""
+    """A group is jolted when its acceleration changes by twice its own size in one substep."""
     any_switched = False
     for g in range(1, len(s.groups)):
         group = s.groups[g]
         group.rough = max(group.rough - 1, 0)
-        if group.stiff and group.jolt > group.calm:
+        if group.restless or (group.joltable and group.jolt > 4.0 * group.calm):
             group.rough = ROUGH_SUBSTEPS
         group.jolt = group.calm = 0.0
         first_order = group.rough > 0 or not s.settings.second_order

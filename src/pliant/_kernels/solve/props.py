@@ -10,7 +10,7 @@ from pliant._kernels.layout.work import Prop, Strand
 from pliant._kernels.maths import dot, perp
 from pliant._kernels.solve.bounds import owe_bounce
 from pliant._kernels.solve.integrate import roughen
-from pliant._kernels.solve.matrix import add_stiffness
+from pliant._kernels.solve.matrix import LAST_RELEASE, add_stiffness
 
 LEAST_ITERATIONS = 3
 """One finds the normal forces, one applies friction, and one corrects it."""
@@ -49,7 +49,7 @@ def update_props(s: State, strand: Strand, rigid: float, iteration: int) -> bool
         if prop.force > 0.0:
             prop.slip = _slip(s, prop)
         prop.force = rigid * max(depth, 0.0) if prop.active else 0.0
-        if prop.active != (depth >= 0.0):
+        if prop.active != (depth >= 0.0) and (iteration < LAST_RELEASE or not prop.active):
             prop.active, settled = depth >= 0.0, False
         if prop.active and iteration + 1 < LEAST_ITERATIONS:
             settled = False

@@ -9,6 +9,18 @@ from pliant._kernels.solve.bounds import inside_bounds
 
 
 @kernel
+def mark_fresh(s: State) -> None:
+    """Only what was touched is mended, so an addition here changes nothing over there."""
+    for k in range(len(s.strands)):
+        strand = s.strands[k]
+        strand.fresh, strand.props.end = False, strand.props.first
+        for t in range(strand.ties.first, strand.ties.end):
+            strand.fresh |= s.particles[s.ties[t].a].fresh or s.particles[s.ties[t].b].fresh
+        for i in range(strand.nodes.first, strand.nodes.end):
+            s.groups[s.group_of[s.nodes[i].particle]].fresh |= strand.fresh
+
+
+@kernel
 def shift_into_bounds(s: State) -> None:
     """Slide each loose group inside whole, since clamping alone would crush it like a spring."""
     for g in range(len(s.groups)):
@@ -22,7 +34,7 @@ def shift_into_bounds(s: State) -> None:
         )
     for p in range(len(s.particles)):
         group = s.groups[s.group_of[p]]
-        if s.group_of[p] != PINNED:
+        if group.fresh and s.group_of[p] != PINNED:
             s.x[p] = inside_bounds(s, p, s.x[p] if group.tethered else s.x[p] + group.shift)
 
 

@@ -9,7 +9,12 @@ from pliant._kernels.solve.followers import move_followers
 from pliant._kernels.solve.grabs import aim_hands, pull_hands
 from pliant._kernels.solve.integrate import choose_orders, predict, update_velocities
 from pliant._kernels.solve.links import aim_links, sweep_back, sweep_forward, weigh_batches
-from pliant._kernels.solve.settle import adopt_positions, seed_history, shift_into_bounds
+from pliant._kernels.solve.settle import (
+    adopt_positions,
+    mark_fresh,
+    seed_history,
+    shift_into_bounds,
+)
 from pliant._kernels.solve.shapes import damp_shapes, match_shapes
 from pliant._kernels.solve.strands import solve_strands
 from pliant._kernels.solve.transfer import (
@@ -56,10 +61,9 @@ def substep(s: State) -> None:
 def begin_step(s: State) -> None:
     load_particles(s)
     load_links(s)
-    if s.settings.unsettled:
+    if s.unsettled:
         s.settling, s.progress = True, 0.0
-        for k in range(len(s.strands)):
-            s.strands[k].props.end = s.strands[k].props.first
+        mark_fresh(s)
         aim_links(s)
         solve_strands(s)
         if s.settings.bounded:

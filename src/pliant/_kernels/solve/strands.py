@@ -10,10 +10,10 @@ from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Strand
-from pliant._kernels.maths import TINY, clamp, cross, dot, split
-from pliant._kernels.solve.bends import measure_bend
+from pliant._kernels.maths import cross, dot, split
 from pliant._kernels.solve.integrate import mobility
-from pliant._kernels.solve.matrix import add_coupling, add_stiffness, solve_tree
+from pliant._kernels.solve.joints import add_joints, update_joints
+from pliant._kernels.solve.matrix import LAST_RELEASE, solve_tree
 from pliant._kernels.solve.props import add_props, finish_props, update_props
 
 TOLERANCE = 1e-5
@@ -27,7 +27,10 @@ MOST_ITERATIONS = 40
 def solve_strands(s: State) -> None:
     for k in range(len(s.strands)):
         strand = s.strands[k]
+        if s.settling and not strand.fresh:
+            continue
         rigid = strand.rigidity / (s.h * s.h)
+        jointed = strand.joints.end > strand.joints.first and not s.settling
         propped = strand.props.end > strand.props.first
         for i in range(strand.nodes.first, strand.nodes.end):
             node = s.nodes[i]
@@ -35,13 +38,14 @@ def solve_strands(s: State) -> None:
         for iteration in range(MOST_ITERATIONS):
             _add_inertia(s, strand)
             _add_ties(s, strand, rigid, iteration == 0)
-            error = 0.0
-            if strand.joints.end > strand.joints.first and not s.settling:
-                error = _add_joints(s, strand, rigid)
+            if jointed:
+                add_joints(s, strand, rigid, iteration)
             if propped:
                 add_props(s, strand, rigid)
             solve_tree(s.nodes, strand)
-            error = max(error, _update_ties(s, strand))
+            error = _update_ties(s, strand, iteration)
+            if jointed and not update_joints(s, strand, iteration):
+                error = 1.0
             for i in range(strand.nodes.first, strand.nodes.end):
                 s.x[s.nodes[i].particle] += s.nodes[i].force
             if propped and not update_props(s, strand, rigid, iteration):
@@ -94,7 +98,7 @@ def _add_ties(s: State, strand: Strand, rigid: float, first_iteration: bool) -> 
 
 
 @inline
-def _update_ties(s: State, strand: Strand) -> float:
+def _update_ties(s: State, strand: Strand, iteration: int) -> float:
     """Take the tensions that the solve implies, and return the worst strain that it overlooked."""
     worst = 0.0
     for t in range(strand.ties.first, strand.ties.end):
@@ -110,37 +114,8 @@ def _update_ties(s: State, strand: Strand) -> float:
         else:
             swing = cross(tie.normal, move) / max(tie.distance, tie.length)
             worst = max(worst, 0.5 * swing * swing)
-        if tie.slack and tie.taut != (stretch > 0.0):
+        if tie.slack and tie.taut != (stretch > 0.0) and (iteration < LAST_RELEASE or not tie.taut):
             if abs(stretch) > EXACT * tie.length or tie.taut:
                 worst = 1.0
             tie.taut, tie.tension = stretch > 0.0, 0.0
     return worst
-
-
-@kernel
-def _add_joints(s: State, strand: Strand, rigid: float) -> float:
-    """Gauss-Newton terms for the bends. Returns 1 if a limit was newly met or left."""
-    error = 0.0
-    for j in range(strand.joints.first, strand.joints.end):
-        joint = s.joints[j]
-        bend = s.bends[joint.bend]
-        angle, at_a, at_c = measure_bend(s, bend)
-        at_b = -(at_a + at_c)
-        stop = 0.01 * rigid / (dot(at_a, at_a) + dot(at_c, at_c) + TINY)
-        k = min(joint.stiffness, stop)
-        torque = k * (angle - joint.angle)
-        beyond = angle - clamp(angle, bend.low, bend.high)
-        if (beyond != 0.0) != (joint.limit_torque != 0.0):
-            error = 1.0
-        joint.limit_torque = stop * beyond
-        if beyond != 0.0:
-            k += stop
-            torque += joint.limit_torque
-        for node, at in ((joint.node_a, at_a), (joint.node_b, at_b), (joint.node_c, at_c)):
-            if node != NONE:
-                add_stiffness(s.nodes[node], at, k)
-                s.nodes[node].force -= at * torque
-        add_coupling(s.nodes, joint.node_a, at_a, joint.node_b, at_b, k)
-        add_coupling(s.nodes, joint.node_b, at_b, joint.node_c, at_c, k)
-        add_coupling(s.nodes, joint.node_a, at_a, joint.node_c, at_c, k)
-    return error

@@ -18,13 +18,16 @@ from pliant._kernels.solve.links import rest_length
 def load_particles(s: State) -> None:
     for g in range(len(s.groups)):
         group = s.groups[g]
-        group.rough, group.jolt, group.calm, group.switched = 0, 0.0, 0.0, False
+        group.rough, group.jolt, group.calm, group.fresh = 0, 0.0, 0.0, False
     for r in range(len(s.runs)):
         run = s.runs[r]
         group = s.groups[run.group]
         for p in range(run.first, run.end):
             group.rough = max(group.rough, s.particles[p].rough)
+            group.fresh |= s.particles[p].fresh
+    s.unsettled = False
     for g in range(len(s.groups)):
+        s.unsettled |= s.groups[g].fresh
         first_order = g == PINNED or s.groups[g].rough > 0 or not s.settings.second_order
         set_order(s, s.groups[g], first_order)
     for r in range(len(s.runs)):
@@ -38,9 +41,10 @@ def load_particles(s: State) -> None:
             if len(s.fields) > 0:
                 m.acceleration += field_acceleration(s, particle.position, particle.velocity)
             # Outside forces enter as if they had always acted, so a change in them is no jolt.
-            m.surge = particle.surge + m.acceleration * s.h
+            remembered = 0.0 if particle.fresh else 1.0
+            m.surge = particle.surge * remembered + m.acceleration * s.h
             if not first_order:
-                m.drift += particle.lag - m.acceleration * (0.5 * s.h)
+                m.drift += particle.lag * remembered - m.acceleration * (0.5 * s.h)
 
 
 @kernel
@@ -135,5 +139,4 @@ def commit_particles(s: State) -> None:
         s.areas[k].rest = rest_area(s.areas[k], s.settings.dt)
     for k in range(len(s.grabs)):
         s.grabs[k].start = s.grabs[k].target
-    s.settings.unsettled = False
     s.settings.steps += 1
