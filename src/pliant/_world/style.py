@@ -1,7 +1,8 @@
 """How a thing is drawn. The solver never reads it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 from pliant._errors import BadTypeError, BadValueError
@@ -11,11 +12,24 @@ Color: TypeAlias = tuple[int, int, int, int]
 StyleLike: TypeAlias = "Style | Mapping[str, Any] | str | None"
 
 
+SHAPES = ("disc", "square", "ring", "diamond", "triangle", "chevron", "none")
+
+
 @dataclass(frozen=True)
 class Style:
-    """A field that is None takes the default look."""
+    """A field that is None comes from the thing's body or follower, or else the default look.
+
+    Lengths are in world units.
+    """
 
     color: Color | None = None
+    edge: Color | None = None  # of the border round a body, a particle or a part
+    edge_width: float | None = None  # the border lies outside the shape
+    width: float | None = None  # of a line: a link, a spring's wire, a rope
+    shape: str | None = None  # of a particle or a follower's part
+    size: float | None = None  # across a particle or a part, without its edge
+    by_mass: bool | None = None  # a particle's area follows its mass; `size` is then for mass 1
+    visible: bool | None = None
 
 
 def parse_color(name: str, value: Any) -> Color:
@@ -35,14 +49,29 @@ def parse_color(name: str, value: Any) -> Color:
         raise BadValueError(f"{name} is not a colour: {value!r}{hint}") from None
 
 
+_PARSERS: dict[str, Callable[[str, Any], Any]] = {
+    "color": parse_color,
+    "edge": parse_color,
+    "edge_width": partial(check.number, low=0),
+    "width": partial(check.number, low=0),
+    "shape": partial(check.choice, options=SHAPES),
+    "size": partial(check.number, low=0),
+    "by_mass": check.flag,
+    "visible": check.flag,
+}
+
+
 def parse_style(style: StyleLike) -> Style | None:
     """A string is short for `{"color": string}`."""
-    if style is None or isinstance(style, Style):
-        return style
+    if style is None:
+        return None
     if isinstance(style, str):
         style = {"color": style}
+    elif isinstance(style, Style):
+        style = vars(style)
     if not isinstance(style, Mapping):
         raise BadTypeError(f"style must be a colour or a mapping, not {check.show(style)}")
     for key in style:
-        check.choice("a style's key", key, [field.name for field in fields(Style)])
-    return Style(**{key: parse_color(f"style.{key}", value) for key, value in style.items()})
+        check.choice("a style's key", key, _PARSERS)
+    given = {key: value for key, value in style.items() if value is not None}
+    return Style(**{key: _PARSERS[key](f"style.{key}", value) for key, value in given.items()})
