@@ -5,6 +5,7 @@ from pliant._bodies.cloth import Cloth
 from pliant._bodies.rope import Rope
 from pliant._creatures.follower import Follower, Part
 from pliant._errors import PliantError
+from pliant._scene import load
 from pliant._world.body import Body
 from pliant._world.constraints import Area, Bend, Bends, Shape
 from pliant._world.events import Event
@@ -36,4 +37,5 @@ __all__ = [
     "Shape",
     "Wind",
     "World",
+    "load",
 ]

@@ -1,0 +1,6 @@
+"""Scene files, and the gallery of built-in ones."""
+
+from pliant._scene.gallery import gallery_names
+from pliant._scene.scene import Scene, load, open_scene
+
+__all__ = ["Scene", "gallery_names", "load", "open_scene"]

@@ -1,0 +1,122 @@
+"""What a key of a scene can do. As with kinds, a call's arguments are the keys of its table."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from math import sqrt
+from typing import Any
+
+import numpy as np
+
+from pliant._errors import BadValueError
+from pliant._world import check
+from pliant._world.handle import Column, Handle, Handles
+from pliant._world.links import Link
+from pliant._world.particles import Particle
+from pliant._world.world import World
+
+
+@dataclass(frozen=True)
+class Press:
+    world: World
+    count: int  # of earlier presses of this key in this world
+    original: Callable[[], Any]  # finds the action's thing as the scene made it
+
+
+def _settable(owner: object, name: str) -> str:
+    """Only public properties can be reached, so a file can call nothing."""
+    kind = type(owner)
+    members = {each: getattr(kind, each) for each in dir(kind) if not each.startswith("_")}
+    names = [
+        each
+        for each, member in members.items()
+        if (isinstance(member, property) and member.fset)
+        or (isinstance(member, Column) and member._parse)
+    ]
+    return check.choice("property", name, names)
+
+
+def set_to(press: Press, *, property: str, to: Any, thing: Handle | None = None) -> None:
+    owner = press.world if thing is None else thing
+    setattr(owner, _settable(owner, property), to)
+
+
+def add(press: Press, *, property: str, by: check.Numbers, thing: Handle | None = None) -> None:
+    owner = press.world if thing is None else thing
+    now = np.asarray(getattr(owner, _settable(owner, property)))
+    if now.dtype.kind not in "fi":
+        raise BadValueError(f"property must be a number or a point, which {property} is not")
+    if now.ndim:
+        change: Any = check.vector("by", by, now.shape[-1], f"{now.shape[-1]} numbers")
+    else:
+        change = check.number("by", by)
+    with suppress(BadValueError):  # at the end of its range, it stays there
+        setattr(owner, property, (now + change).round(12).tolist())
+
+
+def restore(press: Press, *, property: str, thing: Handle | None = None) -> None:
+    owner = press.world if thing is None else thing
+    value = getattr(press.original(), _settable(owner, property))
+    if isinstance(value, Handle | Handles):
+        raise BadValueError(f"property must be a plain value, which {property} is not")
+    setattr(owner, property, value)
+
+
+def _range(name: str, ends: Any, things: str, given: Any) -> tuple[float, float] | None:
+    if ends is None:
+        return None
+    if given is None:
+        raise BadValueError(f"{name} needs the key {things!r}, to say which to change")
+    check.numbers(name, ends, 2, positive=True)
+    return min(ends), max(ends)
+
+
+def shuffle(
+    press: Press,
+    *,
+    particles: list[Particle] | None = None,
+    mass: tuple[float, float] | None = None,
+    region: Any = None,
+    links: list[Link] | None = None,
+    length: tuple[float, float] | None = None,
+    stiffness: tuple[float, float] | None = None,
+    seed: int = 0,
+) -> None:
+    """Draw each value evenly from its range. The seed fixes the whole series of presses."""
+    random = np.random.default_rng([check.whole("seed", seed, 0), press.count])
+    mass = _range("mass", mass, "particles", particles)
+    length = _range("length", length, "links", links)
+    stiffness = _range("stiffness", stiffness, "links", links)
+    if region is not None:
+        region = box("region", region)
+    for particle in particles or []:
+        if particle.removed:
+            continue
+        if mass:
+            before, particle.mass = particle.mass, random.uniform(*mass)
+            particle.radius *= sqrt(particle.mass / before)  # it keeps its density
+        if region:
+            particle.position, particle.velocity = random.uniform(region[:2], region[2:]), (0, 0)
+    for link in links or []:
+        if link.removed:
+            continue
+        if length:
+            link.length = random.uniform(*length)
+        if stiffness:
+            link.stiffness = random.uniform(*stiffness)
+
+
+def box(name: str, value: Any) -> tuple[float, float, float, float]:
+    wanted = "[min_x, min_y, max_x, max_y], each minimum below its maximum"
+    min_x, min_y, max_x, max_y = check.vector(name, value, 4, wanted).tolist()
+    if min_x >= max_x or min_y >= max_y:
+        raise BadValueError(f"{name} must be {wanted}, not {check.show(value)}")
+    return min_x, min_y, max_x, max_y
+
+
+ACTIONS: dict[str, Callable[..., None]] = {
+    "set": set_to,
+    "add": add,
+    "restore": restore,
+    "shuffle": shuffle,
+}

@@ -1,0 +1,16 @@
+"""The built-in scenes: every TOML file in this folder."""
+
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+_FIRST = ("blob", "rod", "springs", "snake")
+
+
+def gallery_names() -> list[str]:
+    """The founding scenes, then the others by name."""
+    names = {path.stem for path in _FOLDER.glob("*.toml")}
+    return [name for name in _FIRST if name in names] + sorted(names.difference(_FIRST))
+
+
+def gallery_path(name: str) -> Path:
+    return _FOLDER / f"{name}.toml"

@@ -1,0 +1,33 @@
+"""The tables of a scene file. Each has the keys of the call that makes it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pliant._bodies.blob import Blob
+from pliant._bodies.cloth import Cloth
+from pliant._bodies.rope import Rope
+from pliant._creatures.follower import Follower
+from pliant._world.world import World
+
+KINDS: dict[str, Callable[..., Any]] = {
+    "particle": World.add_particle,
+    "particles": World.add_particles,
+    "rope": Rope,
+    "cloth": Cloth,
+    "blob": Blob,
+    "follower": Follower,
+    "link": World.add_link,
+    "spring": World.add_spring,
+    "links": World.add_links,
+    "bend": World.add_bend,
+    "bends": World.add_bends,
+    "area": World.add_area,
+    "shape": World.add_shape,
+    "wind": World.add_wind,
+    "attractor": World.add_attractor,
+}
+"""Calls that take the world first, in the order of making.
+
+Files depend on that order for their particle indices, so the kinds here never change places. A new
+kind goes after every kind that it can refer to, and in the table in docs/scenes.md.
+"""

@@ -1,0 +1,78 @@
+"""Reads a scene file from end to end."""
+
+from pathlib import Path
+from typing import Any
+
+from pliant._scene import text
+from pliant._scene.actions import box
+from pliant._scene.keys import bind
+from pliant._scene.kinds import KINDS
+from pliant._scene.mistakes import Mistakes
+from pliant._scene.references import Finder
+from pliant._scene.scene import SECONDS, Scene
+from pliant._scene.schema import attempt
+from pliant._scene.tables import Table, check_format, split, toml_lines
+from pliant._world import check
+from pliant._world.style import Color, parse_color
+from pliant._world.world import World
+
+
+def about(
+    *,
+    title: str = "",
+    description: str = "",
+    view: Any = None,
+    background: Color | None = None,
+    seconds: float = SECONDS,
+) -> dict[str, Any]:
+    """The `[scene]` table."""
+    return {
+        "title": title,
+        "description": " ".join(description.split()),
+        "view": None if view is None else box("view", view),
+        "background": None if background is None else parse_color("background", background),
+        "seconds": check.number("seconds", seconds, positive=True),
+    }
+
+
+def read(path: Path) -> Scene:
+    mistakes, suffix = Mistakes(str(path)), path.suffix.lower()
+    if suffix not in text.PARSERS:
+        raise mistakes.fatal(0, f"a scene file's name must end in {' or '.join(text.PARSERS)}")
+    source = text.read_text(path, mistakes)
+    data = text.parse(source, suffix, mistakes)
+    lines = toml_lines(source) if suffix == ".toml" else {}
+    check_format(data, lines, mistakes)
+    by_kind: dict[str, list[Table]] = {kind: [] for kind in ("scene", "world", *KINDS, "key")}
+    unknown: list[Table] = []
+    for table in split(data, lines, by_kind, mistakes):
+        by_kind.get(table.kind, unknown).append(table)
+
+    details = attempt(_only("scene", by_kind, mistakes), about)
+    world = attempt(_only("world", by_kind, mistakes), World) or World()
+    finder = _populate(world, [table for kind in KINDS for table in by_kind[kind]], unknown)
+    keys = bind(by_kind["key"], finder)
+    if mistakes.found:
+        raise mistakes.error()
+    details["title"] = details["title"] or path.stem
+    contents = {kind: len(by_kind[kind]) for kind in KINDS if by_kind[kind]}
+    return Scene(name=path.stem, path=path, keys=keys, contents=contents, _start=world, **details)
+
+
+def _only(kind: str, by_kind: dict[str, list[Table]], mistakes: Mistakes) -> Table:
+    first, *others = by_kind[kind] or [Table(kind, {}, mistakes)]
+    for table in others:
+        table.blame(f"a file has only one [{kind}]")
+    return first
+
+
+def _populate(world: World, tables: list[Table], unknown: list[Table]) -> Finder:
+    """Make what can be made. What hangs on a faulty table is passed over, not blamed as well."""
+    unmade = {table.name.casefold() for table in unknown if table.name}
+    finder = Finder(world, unmade, complete=not unknown)
+    for table in tables:
+        attempt(table, KINDS[table.kind], world, finder=finder)
+        if table.faulty:
+            unmade.add((table.name or "").casefold())
+            finder = Finder(world, unmade, complete=False)
+    return finder

@@ -1,0 +1,90 @@
+"""Finds what a scene means by `"bob"`, `"line[-1]"` or `"line[2:5]"`."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from pliant._errors import BadValueError, UnknownNameError
+from pliant._scene.mistakes import FollowOnError
+from pliant._world import check
+from pliant._world.handle import Handles
+from pliant._world.particles import Particle, Particles
+from pliant._world.world import World
+
+_INDEX = r"\s*([-+]?\d{1,18})?\s*"
+_SUBSCRIPTED = re.compile(rf"(.*?)\s*\[{_INDEX}(:{_INDEX}(?::{_INDEX})?)?\]", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Finder:
+    """Each method turns the value of the key `key` into an argument."""
+
+    world: World
+    unmade: Collection[str] = ()  # the lower-case names of tables with mistakes
+    complete: bool = True  # whether all so far was made, so that indices mean what they should
+
+    def thing(self, key: str, reference: str | int) -> Any:
+        """What a name, a name with a subscript, or a particle's index stands for."""
+        if isinstance(reference, int):
+            if not self.complete:
+                raise FollowOnError
+            return _item(key, reference, self.world.particles, reference, "the world")
+        found = _SUBSCRIPTED.fullmatch(reference.strip())
+        if not found or reference in self.world:
+            return self._named(key, reference)
+        name, start, colon, stop, step = found.groups()
+        whole = self._named(key, name)
+        items = whole if isinstance(whole, Handles) else getattr(whole, "particles", None)
+        if items is None:
+            kind = type(whole).__name__
+            raise BadValueError(f"{key} is {reference!r}, but {name!r} is a {kind}, with no items")
+        if not colon and start:
+            return _item(key, reference, items, int(start), repr(name))
+        ends = [None if end is None else int(end) for end in (start, stop, step)]
+        if ends[2] == 0:
+            raise BadValueError(f"{key} is {reference!r}, but a step cannot be 0")
+        return items[slice(*ends)]
+
+    def particle(self, key: str, reference: str | int) -> Particle:
+        found = self.thing(key, reference)
+        if not isinstance(found, Particle):
+            many = isinstance(found, Particles) or hasattr(found, "particles")
+            hint = f"; name one, as in '{str(reference).split('[')[0]}[0]'" if many else ""
+            kind = type(found).__name__
+            raise BadValueError(f"{key} must be one particle, but {reference!r} is a {kind}{hint}")
+        return found
+
+    def index_rows(self, key: str, rows: list[list[str | int]]) -> list[list[int]]:
+        return [[self.particle(key, reference).index for reference in row] for row in rows]
+
+    def all_of(self, key: str, references: Any, what: str) -> list[Any]:
+        """The `"particles"` or the `"links"` of one reference, or of a list of them."""
+        items: list[Any] = []
+        for reference in references if isinstance(references, list) else [references]:
+            found = self.thing(key, reference)
+            found = getattr(found, what, found)
+            if found._table != what:
+                kind = type(found).__name__
+                raise BadValueError(f"{key} must be {what}, but {reference!r} is a {kind}")
+            items += found if isinstance(found, Handles) else [found]
+        return items
+
+    def _named(self, key: str, name: str) -> Any:
+        folded = name.strip().casefold()
+        if folded in self.unmade:
+            raise FollowOnError
+        if name in self.world:
+            return self.world[name]
+        alike = [known for known in self.world.names if known.strip().casefold() == folded]
+        if len(alike) == 1:
+            return self.world[alike[0]]
+        hint = check.suggestion(name, [*self.world.names, *self.unmade])
+        raise UnknownNameError(f"{key} refers to {name!r}, but nothing has that name{hint}")
+
+
+def _item(key: str, reference: str | int, items: Any, index: int, owner: str) -> Any:
+    if not -len(items) <= index < len(items):
+        extent = f"runs from 0 to {len(items) - 1}" if len(items) else "has no particles"
+        raise BadValueError(f"{key} refers to {reference!r}, but {owner} {extent}")
+    return items[index]

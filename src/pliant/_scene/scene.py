@@ -1,0 +1,91 @@
+"""A scene that has been read and checked."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from pliant._errors import BadTypeError
+from pliant._scene.gallery import gallery_names, gallery_path
+from pliant._scene.mistakes import MissingSceneError
+from pliant._world import check
+from pliant._world.style import Color
+from pliant._world.world import World
+
+if TYPE_CHECKING:
+    from pliant._scene.keys import Binding
+
+SECONDS = 5.0
+"""How long a scene runs in an animation, unless it says."""
+
+
+@dataclass(eq=False)
+class Scene:
+    name: str
+    path: Path
+    title: str
+    description: str
+    view: tuple[float, float, float, float] | None
+    background: Color | None
+    seconds: float
+    keys: "list[Binding]"
+    contents: dict[str, int]  # how many tables of each kind
+    _start: World
+    _presses: WeakKeyDictionary[World, Counter[str]] = field(default_factory=WeakKeyDictionary)
+
+    def build(self) -> World:
+        """A new world, at the start of the scene."""
+        return self._start.copy()
+
+    def press(self, world: World, key: str) -> bool:
+        """Do what the key does to a world of this scene. False if it is not one of its keys."""
+        for binding in self.keys:
+            if binding.key == key.lower():
+                presses = self._presses.setdefault(world, Counter())
+                binding.run(world, self._start, presses[binding.key])
+                presses[binding.key] += 1
+                return True
+        return False
+
+
+def open_scene(source: str | os.PathLike[str]) -> Scene:
+    """Read a file or a built-in scene. The error lists every mistake in it."""
+    from pliant._scene.reading import read  # pydantic is slow to import
+
+    return read(_locate(source))
+
+
+def load(path: str | os.PathLike[str]) -> World:
+    """The world of a `.toml` or `.json` scene file, or of the built-in scene of that name.
+
+    >>> load("rod")["rod"].length
+    100.0
+    """
+    return open_scene(path)._start
+
+
+def _locate(source: str | os.PathLike[str]) -> Path:
+    if not isinstance(source, str | os.PathLike):
+        raise BadTypeError(f"path must be a file or a scene's name, not {check.show(source)}")
+    given, names = os.fsdecode(source), gallery_names()
+    if (name := given.strip().lower().replace("_", "-").replace(" ", "-")) in names:
+        return gallery_path(name)
+    path = Path(os.path.expanduser(given))
+    for spelling in (path, Path(os.path.expanduser(given.replace("\\", "/")))):
+        if os.path.isfile(spelling):
+            return spelling
+    if given and os.path.isdir(path):
+        raise MissingSceneError(f"{given!r} is a folder, not a scene file")
+    nearby = [str(file) for file in _scene_files(path.parent)]
+    hint = check.suggestion(given, nearby) or check.suggestion(path.stem, names)
+    hint = hint or f"; the built-in scenes are {', '.join(names)}"
+    raise MissingSceneError(f"there is no scene file or built-in scene {given!r}{hint}")
+
+
+def _scene_files(folder: Path) -> list[Path]:
+    try:
+        return [file for file in folder.iterdir() if file.suffix.lower() in (".toml", ".json")]
+    except (OSError, ValueError):
+        return []

@@ -1,0 +1,130 @@
+"""Splits a file's data into tables, each of which knows where in the file it is."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pliant._errors import BadValueError, PliantError
+from pliant._scene.mistakes import Mistakes
+from pliant._world import check
+
+FORMAT = 1
+
+Lines = dict[tuple[str, int], dict[str, int]]
+"""For the nth table under a heading: the line of each key, and under "" that of the heading."""
+
+_LANDMARK = re.compile(
+    r"""^[ \t]*(?:\[\[?[ \t]*["']?(?P<table>[^\W\d][\w -]*?)["']?[ \t]*\]\]?[ \t]*(?:\#.*)?$
+               |["']?(?P<key>[\w-]+)["']?[ \t]*[=.])""",
+    re.VERBOSE,
+)
+
+
+def plain(key: str) -> str:
+    """A key as the API spells it: `Break-Force` is `break_force`."""
+    return re.sub(r"[\s-]+", "_", key.strip().lower())
+
+
+def plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    respelt = {plain(key): value for key, value in table.items()}
+    if len(respelt) < len(table):
+        [(key, _)] = Counter(map(plain, table)).most_common(1)
+        raise BadValueError(f"{key} is given twice")
+    return respelt
+
+
+@dataclass
+class Table:
+    kind: str
+    values: dict[str, Any]
+    mistakes: Mistakes
+    number: int = 0  # among several of its kind, from 1
+    lines: dict[str, int] = field(default_factory=dict)
+    faulty: bool = False
+
+    @property
+    def name(self) -> str | None:
+        name = self.values.get("name")
+        return str(name) if isinstance(name, str | int) else None
+
+    def blame(self, message: str, key: str = "") -> None:
+        self.faulty = True
+        which = f" {self.name!r}" if self.name else f" {self.number}" if self.number else ""
+        self.mistakes.add(
+            self.lines.get(key, self.lines.get("", 0)), f"{self.kind}{which}: {message}"
+        )
+
+
+def toml_lines(text: str) -> Lines:
+    """No TOML reader reports positions, so look for the lines that start a table or a key."""
+    lines: Lines = {("", 0): {}}
+    keys, seen = lines["", 0], Counter[str]()
+    for number, line in enumerate(text.split("\n"), 1):
+        if found := _LANDMARK.match(line):
+            if heading := found["table"]:
+                keys = lines[heading, seen[heading]] = {"": number}
+                seen[heading] += 1
+            else:
+                keys.setdefault(plain(found["key"]), number)
+    return lines
+
+
+def check_format(data: dict[str, Any], lines: Lines, mistakes: Mistakes) -> None:
+    """A newer file would be full of unknown keys, so this is all that is said about one."""
+    line = lines.get(("", 0), {}).get("format", 0)
+    for value in (value for key, value in data.items() if plain(key) == "format"):
+        try:
+            version = check.whole("format", int(value) if str(value).isdecimal() else value, 1)
+        except PliantError as error:
+            mistakes.add(line, str(error))
+            continue
+        if version > FORMAT:
+            raise mistakes.fatal(
+                line,
+                f"this scene is in format {version}, which needs a newer pliant; "
+                f"this one reads format {FORMAT}",
+            )
+
+
+def split(
+    data: dict[str, Any], lines: Lines, known: Collection[str], mistakes: Mistakes
+) -> list[Table]:
+    """Every table, in file order, those of unknown kinds too."""
+    tables: list[Table] = []
+    for heading, content in data.items():
+        kind = plain(heading)
+        line = lines.get((heading, 0), {}).get("") or lines.get(("", 0), {}).get(kind, 0)
+        if kind == "format":
+            continue
+        items = content if isinstance(content, list) else [content]
+        all_tables = all(isinstance(item, dict) for item in items)
+        if kind not in known:
+            hint = check.suggestion(kind, [*known, "format"])
+            if all_tables:
+                hint = hint or f"; the tables are {', '.join(known)}"
+                mistakes.add(line, f"unknown table {heading!r}{hint}")
+            else:
+                hint = hint or "; put it under the heading of its table, such as [world] or [scene]"
+                mistakes.add(line, f"{heading!r} is not in any table{hint}")
+        elif not all_tables:
+            mistakes.add(line, f"{kind} must be a table of keys, not {check.show(content)}")
+        if all_tables:
+            tables += _of_one_heading(heading, items, lines, line, mistakes)
+    return sorted(tables, key=lambda table: table.lines[""])
+
+
+def _of_one_heading(
+    heading: str, items: list[dict[str, Any]], lines: Lines, first_line: int, mistakes: Mistakes
+) -> Iterator[Table]:
+    for index, item in enumerate(items):
+        values = {plain(key): value for key, value in item.items() if value is not None}
+        number = index + 1 if len(items) > 1 else 0
+        where = lines.get((heading, index), {"": first_line})
+        table = Table(plain(heading), values, mistakes, number, where)
+        try:
+            plain_keys(item)
+        except PliantError as error:
+            table.blame(str(error))
+        yield table
