@@ -17,9 +17,9 @@ from benchmarks.model import (
 )
 
 SETTINGS = {
-    "heavy-rope": Substeps(8),
-    "many-ropes": Substeps(8),
-    "cloth": Substeps(8),
+    "heavy-rope": Substeps(1),
+    "many-ropes": Substeps(1),
+    "cloth": Substeps(5),
     "blob-pile": Substeps(8),
     "grains": Substeps(8),
 }

@@ -18,8 +18,9 @@ def squash(radius=0.5, substeps=8, **blob):
 
 @pytest.mark.parametrize("firmness", [0, 0.5, 1])
 def test_squash_does_not_depend_on_substeps(firmness):
+    """To within what it matters whether the ring comes to rest on a point or on a side."""
     assert squash(firmness=firmness) == pytest.approx(
-        squash(substeps=32, firmness=firmness), abs=0.002
+        squash(substeps=32, firmness=firmness), abs=0.004
     )
 
 
@@ -86,7 +87,7 @@ def test_cloth_hangs_without_stretching():
     world = pliant.World()
     cloth = pliant.Cloth(world, (0, 0), (300, 200), pin="top")
     world.step(120)
-    assert cloth.links.strains.max() < 0.02
+    assert cloth.links.strains.max() < 0.01
     top_threads = cloth.links[19 * 20 :: 19]
     assert record(world, 120, lambda: top_threads.tensions.sum()).mean() == pytest.approx(
         980 * 19 / 20, rel=0.02

@@ -173,3 +173,20 @@ def test_whipped_chain_keeps_within_its_limits():
     turn, energy = record(world, 300, lambda: (abs(bends.turns).max(), world.energy)).T
     assert turn.max() < 0.152
     assert energy.max() < start
+
+
+@pytest.mark.parametrize("stiffness", [1e5, np.inf])
+@pytest.mark.parametrize("shuffled", [False, True])
+@pytest.mark.parametrize("braced", [False, True])
+def test_stiff_lattice_never_gains_energy(braced, shuffled, stiffness):
+    random, grid = np.random.default_rng(2), np.arange(144).reshape(12, 12)
+    world = metric(gravity=(0, 0))
+    places = np.column_stack(np.divmod(grid.ravel(), 12)) / 10
+    world.add_particles(
+        places, mass=0.01, velocities=random.normal(size=(144, 2)) + places[:, ::-1]
+    )
+    sides = [(grid[:, :-1], grid[:, 1:]), (grid[:-1], grid[1:]), (grid[:-1, :-1], grid[1:, 1:])]
+    pairs = np.vstack([np.stack(side, axis=-1).reshape(-1, 2) for side in sides[: 2 + braced]])
+    world.add_links(random.permutation(pairs) if shuffled else pairs, stiffness=stiffness)
+    start = world.kinetic_energy
+    assert record(world, 600, lambda: world.kinetic_energy).max() < start

@@ -11,6 +11,14 @@ from pliant._kernels.layout.rows import dtype_of, fields_of
 
 Array = NDArray[Any]
 LEAST_CAPACITY = 8
+CACHE_LINE = 64
+
+
+def _allocate(count: int, row: Any) -> Array:
+    """Zeroed rows that start on a cache line, so that no wide load straddles two."""
+    dtype = dtype_of(row)
+    raw = np.zeros(count * dtype.itemsize + CACHE_LINE, np.uint8)
+    return np.frombuffer(raw, dtype, count, offset=-raw.ctypes.data % CACHE_LINE)
 
 
 @cache
@@ -27,7 +35,7 @@ class Buffer:
 
     def __init__(self, row: Any, header: Array) -> None:
         self.row, self._header = row, header
-        self._adopt(np.zeros(LEAST_CAPACITY, dtype_of(row)))
+        self._adopt(_allocate(LEAST_CAPACITY, row))
 
     def _adopt(self, memory: Array) -> None:
         self._memory = memory
@@ -36,7 +44,7 @@ class Buffer:
     def reserve(self, count: int) -> None:
         """Make room, keeping the rows in use."""
         if count > len(self._memory):
-            memory = np.zeros(max(count, len(self._memory) * 3 // 2), dtype_of(self.row))
+            memory = _allocate(max(count, len(self._memory) * 3 // 2), self.row)
             used = self._header[1]
             _bytes(memory[:used])[:] = _bytes(self._memory[:used])
             self._adopt(memory)

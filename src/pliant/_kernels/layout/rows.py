@@ -13,7 +13,7 @@ import numpy as np
 
 T = TypeVar("T")
 
-WIDTH = 4
+WIDTH = 8
 """Lanes in a wide vector."""
 
 NONE = -1

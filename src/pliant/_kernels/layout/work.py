@@ -54,14 +54,9 @@ class Batch(Row):
     mobility_a: Lanes[float]
     mobility_b: Lanes[float]
     compliance: Lanes[float]
+    gain: Lanes[float]  # tension added for each unit of excess length
     floor: Lanes[float]  # the least tension: 0 if slack, else minus infinity
     tension: Lanes[float]
-
-
-class BatchNote(Row):
-    """The part of a batch that the sweep seldom needs."""
-
-    link: Lanes[int]
     total: Lanes[float]  # tension, summed over the substeps
 
 
@@ -181,7 +176,8 @@ class Vertex(Row):
 
     edges: Span
     degree: int
-    colors: Long
+    colors: Long  # a bit for each stage that its springs are in
+    stage: int  # the first that its next rigid link can go in
     leader: int  # union-find
     peeled: bool
 
@@ -196,7 +192,6 @@ class Work(Row):
     groups: Rows[Group]
     runs: Rows[Run]
     batches: Rows[Batch]
-    batch_notes: Rows[BatchNote]
     strands: Rows[Strand]
     nodes: Rows[Node]
     ties: Rows[Tie]

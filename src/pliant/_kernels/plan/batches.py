@@ -1,53 +1,69 @@
-"""Colours the links that no strand took, and packs each colour into vector lanes."""
+"""Sorts the links that no strand took into stages, and packs each stage into vector lanes.
+
+No moving particle appears twice in a stage. Springs are coloured greedily, for few and full
+stages. A rigid link goes in the stage after those of the earlier links that it touches, which
+gives the result of sweeping them one by one. In that order a sweep carries a pull right across
+a mesh, and over-relaxation pays; in a chequered order it does not.
+"""
 
 from math import inf
 
-from pliant._kernels.lang import kernel, resize
+from pliant._kernels.lang import inline, kernel, resize
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
+from pliant._kernels.layout.tables import Link
 
 COLORS = 62
-"""A link that finds them all taken, at a hub, gets a batch to itself."""
+"""The stages kept for springs. One that finds them all taken, at a hub, queues as if rigid."""
+
+
+@inline
+def _choose_stage(s: State, link: Link) -> int:
+    a, b = s.vertices[link.a], s.vertices[link.b]
+    stage = 0 if link.stiffness < inf else COLORS
+    while stage < COLORS and ((a.colors | b.colors) >> stage) & 1:
+        stage += 1
+    if stage == COLORS:
+        stage = max(a.stage, b.stage)
+    for p in (link.a, link.b):
+        if s.w[p] > 0.0:
+            s.groups[s.group_of[p]].swept = True
+            if stage < COLORS:
+                s.vertices[p].colors |= 1 << stage
+            else:
+                s.vertices[p].stage = stage + 1
+    return stage
 
 
 @kernel
 def pack_batches(s: State) -> bool:
-    """Greedy edge colouring. Pins are never moved, so they may appear twice in a colour."""
-    next_lane = s.queue
-    for color in range(COLORS + 1):
-        next_lane[color] = 0
+    next_lane, stages = s.queue, COLORS
+    for stage in range(len(next_lane)):
+        next_lane[stage] = 0
     for p in range(len(s.vertices)):
-        s.vertices[p].colors = 0
+        s.vertices[p].colors, s.vertices[p].stage = 0, COLORS
     for i in range(len(s.links)):
         link = s.links[i]
         s.lane_of[i] = NONE
         if s.tie_of[i] == NONE and not link.broken and s.w[link.a] + s.w[link.b] > 0.0:
-            taken = s.vertices[link.a].colors | s.vertices[link.b].colors
-            color = 0
-            while color < COLORS and (taken >> color) & 1:
-                color += 1
-            for p in (link.a, link.b):
-                if s.w[p] > 0.0:
-                    s.vertices[p].colors |= 1 << color
-                    s.groups[s.group_of[p]].swept = True
-            s.lane_of[i] = color
-            next_lane[color] += WIDTH if color == COLORS else 1
+            s.lane_of[i] = stage = _choose_stage(s, link)
+            next_lane[stage] += 1
+            stages = max(stages, stage + 1)
     count = 0
-    for color in range(COLORS + 1):
-        next_lane[color], count = count * WIDTH, count + (next_lane[color] + WIDTH - 1) // WIDTH
-    if not resize(s.batches, count) & resize(s.batch_notes, count):
+    for stage in range(stages):
+        next_lane[stage], count = count * WIDTH, count + (next_lane[stage] + WIDTH - 1) // WIDTH
+    if not resize(s.batches, count):
         return False
     _idle_lanes(s)
     for i in range(len(s.links)):
-        link, color = s.links[i], s.lane_of[i]
-        if color != NONE:
-            s.lane_of[i] = slot = next_lane[color]
-            next_lane[color] += WIDTH if color == COLORS else 1
+        link, stage = s.links[i], s.lane_of[i]
+        if stage != NONE:
+            s.lane_of[i] = slot = next_lane[stage]
+            next_lane[stage] += 1
             batch, lane = s.batches[slot // WIDTH], slot % WIDTH
             batch.a[lane], batch.b[lane], batch.length[lane] = link.a, link.b, link.length
             batch.compliance[lane] = 1.0 / link.stiffness
             batch.floor[lane] = 0.0 if link.slack else -inf
-            s.batch_notes[slot // WIDTH].link[lane] = i
     s.stale_weights = True
     return True
 
@@ -62,4 +78,3 @@ def _idle_lanes(s: State) -> None:
             batch.a[lane] = batch.b[lane] = spare
             batch.length[lane] = batch.floor[lane] = batch.tension[lane] = 0.0
             batch.compliance[lane] = 1.0
-            s.batch_notes[k].link[lane] = NONE

@@ -35,7 +35,7 @@ def _make_room(s: State) -> bool:
     fits = resize(s.x, n + 1) & resize(s.w, n + 1) & resize(s.group_of, n + 1)
     fits &= resize(s.radius, n) & resize(s.motion, n)
     fits &= resize(s.node_of, n) & resize(s.vertices, n)
-    fits &= resize(s.groups, n + 1) & resize(s.runs, n) & resize(s.queue, n + COLORS + 1)
+    fits &= resize(s.groups, n + 1) & resize(s.runs, n) & resize(s.queue, max(n, m + COLORS))
     fits &= resize(s.strands, n) & resize(s.nodes, n) & resize(s.ties, m)
     fits &= resize(s.tie_of, m) & resize(s.lane_of, m) & resize(s.edges, 2 * m)
     fits &= resize(s.lively, m) & resize(s.snapped, m) & resize(s.joints, len(s.bends))

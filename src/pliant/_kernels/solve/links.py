@@ -10,6 +10,16 @@ from pliant._kernels.layout.work import Batch
 from pliant._kernels.maths import TINY, clamp, norm
 from pliant._kernels.solve.integrate import mobility
 
+OVER_RELAXATION = 1.6
+"""For rigid links. There and back, any factor below 2 is stable, and a large mesh is stiffer by
+factor / (2 - factor); but a lone link keeps (factor - 1) squared of its error."""
+
+
+@inline
+def _set_gain(batch: Batch, lane: int) -> None:
+    give = batch.mobility_a[lane] + batch.mobility_b[lane] + batch.compliance[lane]
+    batch.gain[lane] = (OVER_RELAXATION if batch.compliance[lane] == 0.0 else 1.0) / give
+
 
 @inline
 def fold_damping(s: State, now: float, before: float, damping: float) -> tuple[float, float]:
@@ -51,6 +61,7 @@ def aim_links(s: State) -> None:
         elif s.lane_of[i] != NONE:
             batch, lane = s.batches[s.lane_of[i] // WIDTH], s.lane_of[i] % WIDTH
             batch.length[lane], batch.compliance[lane] = length, 1.0 / stiffness
+            _set_gain(batch, lane)
 
 
 @kernel
@@ -61,6 +72,7 @@ def weigh_batches(s: State) -> None:
         for lane in range(WIDTH):
             batch.mobility_a[lane] = mobility(s, batch.a[lane])
             batch.mobility_b[lane] = mobility(s, batch.b[lane])
+            _set_gain(batch, lane)
 
 
 @inline
@@ -73,7 +85,7 @@ def _relax(x: Rows[Vec], batch: Batch, carried: float) -> None:
     wa, wb, compliance = load(batch.mobility_a), load(batch.mobility_b), load(batch.compliance)
     before = load(batch.tension) * carried
     excess = distance - load(batch.length) - compliance * before
-    tension = widest(before + excess / (wa + wb + compliance), load(batch.floor))
+    tension = widest(before + excess * load(batch.gain), load(batch.floor))
     store(batch.tension, tension)
     pull = (tension - before) / distance
     fx, fy = dx * pull, dy * pull
@@ -92,5 +104,5 @@ def sweep_back(s: State) -> None:
     """The return sweep makes the solve symmetric. Without it, stiff meshes gain energy."""
     for k in range(len(s.batches) - 1, -1, -1):
         _relax(s.x, s.batches[k], 1.0)
-        total = s.batch_notes[k].total
+        total = s.batches[k].total
         store(total, load(total) + load(s.batches[k].tension))

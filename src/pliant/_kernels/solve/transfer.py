@@ -54,7 +54,7 @@ def load_links(s: State) -> None:
         s.ties[t].tension, s.ties[t].total = s.links[s.ties[t].link].pull, 0.0
     for k in range(len(s.batches)):
         for lane in range(WIDTH):
-            s.batch_notes[k].total[lane] = s.batches[k].tension[lane] = 0.0
+            s.batches[k].total[lane] = s.batches[k].tension[lane] = 0.0
 
 
 @kernel
@@ -103,7 +103,7 @@ def commit_links(s: State) -> None:
         elif not link.broken:
             if slot != NONE:
                 link.pull = s.batches[slot // WIDTH].tension[slot % WIDTH]
-                total = s.batch_notes[slot // WIDTH].total[slot % WIDTH]
+                total = s.batches[slot // WIDTH].total[slot % WIDTH]
                 link.tension = _reported_tension(s, link, link.pull, total)
             else:
                 link.tension = _tension_between_pins(s, link)
