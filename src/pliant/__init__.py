@@ -1,10 +1,12 @@
 """Fast 2D soft bodies and procedural motion: ropes, springs, cloth, blobs and creatures."""
 
+from pliant import draw
 from pliant._bodies.blob import Blob
 from pliant._bodies.cloth import Cloth
 from pliant._bodies.rope import Rope
 from pliant._creatures.follower import Follower, Part
 from pliant._errors import PliantError
+from pliant._export import render
 from pliant._scene import load
 from pliant._world.body import Body
 from pliant._world.constraints import Area, Bend, Bends, Shape
@@ -37,5 +39,7 @@ __all__ = [
     "Shape",
     "Wind",
     "World",
+    "draw",
     "load",
+    "render",
 ]

@@ -7,12 +7,14 @@ import tempfile
 import threading
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 Entry = Callable[[int], int]
-"""Takes the address of a `State` and returns a status."""
+"""Takes the address of a `State`, or of a `Canvas`, and returns a status."""
 
+_HOMES = {"paint": "pliant._kernels.paint.entries"}
 _lock = threading.Lock()
 _loaded: dict[str, Entry] = {}
 _announced = False
@@ -54,7 +56,6 @@ def _compile(name: str) -> Entry:
     import numba
     from numba.core import event
 
-    from pliant._kernels import entries
     from pliant._kernels.lang.declare import ENTRY_OPTIONS
 
     class Announcer(event.Listener):  # type: ignore[misc]
@@ -67,6 +68,7 @@ def _compile(name: str) -> Entry:
         def on_end(self, happening: Any) -> None:
             pass
 
+    entries = import_module(_HOMES.get(name, "pliant._kernels.entries"))
     dispatcher = numba.jit(**ENTRY_OPTIONS)(getattr(entries, name))
     if folder := _cache_folder():
         # Numba reads this setting once, here, so the user's own functions are not affected.

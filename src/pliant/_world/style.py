@@ -43,10 +43,11 @@ def parse_color(name: str, value: Any) -> Color:
     from PIL import ImageColor
 
     try:
-        return ImageColor.getcolor(value.strip(), "RGBA")  # type: ignore[return-value]
+        named = ImageColor.getcolor(value.strip(), "RGBA")
     except ValueError:
         hint = check.suggestion(value.lower(), ImageColor.colormap)
         raise BadValueError(f"{name} is not a colour: {value!r}{hint}") from None
+    return parse_color(name, named)  # Pillow lets "rgb(300, 0, 0)" through
 
 
 _PARSERS: dict[str, Callable[[str, Any], Any]] = {

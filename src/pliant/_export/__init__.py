@@ -1,0 +1,5 @@
+"""Pictures, animations and data, written to files."""
+
+from pliant._export.pictures import render
+
+__all__ = ["render"]

@@ -1,0 +1,38 @@
+"""What the painting kernels read and write: a picture, and one batch of shapes, in pixels.
+
+A pixel is 32 bits with alpha in the top byte; the order of the other three does not matter.
+A colour here is a pixel premultiplied by its alpha, with each byte widened to 16 bits so that one
+multiplication scales all four. The bytes are in the order 0, 2, 1, 3.
+"""
+
+from pliant._kernels.layout.rows import Long, Row, Rows, Vec
+
+STROKES, POLYGONS, TRIANGLES = range(3)
+
+
+class Ink(Row):
+    """How one shape is coloured."""
+
+    end: Long  # past the shape's last point if it is a stroke, or its last ring if a polygon
+    fill: Long
+    edge: Long
+    light: Long  # the fill turns to this colour at `spot`
+    edge_width: float
+    spot: Vec
+    reach: float  # of the light
+
+
+class Canvas(Row):
+    pixels: Rows[int]
+    depths: Rows[int]  # scratch for strokes, one for each pixel; zero between shapes
+    areas: Rows[Vec]  # scratch for polygons, with one more column; zero between shapes
+    width: int
+    height: int
+    pitch: int  # from one row of pixels to the next
+    opaque: bool  # the top byte of a pixel means nothing
+    kind: int
+    inks: Rows[Ink]
+    points: Rows[Vec]
+    radii: Rows[float]  # of a stroke at each point
+    colors: Rows[Long]  # of triangles at each point
+    indices: Rows[Long]  # past each ring's last point, or the corners of each triangle

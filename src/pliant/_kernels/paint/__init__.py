@@ -1,0 +1,4 @@
+"""An anti-aliasing rasteriser for batches of strokes, polygons and triangles.
+
+Coordinates may lie anywhere, or be NaN: every index into the picture comes from `within`.
+"""

@@ -1,0 +1,55 @@
+"""Round strokes, from each pixel's distance to the nearest segment."""
+
+from pliant._kernels.lang import kernel, vec
+from pliant._kernels.layout.canvas import Canvas, Ink
+from pliant._kernels.maths import TINY, clamp, dot, norm
+from pliant._kernels.paint.pixels import FULL, shade, within
+
+DEEPEST = 1 << 30
+# Segments overlap at their joints, so a stroke is measured whole before any of it is painted.
+MEASURE, PAINT, BOTH = range(3)
+
+
+@kernel
+def sweep(c: Canvas, ink: Ink, i: int, j: int, job: int) -> None:
+    """Visit the pixels near the segment from point `i` to point `j`."""
+    a, run = c.points[i], c.points[j] - c.points[i]
+    radius, growth = c.radii[i], c.radii[j] - c.radii[i]
+    pad = radius + max(growth, 0.0) + ink.edge_width + 0.5
+    per_length, per_rise = 1.0 / (dot(run, run) + TINY), 1.0 / (run.y + TINY)
+    rim = within(ink.edge_width * FULL, DEEPEST)
+    top, bottom = a.y + min(run.y, 0.0) - pad, a.y + max(run.y, 0.0) + pad
+    for y in range(within(top + 0.5, c.height), within(bottom + 0.5, c.height)):
+        dy = y + 0.5 - a.y
+        enters = a.x + run.x * clamp((dy - pad) * per_rise, 0.0, 1.0)
+        leaves = a.x + run.x * clamp((dy + pad) * per_rise, 0.0, 1.0)
+        left, right = min(enters, leaves) - pad, max(enters, leaves) + pad
+        for x in range(within(left + 0.5, c.width), within(right + 0.5, c.width)):
+            at = y * c.width + x
+            if job == PAINT:
+                depth, c.depths[at] = c.depths[at], 0
+            else:
+                arm = vec(x + 0.5 - a.x, dy)
+                along = clamp(dot(arm, run) * per_length, 0.0, 1.0)
+                half = radius + growth * along
+                # A line thinner than a pixel covers no more of one than its width.
+                inside = min(half + 0.5 - norm(arm - run * along), 2.0 * half)
+                depth = within((inside + ink.edge_width) * FULL + 0.5, DEEPEST)
+            if job == MEASURE:
+                c.depths[at] = max(c.depths[at], depth)
+            elif depth > 0:
+                shade(c, ink, x, y, min(max(depth - rim, 0), FULL), min(depth, FULL))
+
+
+@kernel
+def paint_strokes(c: Canvas) -> None:
+    first = 0
+    for n in range(len(c.inks)):
+        ink = c.inks[n]
+        if ink.end - first > 2:
+            for job in range(MEASURE, PAINT + 1):
+                for i in range(first, ink.end - 1):
+                    sweep(c, ink, i, i + 1, job)
+        elif ink.end > first:
+            sweep(c, ink, first, ink.end - 1, BOTH)
+        first = ink.end

@@ -1,0 +1,44 @@
+"""Triangles with a colour at each corner (Gouraud shading).
+
+A pixel belongs to the triangle that holds its centre, so a mesh has no seams. Its border is
+therefore jagged, and is meant to be covered by a stroke.
+"""
+
+from pliant._kernels.lang import inline, kernel
+from pliant._kernels.layout.canvas import Canvas
+from pliant._kernels.maths import cross
+from pliant._kernels.paint.pixels import FULL, averaged, lay, within
+
+
+@inline
+def by_height(c: Canvas, i: int, j: int) -> tuple[int, int]:
+    return (i, j) if c.points[i].y <= c.points[j].y else (j, i)
+
+
+@kernel
+def paint_triangle(c: Canvas, i: int, j: int, k: int) -> None:
+    """The corners come from top to bottom, so neighbours work out a shared side alike."""
+    top, middle, bottom = c.points[i], c.points[j], c.points[k]
+    upper, lower, whole = middle - top, bottom - middle, bottom - top
+    per_area = FULL / cross(upper, whole)
+    upper_slope, lower_slope, slope = upper.x / upper.y, lower.x / lower.y, whole.x / whole.y
+    first, second, third = c.colors[i], c.colors[j], c.colors[k]
+    for y in range(within(top.y + 0.5, c.height), within(bottom.y + 0.5, c.height)):
+        dy, past = y + 0.5 - top.y, y + 0.5 - middle.y
+        one = top.x + dy * slope
+        other = top.x + dy * upper_slope if past <= 0.0 else middle.x + past * lower_slope
+        left, right = min(one, other) + 0.5, max(one, other) + 0.5
+        for x in range(within(left, c.width), within(right, c.width)):
+            dx = x + 0.5 - top.x
+            v = within((dx * whole.y - dy * whole.x) * per_area + 0.5, FULL)
+            w = within((upper.x * dy - upper.y * dx) * per_area + 0.5, FULL - v)
+            lay(c, y * c.pitch + x, averaged(first * (FULL - v - w) + second * v + third * w))
+
+
+@kernel
+def paint_triangles(c: Canvas) -> None:
+    for n in range(0, len(c.indices), 3):
+        i, j = by_height(c, c.indices[n], c.indices[n + 1])
+        j, k = by_height(c, j, c.indices[n + 2])
+        i, j = by_height(c, i, j)
+        paint_triangle(c, i, j, k)

@@ -1,0 +1,87 @@
+"""Paints batches of shapes into an array of pixels, with the compiled rasteriser."""
+
+import threading
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pliant._kernels.layout.canvas import POLYGONS, STROKES, TRIANGLES, Canvas, Ink
+from pliant._kernels.layout.rows import dtype_of
+from pliant._kernels.loader import entry
+from pliant.draw._shapes import Batch, Polygons, Strokes, Triangles
+
+Pixels: TypeAlias = NDArray[np.uint32]
+Shifts: TypeAlias = tuple[int, int, int]
+RGB: Shifts = (0, 8, 16)
+"""Where red, green and blue lie in a pixel whose bytes Pillow reads as RGBA."""
+
+_WIDENED_SHIFT = {0: 0, 8: 32, 16: 16}
+_scratch = threading.local()  # the kernel releases the GIL
+
+
+def paint(
+    pixels: Pixels, batches: Iterable[Batch], shifts: Shifts = RGB, *, opaque: bool = False
+) -> None:
+    """Paint over `(height, width)` pixels with alpha in the top byte, unless they are `opaque`."""
+    height, width = pixels.shape
+    canvas = np.zeros(1, dtype_of(Canvas))
+    canvas["width"], canvas["height"], canvas["opaque"] = width, height, opaque
+    canvas["pitch"] = pitch = pixels.strides[0] // 4
+    _lend(canvas, "pixels", pixels, height * pitch)
+    depths, areas = _scratch_for(height * (width + 1))
+    _lend(canvas, "depths", depths, len(depths))
+    _lend(canvas, "areas", areas, len(areas))
+    for batch in batches:
+        if len(batch.points):
+            canvas["kind"], arrays = _pack(batch, shifts)
+            for name, array in arrays.items():
+                _lend(canvas, name, array, len(array))
+            entry("paint")(canvas.ctypes.data)
+
+
+def _lend(canvas: NDArray[Any], name: str, array: NDArray[Any], count: int) -> None:
+    canvas[name] = array.ctypes.data, count, count, count
+
+
+def _scratch_for(cells: int) -> tuple[NDArray[np.int32], NDArray[np.complex128]]:
+    if not hasattr(_scratch, "depths") or len(_scratch.depths) < cells:
+        _scratch.depths, _scratch.areas = np.zeros(cells, np.int32), np.zeros(cells, complex)
+    return _scratch.depths, _scratch.areas
+
+
+def _pack(batch: Batch, shifts: Shifts) -> tuple[int, dict[str, NDArray[Any]]]:
+    points = np.ascontiguousarray(batch.points, complex)
+    if isinstance(batch, Triangles):
+        corners = np.ascontiguousarray(batch.corners, np.int64).ravel()
+        colors = _widen(batch.colors, shifts)
+        return TRIANGLES, {"points": points, "colors": colors, "indices": corners}
+    inks = _inks(batch, shifts)
+    if isinstance(batch, Polygons):
+        ends = np.ascontiguousarray(batch.ring_ends, np.int64)
+        return POLYGONS, {"points": points, "inks": inks, "indices": ends}
+    return STROKES, {
+        "points": points,
+        "inks": inks,
+        "radii": np.full(len(points), batch.radii, float),
+    }
+
+
+def _inks(batch: Strokes | Polygons, shifts: Shifts) -> NDArray[Any]:
+    inks, paint = np.zeros(len(batch.ends), dtype_of(Ink)), batch.paint
+    inks["end"], inks["edge_width"], inks["reach"] = batch.ends, paint.edge_width, paint.reach
+    inks["spot"][:, 0], inks["spot"][:, 1] = np.real(paint.spot), np.imag(paint.spot)
+    for name in ("fill", "edge", "light"):
+        inks[name] = _widen(getattr(paint, name), shifts)
+    return inks
+
+
+def _widen(colors: Any, shifts: Shifts) -> NDArray[np.int64]:
+    """Colours as `layout.canvas` describes them."""
+    colors = np.asarray(colors, float).reshape(-1, 4)
+    alpha = colors[:, 3]
+    wide: NDArray[np.int64] = (alpha + 0.5).astype(np.int64) << 48
+    for channel, shift in zip(colors.T, shifts, strict=False):
+        wide |= (channel * alpha / 255 + 0.5).astype(np.int64) << _WIDENED_SHIFT[shift]
+    return wide

@@ -1,0 +1,61 @@
+"""Painting on a surface of pygame or pygame-ce."""
+
+import sys
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pliant._errors import BadTypeError
+from pliant._world import check
+from pliant._world.body import scope_of
+from pliant._world.style import Color, parse_color
+from pliant._world.world import World
+from pliant.draw._camera import Camera, parse_view
+from pliant.draw._canvas import paint
+from pliant.draw._picture import backdrop, shapes
+from pliant.draw._shapes import Batch
+
+
+def pygame(
+    surface: Any, world: World, *, view: Any = None, background: Any = None, y_up: bool = False
+) -> None:
+    """Draw a world on a `pygame.Surface`, anti-aliased, within the surface's clip area.
+
+    A unit of the world is a pixel, unless `view`, `(min_x, min_y, max_x, max_y)`, names a part
+    of the world to fit to the surface. Given a `background` colour, it clears the surface first.
+    """
+    library = sys.modules.get("pygame")  # whoever has a surface has imported it
+    if library is None or not isinstance(surface, library.Surface):
+        raise BadTypeError(f"surface must be a pygame.Surface, not {check.show(surface)}")
+    scope_of(world)
+    size, y_up = surface.get_size(), check.flag("y_up", y_up)
+    view = None if view is None else parse_view(view)
+    color = None if background is None else parse_color("background", background)
+    if min(size) > 0:
+        draw_on(surface, world, Camera.showing(view or (0, 0, *size), size, y_up), color)
+
+
+def draw_on(surface: Any, world: World, camera: Camera, background: Color | None) -> None:
+    if background is not None:
+        for color, (left, top, right, bottom) in backdrop(
+            world, camera, surface.get_size(), background
+        ):
+            surface.fill(color, (left, top, right - left, bottom - top))
+    clip = surface.get_clip()
+    if clip.width and clip.height:
+        camera = replace(camera, middle=camera.middle - complex(*clip.topleft))
+        _paint(surface.subsurface(clip), shapes(world, camera, background))
+
+
+def _paint(surface: Any, batches: list[Batch]) -> None:
+    import pygame
+
+    red, green, blue = surface.get_shifts()[:3]
+    if surface.get_bytesize() == 4 and {red, green, blue} == {0, 8, 16}:
+        pixels = np.asarray(surface.get_view("2")).T
+        paint(pixels, batches, (red, green, blue), opaque=not surface.get_masks()[3])
+    else:
+        overlay = pygame.Surface(surface.get_size(), pygame.SRCALPHA, 32)
+        _paint(overlay, batches)
+        surface.blit(overlay, (0, 0))

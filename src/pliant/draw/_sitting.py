@@ -1,0 +1,69 @@
+"""A world as it sits for one picture: what every kind of drawing starts from."""
+
+from typing import Any
+
+import numpy as np
+
+from pliant._bodies.rope import Rope
+from pliant._world.check import Floats, Ints
+from pliant._world.reading import blended
+from pliant._world.scope import Scope
+from pliant._world.style import Color
+from pliant.draw import _palette as palette
+from pliant.draw._camera import Camera
+from pliant.draw._looks import Looks, wardrobe_of
+from pliant.draw._shapes import Paint, Plane
+
+TOWARD_LIGHT = -0.6 - 0.8j
+
+
+def of_kind(scope: Scope, kind: type) -> Any:
+    """Which bodies are of a class. The extra entry is for `NONE`, which is no body."""
+    ids = scope.store["bodies"]["id"].tolist()
+    return np.array([isinstance(scope.kept.get(identity), kind) for identity in ids] + [False])
+
+
+def ropes(scope: Scope) -> Any:
+    return of_kind(scope, Rope)
+
+
+class Sitting:
+    """Arrays by body have an extra last row, where whatever has no body looks itself up."""
+
+    def __init__(self, scope: Scope, camera: Camera, background: Color | None) -> None:
+        self.scope, self.store, self.camera = scope, scope.store, camera
+        self.scale, self.dot = camera.scale, camera.dot
+        self.points = camera.project(blended(scope, "particles"))
+        self.radii = self.store["particles"]["radius"] * camera.scale
+        self.ink = palette.ink_on(background)
+        self.wardrobe = wardrobe_of(self.store)
+        bodies = self.store["bodies"]
+        self.body_looks = self.looks(np.append(bodies["style"], 0))
+        colorful = np.flatnonzero(~scope.derived(ropes)[:-1])
+        colors = np.tile(palette.ROPE, (len(bodies) + 1, 1))
+        colors[colorful], colors[-1] = self.hues("bodies", bodies["id"][colorful]), self.ink
+        self.body_colors = self.body_looks.get("color", colors)
+
+    def looks(self, numbers: Ints) -> Looks:
+        return self.wardrobe.looks(self.store, numbers)
+
+    def part_looks(self, table: str, rows: Ints) -> Looks:
+        """The styles of particles or links, over those of their bodies."""
+        parts = self.store[table]
+        return self.looks(parts["style"][rows]).over(self.body_looks[parts["body"][rows]])
+
+    def hues(self, kind: str, ids: Ints, first: int = 0) -> Floats:
+        return palette.HUES[(self.wardrobe.turns(kind, ids) + first) % len(palette.HUES)]
+
+    def edges(self, looks: Looks, fill: Floats, width: Any) -> tuple[Floats, Floats]:
+        """The colour and width of each edge. Naming its colour is enough to get one."""
+        width = np.where(looks.has("edge"), np.maximum(width, 1.5 * self.dot), width)
+        color = looks.get("edge", palette.darker(fill, 0.38))
+        return color, looks.get("edge_width", width, self.scale)
+
+
+def rounded(fill: Floats, edge: Floats, edge_width: Any, centers: Plane, radii: Floats) -> Paint:
+    """The paint of things that bulge toward the eye."""
+    spots = centers + 0.42 * radii * TOWARD_LIGHT
+    shaded, lit = palette.darker(fill, 0.1), palette.lighter(fill, 0.26)
+    return Paint(shaded, edge, edge_width, lit, spots, 1.45 * radii)
