@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pliant._errors import BadValueError
+from pliant._scene.references import Finder
 from pliant._world import check
 from pliant._world.handle import Column, Handle, Handles
 from pliant._world.links import Link
@@ -20,7 +21,8 @@ from pliant._world.world import World
 class Press:
     world: World
     count: int  # of earlier presses of this key in this world
-    original: Callable[[], Any]  # finds the action's thing as the scene made it
+    start: World  # as the scene made it
+    reference: Any  # to the action's thing, as the file has it
 
 
 def _settable(owner: object, name: str) -> str:
@@ -56,7 +58,8 @@ def add(press: Press, *, property: str, by: check.Numbers, thing: Handle | None 
 
 def restore(press: Press, *, property: str, thing: Handle | None = None) -> None:
     owner = press.world if thing is None else thing
-    value = getattr(press.original(), _settable(owner, property))
+    original = press.start if thing is None else Finder(press.start).thing("thing", press.reference)
+    value = getattr(original, _settable(owner, property))
     if isinstance(value, Handle | Handles):
         raise BadValueError(f"property must be a plain value, which {property} is not")
     setattr(owner, property, value)

@@ -4,7 +4,7 @@ import string
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pliant._errors import BadIndexError, BadValueError, UnknownNameError
+from pliant._errors import BadValueError, PliantError
 from pliant._scene.actions import ACTIONS, Press
 from pliant._scene.references import Finder
 from pliant._scene.schema import attempt, schema_of, without
@@ -26,23 +26,16 @@ class Binding:
     label: str
     steps: list[tuple[str, dict[str, Any]]] = field(default_factory=list, repr=False)
 
-    def run(self, world: World, original: World, count: int) -> None:
+    def run(self, world: World, start: World, count: int) -> None:
         finder = Finder(world)
         for action, values in self.steps:
             schema = schema_of(ACTIONS[action])
             try:
                 arguments = {key: schema.find(finder, key, value) for key, value in values.items()}
-            except (UnknownNameError, BadIndexError, BadValueError):
+            except PliantError:
                 continue  # it was there at the start, so it has been removed since
             if not getattr(arguments.get("thing"), "removed", False):
-                ACTIONS[action](_press(world, original, values, count), **arguments)
-
-
-def _press(world: World, original: World, values: dict[str, Any], count: int) -> Press:
-    thing = values.get("thing")
-    if thing is None:
-        return Press(world, count, lambda: original)
-    return Press(world, count, lambda: Finder(original).thing("thing", thing))
+                ACTIONS[action](Press(world, count, start, values.get("thing")), **arguments)
 
 
 def _heading(key: str, action: str, label: str = "") -> tuple[str, str, str]:
@@ -61,11 +54,12 @@ def bind(tables: list[Table], finder: Finder) -> list[Binding]:
         rest = without(table, *schema_of(_heading).forms)
         if heading := attempt(without(table, *rest.values), _heading):
             key, action, label = heading
-            press = _press(trial.world, finder.world, rest.values, 0)
+            values = schema_of(ACTIONS[action]).clean(rest)
+            press = Press(trial.world, 0, finder.world, values.get("thing"))
             attempt(rest, ACTIONS[action], press, finder=trial)
             binding = bindings.setdefault(key, Binding(key, ""))
             binding.label = binding.label or label
-            binding.steps.append((action, schema_of(ACTIONS[action]).clean(rest)))
+            binding.steps.append((action, values))
     for binding in bindings.values():
         action, values = binding.steps[0]
         binding.label = binding.label or f"{action} {values.get('property', '')}".strip()

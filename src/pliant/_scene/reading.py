@@ -8,7 +8,7 @@ from pliant._scene.actions import box
 from pliant._scene.keys import bind
 from pliant._scene.kinds import KINDS
 from pliant._scene.mistakes import Mistakes
-from pliant._scene.references import Finder
+from pliant._scene.references import Finder, fold
 from pliant._scene.scene import SECONDS, Scene
 from pliant._scene.schema import attempt
 from pliant._scene.tables import Table, check_format, split, toml_lines
@@ -68,11 +68,11 @@ def _only(kind: str, by_kind: dict[str, list[Table]], mistakes: Mistakes) -> Tab
 
 def _populate(world: World, tables: list[Table], unknown: list[Table]) -> Finder:
     """Make what can be made. What hangs on a faulty table is passed over, not blamed as well."""
-    unmade = {table.name.casefold() for table in unknown if table.name}
+    unmade = {fold(table.name) for table in unknown if table.name}
     finder = Finder(world, unmade, complete=not unknown)
     for table in tables:
         attempt(table, KINDS[table.kind], world, finder=finder)
         if table.faulty:
-            unmade.add((table.name or "").casefold())
+            unmade.add(fold(table.name or ""))
             finder = Finder(world, unmade, complete=False)
     return finder

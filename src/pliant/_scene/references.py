@@ -1,6 +1,7 @@
 """Finds what a scene means by `"bob"`, `"line[-1]"` or `"line[2:5]"`."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
@@ -16,12 +17,17 @@ _INDEX = r"\s*([-+]?\d{1,18})?\s*"
 _SUBSCRIPTED = re.compile(rf"(.*?)\s*\[{_INDEX}(:{_INDEX}(?::{_INDEX})?)?\]", re.DOTALL)
 
 
+def fold(name: str) -> str:
+    """Words that look alike to a reader come out equal."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
 @dataclass(frozen=True)
 class Finder:
     """Each method turns the value of the key `key` into an argument."""
 
     world: World
-    unmade: Collection[str] = ()  # the lower-case names of tables with mistakes
+    unmade: Collection[str] = ()  # the folded names of tables with mistakes
     complete: bool = True  # whether all so far was made, so that indices mean what they should
 
     def thing(self, key: str, reference: str | int) -> Any:
@@ -71,12 +77,12 @@ class Finder:
         return items
 
     def _named(self, key: str, name: str) -> Any:
-        folded = name.strip().casefold()
+        folded = fold(name)
         if folded in self.unmade:
             raise FollowOnError
         if name in self.world:
             return self.world[name]
-        alike = [known for known in self.world.names if known.strip().casefold() == folded]
+        alike = [known for known in self.world.names if fold(known) == folded]
         if len(alike) == 1:
             return self.world[alike[0]]
         hint = check.suggestion(name, [*self.world.names, *self.unmade])

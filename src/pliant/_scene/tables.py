@@ -8,6 +8,7 @@ from typing import Any
 
 from pliant._errors import BadValueError, PliantError
 from pliant._scene.mistakes import Mistakes
+from pliant._scene.references import fold
 from pliant._world import check
 
 FORMAT = 1
@@ -24,7 +25,7 @@ _LANDMARK = re.compile(
 
 def plain(key: str) -> str:
     """A key as the API spells it: `Break-Force` is `break_force`."""
-    return re.sub(r"[\s-]+", "_", key.strip().lower())
+    return re.sub(r"[\s-]+", "_", fold(key))
 
 
 def plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ MOST_BYTES = 64 * 2**20
 _RETYPED = str.maketrans(
     "\u201c\u201d\u201e\u2018\u2019\u00a0\u202f\u2212\u2013", '"""\'\'  --', "\u200b\ufeff\x1a"
 )
+_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # pasted from Markdown with the text
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _HINTS = {
     r"[=:\[,]\s*(True|False|TRUE|FALSE)\b": "write true and false in lower case",
@@ -50,7 +51,7 @@ def parse(text: str, suffix: str, mistakes: Mistakes) -> dict[str, Any]:
         try:
             data = parser(text) if text.strip() else {}
         except ValueError:
-            data = parser(text.translate(_RETYPED))
+            data = parser(_FENCE.sub("", text.translate(_RETYPED)))
     except RecursionError:
         raise mistakes.fatal(0, "is nested too deeply") from None
     except ValueError as error:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BeforeValidator, Field
 
-from pliant._scene.references import Finder
+from pliant._scene.references import Finder, fold
 from pliant._world.check import Numbers, Point, Points
 from pliant._world.handle import Handle
 from pliant._world.particles import Particle
@@ -36,7 +36,7 @@ def _as_text(value: Any) -> Any:
 
 
 def _as_choice(value: Any) -> Any:
-    return (value.strip().lower() or value) if isinstance(value, str) else _as_text(value)
+    return (fold(value) or value) if isinstance(value, str) else _as_text(value)
 
 
 def _list_of(item: Any, size: int) -> Any:

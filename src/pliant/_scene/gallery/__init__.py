@@ -1,5 +1,6 @@
 """The built-in scenes: every TOML file in this folder."""
 
+import tomllib
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
@@ -14,3 +15,9 @@ def gallery_names() -> list[str]:
 
 def gallery_path(name: str) -> Path:
     return _FOLDER / f"{name}.toml"
+
+
+def gallery_description(name: str) -> str:
+    """Read without building the scene, so that a list of them all stays quick."""
+    with gallery_path(name).open("rb") as file:
+        return " ".join(tomllib.load(file)["scene"]["description"].split())

@@ -1,0 +1,50 @@
+# Each target sets up what it needs in a virtual environment, from nothing but Python and make.
+
+VENV ?= .venv
+PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+RUN = $(VENV)/bin/python -m
+
+.PHONY: help demo test lint bench clean
+.PRECIOUS: $(VENV)/has-%
+
+help:
+	@echo "make demo    throw a blob around (with no display, render demo.gif)"
+	@echo "make test    run the tests, and the examples in the docstrings and the manual"
+	@echo "make lint    check style, types and layers"
+	@echo "make bench   time pliant beside pymunk and Box2D (ARGS=--help lists the options)"
+	@echo "make clean   remove the virtual environment and demo.gif"
+
+demo: $(VENV)/has-play
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ] \
+		&& $(RUN) pliant play blob; then :; else \
+		echo "No window can be opened here, so the demo goes into a GIF."; \
+		$(RUN) pliant render blob -o demo.gif; fi
+
+test: $(VENV)/has-test
+	$(RUN) pytest $(ARGS)
+	$(RUN) pytest --doctest-modules src --ignore src/pliant/_kernels
+
+lint: $(VENV)/has-play $(VENV)/has-lint
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(VENV)/bin/lint-imports
+
+bench: $(VENV)/has-bench
+	$(RUN) benchmarks $(ARGS)
+
+clean:
+	rm -rf $(VENV) demo.gif
+
+# A stamp for each extra, so that an install that was cut short is made again.
+$(VENV)/has-%: pyproject.toml | $(VENV)/made
+	@echo "Installing pliant[$*] into $(VENV)"
+	@$(RUN) pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@
+
+$(VENV)/made:
+	@test -n "$(PYTHON)" || { echo "pliant needs Python 3.11 or later: make PYTHON=/path/to/python" >&2; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+	@touch $@

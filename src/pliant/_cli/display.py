@@ -1,0 +1,79 @@
+"""What the commands print."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.filesize import decimal
+from rich.markup import escape
+from rich.progress import Progress
+from rich.table import Table
+
+from pliant._scene import Scene
+from pliant._scene.gallery import gallery_description, gallery_names
+
+
+def _console(stderr: bool = False) -> Console:
+    """Without markup, which would swallow the brackets of a name such as `line[end]`."""
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def _print_pairs(rows: list[tuple[str, str]]) -> None:
+    """In a pipe, a row is one line however long it is, so that other programs can read it."""
+    console = _console()
+    if not console.is_terminal:
+        width = max(len(heading) for heading, _ in rows)
+        for heading, text in rows:
+            console.print(f"{heading:{width}}  {text}".rstrip(), soft_wrap=True)
+        return
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold cyan", no_wrap=True)
+    for row in rows:
+        table.add_row(*row)
+    console.print(table)
+
+
+def gallery() -> None:
+    _print_pairs([(name, gallery_description(name)) for name in gallery_names()])
+
+
+def _counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def summary(scene: Scene) -> None:
+    world = scene.build()
+    gravity = ", ".join(f"{component:g}" for component in world.gravity)
+    bounds = ", ".join(f"{side:g}" for side in world.bounds or ())
+    sizes = [
+        _counted(len(world.particles), "particle"),
+        _counted(len(world.links), "link"),
+        _counted(len(world.bodies), "body", "bodies"),
+        _counted(len(world.creatures), "creature"),
+    ]
+    rows = [
+        ("Title", scene.title),
+        ("About", scene.description),
+        ("World", f"gravity ({gravity}), " + (f"bounds ({bounds})" if bounds else "no bounds")),
+        ("Step", f"{world.dt:.4g} s in {_counted(world.substeps, 'substep')}, {world.integrator}"),
+        ("Tables", ", ".join(f"{count} [[{kind}]]" for kind, count in scene.contents.items())),
+        ("In all", ", ".join(sizes)),
+        ("Names", ", ".join(world.names)),
+        ("Keys", ", ".join(f"{binding.key} ({binding.label})" for binding in scene.keys)),
+    ]
+    _console().print(f"{scene.name} has no mistakes.", style="green", soft_wrap=True)
+    _print_pairs([row for row in rows if row[1]])
+
+
+@contextmanager
+def progress(task: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on standard error, if that is a terminal. Yields `report(done, total)`."""
+    console = _console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        job = bar.add_task(escape(task), total=None)
+        yield lambda done, total: bar.update(job, completed=done, total=total)
+
+
+def wrote(path: Path) -> None:
+    _console().print(f"Wrote {path.resolve()} ({decimal(path.stat().st_size)})", soft_wrap=True)

@@ -1,0 +1,77 @@
+"""The snippets of the README and the manual run, a page at a time, in order and in one folder.
+
+A TOML snippet that starts with `format` is saved as `scene.toml` and loaded; any other is loaded as
+an addition to the last such. A Python snippet that has a game's `while` loop, or that stands under
+`<!-- not run -->`, is only compiled.
+"""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+import pliant
+from pliant._scene import gallery_names
+from pliant._scene.actions import ACTIONS
+from pliant._scene.kinds import KINDS
+from pliant._scene.schema import schema_of
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SNIPPET = re.compile(r"(<!-- not run -->\s*)?^```(python|pycon|toml|json)\n(.*?)^```", re.M | re.S)
+SCENES = (ROOT / "docs" / "scenes.md").read_text("utf-8")
+
+
+def page_name(page):
+    return page.name
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if SNIPPET.search(page.read_text("utf-8"))], ids=page_name
+)
+def test_snippets_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    text, names, whole_scene = page.read_text("utf-8"), {"__name__": "manual"}, ""
+    for found in SNIPPET.finditer(text):
+        skipped, language, code = found.groups()
+        line = text.count("\n", 0, found.start(3))
+        if code.startswith(">>>"):
+            examples = doctest.DocTestParser().get_doctest(code, {}, page.name, str(page), line)
+            examples.globs = names
+            assert not doctest.DocTestRunner().run(examples, clear_globs=False).failed
+        elif language == "python":
+            compiled = compile("\n" * line + code, str(page), "exec")
+            if not skipped and not re.search(r"^while ", code, re.M):
+                exec(compiled, names)
+        elif not skipped:
+            if language == "toml" and code.startswith("format"):
+                whole_scene, path = code, Path("scene.toml")
+            else:
+                path = Path(f"line-{line}.{language}")
+                code = whole_scene + code if language == "toml" else code
+            path.write_text(code, "utf-8")
+            pliant.load(path).step(10)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
+def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
+    for target in re.findall(r"\]\((?!\w+:)([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / target).exists(), target
+    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text("utf-8")
+
+
+def test_the_manual_has_every_kind_in_its_order_of_making():
+    rows = re.findall(r"^\| `\[\[(\w+)\]\]` \| `([\w.]+)` \|(.*)\|$", SCENES, re.M)
+    assert [(kind, call, re.findall(r"`(\w+)`", keys)) for kind, call, keys in rows] == [
+        (kind, written(call), schema_of(call).required) for kind, call in KINDS.items()
+    ]
+
+
+def written(call):
+    return f"World.{call.__name__}" if hasattr(pliant.World, call.__name__) else call.__qualname__
+
+
+def test_the_manual_has_every_action_and_gallery_scene():
+    assert {*ACTIONS, *gallery_names()} <= set(re.findall(r"^\| `([\w-]+)` \|", SCENES, re.M))
