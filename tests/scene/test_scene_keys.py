@@ -61,7 +61,16 @@ def test_tables_of_one_key_run_in_order_and_a_range_stops_an_add(scene_of):
     for pressed in ["1", *["return"] * 4, "z"]:
         scene.press(world, pressed)
         seen.append(world["b"].firmness)
-    assert seen == [0.7, 0.8, 0.9, 1, 1, 0.5]
+    assert seen == pytest.approx([0.7, 0.8, 0.9, 1, 1, 0.5])
+
+
+def test_an_add_stays_within_its_limits():
+    scene = open_scene("blob")
+    world = scene.build()
+    for key, limit in ("up", 3), ("down", 1):
+        for _ in range(12):
+            scene.press(world, key)
+        assert world["blob"].inflation == limit
 
 
 def test_keys_outlive_the_things_that_they_act_on():

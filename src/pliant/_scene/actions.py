@@ -43,7 +43,14 @@ def set_to(press: Press, *, property: str, to: Any, thing: Handle | None = None)
     setattr(owner, _settable(owner, property), to)
 
 
-def add(press: Press, *, property: str, by: check.Numbers, thing: Handle | None = None) -> None:
+def add(
+    press: Press,
+    *,
+    property: str,
+    by: check.Numbers,
+    within: tuple[float, float] | None = None,
+    thing: Handle | None = None,
+) -> None:
     owner = press.world if thing is None else thing
     now = np.asarray(getattr(owner, _settable(owner, property)))
     if now.dtype.kind not in "fi":
@@ -52,8 +59,12 @@ def add(press: Press, *, property: str, by: check.Numbers, thing: Handle | None 
         change: Any = check.vector("by", by, now.shape[-1], f"{now.shape[-1]} numbers")
     else:
         change = check.number("by", by)
-    with suppress(BadValueError):  # at the end of its range, it stays there
-        setattr(owner, property, (now + change).round(12).tolist())
+    total = now + change
+    total = np.where(abs(total) < 1e-9 * abs(change), 0.0, total)  # so that steps come back to 0
+    if within is not None:
+        total = total.clip(*np.sort(check.numbers("within", within, 2, infinite=True)))
+    with suppress(BadValueError):  # at the end of its own range, it stays there
+        setattr(owner, property, total.tolist())
 
 
 def restore(press: Press, *, property: str, thing: Handle | None = None) -> None:

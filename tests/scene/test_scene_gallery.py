@@ -1,0 +1,76 @@
+"""Each built-in scene shows what it says that it shows, with no mouse."""
+
+import numpy as np
+import pytest
+
+import pliant
+from pliant._scene import gallery_names, open_scene
+
+
+def points_of(world):
+    return np.vstack([world.positions, *(creature.positions for creature in world.creatures)])
+
+
+def frames(world, seconds):
+    for _ in range(round(seconds / world.dt)):
+        world.step()
+        yield world
+
+
+@pytest.mark.parametrize("name", gallery_names())
+def test_it_moves_by_itself_in_view_and_takes_its_keys(name):
+    scene = open_scene(name)
+    assert scene.title != name
+    assert scene.description.endswith(".")
+    world = scene.build()
+    trail = [points_of(world) for _ in frames(world, 2)]
+    assert np.ptp(trail, axis=0).max() > 0.05 * np.ptp(trail, axis=(0, 1)).min()
+    if box := scene.view or world.bounds:
+        low, high = np.reshape(box, (2, 2))
+        assert ((low - 1e-6 <= trail) & (trail <= high + 1e-6)).mean() > 0.99
+    for binding in scene.keys:
+        assert scene.press(world, binding.key)
+        world.step(30)
+    assert np.isfinite(points_of(world)).all()
+
+
+def test_rod_is_the_classic_and_comes_to_rest_for_good():
+    world = pliant.load("rod")
+    assert (world.bounds, world.dt) == ((0, 0, 550, 400), 1 / 60)
+    assert world.gravity == pytest.approx((0, 0.3 * 24**2))
+    for square in world.particles:
+        style = square.style
+        assert (style.shape, style.size, square.radius) == ("square", 30, 17)
+        assert (style.color, style.edge) == ((255, 255, 0, 255), (0, 0, 0, 255))
+    world.step(600)
+    resting = world.positions
+    assert resting[:, 1] == pytest.approx(383)
+    assert np.linalg.norm(resting[0] - resting[1]) == pytest.approx(100)
+    world.step(600)
+    assert world.positions == pytest.approx(resting, abs=0.01)
+
+
+def test_the_blob_squashes_and_keeps_its_area():
+    world = pliant.load("blob")
+    blob = world["blob"]
+    area, height = blob.area, np.ptp(blob.outline[:, 1])
+    areas, heights = np.array([(blob.area, np.ptp(blob.outline[:, 1])) for _ in frames(world, 4)]).T
+    assert heights.min() < 0.8 * height
+    assert areas == pytest.approx(area, rel=0.05)
+
+
+def test_the_wrecking_ball_does_not_stretch_its_rope():
+    world = pliant.load("wrecking-ball")
+    assert world["ball"].mass / world["rope"].mass == pytest.approx(1000)
+    assert max(world["rope"].links.strains.max() for _ in frames(world, 4)) < 1e-3
+
+
+def test_the_flag_flies_in_wind_and_droops_without():
+    scene = open_scene("flag")
+    world = scene.build()
+    flag = world["flag"]
+    width = np.ptp(flag.positions[:, 0])
+    assert min(np.ptp(flag.positions[:, 0]) for _ in frames(world, 3)) > 0.85 * width
+    scene.press(world, "0")
+    world.step(300)
+    assert np.ptp(flag.positions[:, 0]) < 0.5 * width
