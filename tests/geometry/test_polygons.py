@@ -33,6 +33,7 @@ def test_a_circle_closed_to_within_rounding_loses_its_last_point():
         ([(0, 0), (1, np.nan), (1, 1)], r"rim\[1, 1\] must be finite"),
         ([(0, 0), (2, 2), (2, 0), (0, 2)], r"rim crosses or touches itself at \(1, 1\)"),
         ([(0, 0), (2, 0), (2, 2), (1, 0), (0, 2)], r"touches itself at \(1, 0\)"),
+        ([(0, 0.3), (2, 0.3), (2, 2), (1, 0.1 + 0.2), (0, 2)], r"touches itself at \(1, 0.3\)"),
     ],
 )
 def test_bad_rings(points, message):

@@ -48,6 +48,9 @@ def clean_ring(name: str, points: Any) -> Floats:
         found = re.search(r"\[(\S+) (\S+)\]", shapely.is_valid_reason(polygon))
         where = f" at {_place(map(float, found.groups()))}" if found else ""
         raise BadValueError(f"{name} crosses or touches itself{where}")
+    narrowest = shapely.minimum_clearance_line(polygon)
+    if narrowest.length < resolution(ring) / 100:
+        raise BadValueError(f"{name} touches itself at {_place(narrowest.coords[0])}")
     return ring if signed_area(ring) > 0 else reverse(ring)
 
 
