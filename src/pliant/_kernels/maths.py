@@ -52,6 +52,22 @@ def clamp(value: float, low: float, high: float) -> float:
     return low if value < low else high if value > high else value
 
 
+@inline
+def lower(a: Vec, b: Vec) -> Vec:
+    return vec(a.x if a.x < b.x else b.x, a.y if a.y < b.y else b.y)
+
+
+@inline
+def upper(a: Vec, b: Vec) -> Vec:
+    return vec(a.x if a.x > b.x else b.x, a.y if a.y > b.y else b.y)
+
+
+@inline
+def along(point: Vec, edge: Vec) -> float:
+    """The share of the way along an edge from the origin that is nearest the point."""
+    return clamp(dot(point, edge) / (dot(edge, edge) + TINY), 0.0, 1.0)
+
+
 @kernel
 def angle_between(a: Vec, b: Vec) -> float:
     """The signed turn from `a` to `b`, in (-pi, pi]: halve it thrice, then Gregory's series."""

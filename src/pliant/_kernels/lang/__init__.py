@@ -5,16 +5,30 @@ These types carry a pointer and nothing else, which makes kernels quick to compi
 """
 
 from pliant._kernels.lang.declare import inline, kernel
-from pliant._kernels.lang.memory import append, overflowed, resize
-from pliant._kernels.lang.vectors import Wide, gather, load, root, scatter, store, vec, widest
+from pliant._kernels.lang.memory import append, capacity, overflowed, resize
+from pliant._kernels.lang.vectors import (
+    at_least,
+    at_most,
+    gather,
+    load,
+    lowest_bit,
+    root,
+    scatter,
+    store,
+    vec,
+    widest,
+)
 
 __all__ = [
-    "Wide",
     "append",
+    "at_least",
+    "at_most",
+    "capacity",
     "gather",
     "inline",
     "kernel",
     "load",
+    "lowest_bit",
     "overflowed",
     "resize",
     "root",

@@ -173,3 +173,11 @@ def _overflowed(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 overflowed: Callable[[Rows[Any]], bool] = _overflowed
+
+
+@primitive(lambda rows: types.int64, RowsType)
+def _capacity(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _header(context, builder, args[0], "capacity")
+
+
+capacity: Callable[[Rows[Any]], int] = _capacity

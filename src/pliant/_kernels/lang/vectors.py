@@ -16,8 +16,6 @@ from pliant._kernels.layout.rows import WIDTH, Lanes, Rows, Vec
 
 INT = ir.IntType(32)
 
-__all__ = ["Wide", "gather", "load", "root", "scatter", "store", "vec", "widest"]
-
 
 def _pick(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
     """Choose lanes from two vectors laid end to end."""
@@ -89,6 +87,20 @@ def _widest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", *args), args[1], args[0])
 
 
+def _comparison(symbol: str) -> Any:
+    @primitive(lambda lanes, bound: types.int64, SimdType, types.Any)
+    def compare(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        holds = builder.fcmp_ordered(symbol, args[0], _spread(builder, args[1], WIDE))
+        return builder.zext(builder.bitcast(holds, ir.IntType(WIDTH)), LONG)
+
+    return compare
+
+
+@primitive(lambda bits: types.int64(types.int64), types.Integer)
+def _lowest_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.cttz(args[0], ir.IntType(1)(0))
+
+
 @primitive(lambda lanes: WIDE, LanesType)
 def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.load(builder.bitcast(args[0], WIDE.llvm.as_pointer()), align=8)
@@ -133,3 +145,8 @@ load: Callable[[Lanes[float]], Wide] = _load
 store: Callable[[Lanes[float], Wide], None] = _store
 gather: Callable[[Rows[Vec], Lanes[int]], tuple[Wide, Wide]] = _gather
 scatter: Callable[[Rows[Vec], Lanes[int], Wide, Wide], None] = _scatter
+at_most: Callable[[Wide, Wide | float], int] = _comparison("<=")
+"""A bit for each lane of the first that is no greater than the second."""
+at_least: Callable[[Wide, Wide | float], int] = _comparison(">=")
+lowest_bit: Callable[[int], int] = _lowest_bit
+"""The position of the lowest bit that is set."""

@@ -1,5 +1,6 @@
 """The one record that an entry point is given, and what it can answer."""
 
+from pliant._kernels.layout.meeting import Meeting
 from pliant._kernels.layout.tables import Settings, Tables
 from pliant._kernels.layout.work import Work
 
@@ -12,7 +13,9 @@ DIVERGED = 3
 """The step gave a number that is not finite, and was not kept."""
 TORN = 4
 """The step was kept, and broke the links in `snapped`."""
+WOKE = 5
+"""Something woke. The step was not kept: plan again, and take it again."""
 
 
-class State(Tables, Work):
+class State(Tables, Work, Meeting):
     settings: Settings

@@ -15,6 +15,10 @@ BodyRef = Annotated[int, Ref("bodies")]
 DEFAULT_FRICTION = -1.0
 """Stands for the world's friction, which yields to any value given outright."""
 
+ALL_LAYERS = 2**32 - 1
+BOUNDS = -1
+"""Stands for the bounds where an id is expected."""
+
 WIND, ATTRACTOR = range(2)
 
 
@@ -33,6 +37,7 @@ class Settings(Row):
     substeps: int
     bounded: bool
     second_order: bool
+    sleep: bool
 
 
 class Thing(Row):
@@ -41,7 +46,7 @@ class Thing(Row):
 
 
 class Body(Thing):
-    pass
+    meets_itself: bool = True
 
 
 class Part(Thing):
@@ -62,9 +67,18 @@ class Particle(Part):
     radius: float
     friction: float = DEFAULT_FRICTION
     restitution: float
+    layer: Long = 1
+    mask: Long = ALL_LAYERS
+    allowance: Vec  # overlap that it was put down with, against (movers, obstacles); it dwindles
+    spot: Vec  # where it last came to rest
+    idle: float  # seconds since then; 0 also wakes it
+    island: Annotated[int, Ref("particles", weak=True)] = NONE  # leads those it sleeps with
     rough: int  # first-order substeps still to take
     pinned: bool
     fresh: bool = True  # added, teleported or relinked since the last step
+    suspect: bool  # may be inside something
+    asleep: bool
+    anchor: bool  # massless, and stands for a point of a body
 
 
 class Link(Part):
@@ -78,6 +92,10 @@ class Link(Part):
     break_force: float = inf
     tension: float  # as reported: the mean over the step if rigid, else `pull`
     pull: float  # tension in the last substep
+    amplitude: float  # of a muscle's rhythm, as a share of its length
+    frequency: float
+    phase: float
+    solid: bool  # collides along its length
     slack: bool
     broken: bool
     driven: bool  # its length has been changed, and may be again
@@ -133,6 +151,78 @@ class Face(Row):
     a: ParticleRef
     b: ParticleRef
     c: ParticleRef
+
+
+class Triangle(Part):
+    """A piece of elastic material."""
+
+    a: ParticleRef
+    b: ParticleRef
+    c: ParticleRef
+    ab: Vec  # at rest
+    ac: Vec
+    shear: float  # moduli, as force per length
+    bulk: float
+    yields: float = inf  # the shear strain past which it flows
+    flow: float  # how fast, per second
+
+
+class AnchorMember(Row):
+    owner: Annotated[int, Ref("particles", vital=True)]
+    particle: ParticleRef
+    weight: float
+
+
+class Hinge(Thing):
+    a: Annotated[int, Ref("particles", vital=True)]
+    b: Annotated[int, Ref("particles", vital=True)] = NONE
+    link: Annotated[int, Ref("links", vital=True)] = NONE
+    shape_a: Annotated[int, Ref("shapes", weak=True)] = NONE
+    shape_b: Annotated[int, Ref("shapes", weak=True)] = NONE
+    speed: float
+    torque: float  # the most that its motor can give; 0 if it has none
+
+
+class Exemption(Row):
+    """A particle that passes through a body, because a link holds it inside."""
+
+    link: Annotated[int, Ref("links")]
+    particle: ParticleRef
+    body: BodyRef
+
+
+class Obstacle(Thing):
+    radius: float
+    friction: float
+    restitution: float
+    layer: Long
+    mask: Long
+    position: Vec
+    previous: Vec
+    glide: Vec  # an extra move, over the next step
+    velocity: Vec
+    angle: float
+    previous_angle: float
+    swivel: float  # an extra turn, over the next step
+    spin: float
+    closed: bool
+    sensor: bool
+    fresh: bool = True
+
+
+class ObstaclePoint(Row):
+    owner: Annotated[int, Ref("obstacles")]
+    offset: Vec  # from its position, at angle 0
+
+
+class Touch(Row):
+    """Two things in contact after the last step, by id, and a particle or the obstacle of each."""
+
+    a: Long
+    b: Long
+    p: ParticleRef
+    q: ParticleRef
+    obstacle: Annotated[int, Ref("obstacles")]
 
 
 class Grab(Thing):
@@ -195,6 +285,13 @@ class Tables(Row):
     outlines: Rows[Outline]
     outline_members: Rows[OutlineMember]
     faces: Rows[Face]
+    triangles: Rows[Triangle]
+    anchor_members: Rows[AnchorMember]
+    hinges: Rows[Hinge]
+    exemptions: Rows[Exemption]
+    obstacles: Rows[Obstacle]
+    obstacle_points: Rows[ObstaclePoint]
+    touches: Rows[Touch]
     grabs: Rows[Grab]
     grab_members: Rows[GrabMember]
     fields: Rows[Field]

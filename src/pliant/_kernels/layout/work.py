@@ -66,7 +66,8 @@ class Strand(Row):
     nodes: Span
     ties: Span
     joints: Span
-    props: Span
+    first_prop: int
+    reach: float  # how far the solve might move a node
     rigidity: float  # stiffness of a rigid link, times the square of the substep
     fresh: bool
 
@@ -125,16 +126,42 @@ class Joint(Row):
     at_c: Vec
 
 
-class Prop(Row):
-    """A surface that may hold up a point of a strand."""
+class Contact(Row):
+    """Keeps particle `p` at least `reach` along `normal` from the point `t` of the way from a to b.
 
-    node: int
+    Against the bounds, a and b are the spare particle, which lies at the origin.
+    """
+
+    p: int
+    a: int
+    b: int
+    pair: int  # `NONE` against the bounds
     normal: Vec
-    depth: float
+    t: float
+    reach: float
     friction: float
-    force: float
-    slip: float
+    conveyed: float  # how far a spinning surface has carried it along, in this substep
+    give: float  # inverse mass along the normal
+    slide_give: float  # and across it
+    push: float  # the multipliers so far, as mass times distance
+    grip: float
+    rigid: bool  # whether a rigid body is on either side
+
+
+class Prop(Row):
+    """A contact that is solved within a strand's matrix."""
+
+    contact: Contact
+    next: int
+    node_a: int  # the point of the strand that is held up
+    node_b: int
+    on_edge: bool  # whether the strand has the contact's edge, and not its particle
     active: bool
+    share: float  # the other side is shared out among this many props
+    stiffness: float
+    depth: float
+    slip: float
+    grip: float  # the stiffness that stands for friction
 
 
 class Ring(Row):
@@ -151,6 +178,9 @@ class Cluster(Row):
     center: Vec  # of the rest shape
     mass: float
     inertia: float
+    pivot: Vec  # its centre now, if it is rigid
+    moves: bool
+    props: int  # that lean on it
 
 
 class Hand(Row):
@@ -164,11 +194,24 @@ class Hand(Row):
 
 
 class Bounce(Row):
-    """A change of velocity that restitution owes a particle at the end of the substep."""
+    """The speed at which a contact should part at the end of the substep."""
 
-    particle: int
-    normal: Vec
+    contact: Contact
     speed: float
+
+
+class Element(Row):
+    """A triangle's multipliers."""
+
+    shear: Vec
+    pressure: float
+
+
+class Anchor(Row):
+    members: Span
+    particle: int
+    give: float
+    followed: Vec  # where its body last put it
 
 
 class Vertex(Row):
@@ -183,12 +226,14 @@ class Vertex(Row):
 
 
 class Work(Row):
-    x: Rows[Vec]  # positions being solved, plus a spare row for idle lanes
+    x: Rows[Vec]  # positions being solved: particles, obstacles' points, and one spare row
     w: Rows[float]  # inverse masses
     radius: Rows[float]
     motion: Rows[Motion]
     group_of: Rows[int]
     node_of: Rows[int]
+    rigid_of: Rows[int]  # the cluster that moves as one with it
+    wall_push: Rows[Vec]  # from the bounds, summed over the step
     groups: Rows[Group]
     runs: Rows[Run]
     batches: Rows[Batch]
@@ -199,6 +244,8 @@ class Work(Row):
     props: Rows[Prop]
     rings: Rows[Ring]
     clusters: Rows[Cluster]
+    elements: Rows[Element]
+    anchors: Rows[Anchor]
     hands: Rows[Hand]
     paths: Rows[Span]
     bounces: Rows[Bounce]
@@ -210,6 +257,7 @@ class Work(Row):
     edges: Rows[int]
     queue: Rows[int]
     swept_joints: Span
+    wall: Contact  # scratch
     h: float
     progress: float  # the share of the step done by the end of this substep
     stale_weights: bool

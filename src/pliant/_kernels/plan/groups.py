@@ -18,7 +18,7 @@ def is_stiff(s: State, link: Link) -> bool:
 
 
 @inline
-def _leader(s: State, p: int) -> int:
+def leader_of(s: State, p: int) -> int:
     while s.vertices[p].leader != p:
         above = s.vertices[s.vertices[p].leader].leader
         s.vertices[p].leader = above
@@ -27,24 +27,29 @@ def _leader(s: State, p: int) -> int:
 
 
 @kernel
-def _unite(s: State, p: int, q: int) -> None:
+def unite(s: State, p: int, q: int) -> None:
     """Union by least index. Nothing is joined through a pin."""
     if s.w[p] > 0.0 and s.w[q] > 0.0:
-        p, q = _leader(s, p), _leader(s, q)
+        p, q = leader_of(s, p), leader_of(s, q)
         s.vertices[max(p, q)].leader = min(p, q)
 
 
 @kernel
-def _join_stiff(s: State) -> None:
+def join_stiff(s: State) -> None:
     for p in range(len(s.vertices)):
         s.vertices[p].leader = p
     for i in range(len(s.links)):
         link = s.links[i]
         if not link.broken and is_stiff(s, link):
-            _unite(s, link.a, link.b)
+            unite(s, link.a, link.b)
     for i in range(len(s.bends)):
-        _unite(s, s.bends[i].a, s.bends[i].b)
-        _unite(s, s.bends[i].b, s.bends[i].c)
+        unite(s, s.bends[i].a, s.bends[i].b)
+        unite(s, s.bends[i].b, s.bends[i].c)
+    for i in range(len(s.triangles)):
+        triangle = s.triangles[i]
+        _join_on(s, _join_on(s, _join_on(s, NONE, triangle.a), triangle.b), triangle.c)
+    for i in range(len(s.anchor_members)):
+        unite(s, s.anchor_members[i].owner, s.anchor_members[i].particle)
     for k in range(len(s.rings)):
         mover = NONE
         for i in range(s.rings[k].members.first, s.rings[k].members.end):
@@ -59,18 +64,18 @@ def _join_stiff(s: State) -> None:
 def _join_on(s: State, mover: int, p: int) -> int:
     """Join `p` to the last moving particle of a list, and return the new last one."""
     if mover != NONE:
-        _unite(s, mover, p)
+        unite(s, mover, p)
     return p if s.w[p] > 0.0 else mover
 
 
 @kernel
 def find_groups(s: State) -> None:
     """Fill `groups`, `group_of` and `runs`, which already have room."""
-    _join_stiff(s)
+    join_stiff(s)
     resize(s.groups, 1)
     resize(s.runs, 0)
     for p in range(len(s.vertices)):
-        leader = _leader(s, p)
+        leader = leader_of(s, p)
         if s.w[p] == 0.0:
             s.group_of[p] = PINNED
         elif leader == p:
@@ -84,7 +89,6 @@ def find_groups(s: State) -> None:
             run = s.runs[append(s.runs)]
             run.first, run.group = p, s.group_of[p]
         s.runs[len(s.runs) - 1].end = p + 1
-    s.group_of[len(s.x) - 1] = PINNED
 
 
 @kernel
@@ -104,20 +108,25 @@ def describe_groups(s: State) -> None:
 
 
 @kernel
+def join_soft(s: State) -> None:
+    for i in range(len(s.links)):
+        if not s.links[i].broken:
+            unite(s, s.links[i].a, s.links[i].b)
+
+
+@kernel
 def weigh_hands(s: State) -> None:
     """Find the mass that hangs from each grab, through soft springs too."""
     if len(s.hands) == 0:
         return
-    for i in range(len(s.links)):
-        if not s.links[i].broken:
-            _unite(s, s.links[i].a, s.links[i].b)
+    join_soft(s)
     for k in range(len(s.hands)):
         hand = s.hands[k]
         held = NONE
         for i in range(hand.members.first, hand.members.end):
             if held == NONE or s.w[s.grab_members[i].particle] > 0.0:
-                held = _leader(s, s.grab_members[i].particle)
+                held = leader_of(s, s.grab_members[i].particle)
         hand.mass = 0.0
         for p in range(len(s.vertices)):
-            if _leader(s, p) == held:
+            if leader_of(s, p) == held and not s.particles[p].anchor:
                 hand.mass += s.particles[p].mass

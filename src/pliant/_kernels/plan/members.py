@@ -1,10 +1,12 @@
 """Finds each list-like constraint's span of members, which are stored in their owners' order."""
 
-from pliant._kernels.lang import inline, kernel, vec
+from math import inf
+
+from pliant._kernels.lang import append, inline, kernel, resize, vec
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Span
-from pliant._kernels.maths import dot
+from pliant._kernels.maths import TINY, dot
 
 PIN_WEIGHT = 1e6
 """How many times its mass a pin counts for when a shape is fitted."""
@@ -42,14 +44,44 @@ def span_members(s: State) -> None:
         _extend(s.paths[s.waypoints[i].owner], i)
 
 
+@inline
+def _is_rigid(s: State, shape: int) -> bool:
+    return s.shapes[shape].frequency == inf and not s.shapes[shape].scales
+
+
+@kernel
+def weigh_anchors(s: State) -> None:
+    """An anchor is as heavy as its body feels there. Anchors that share a particle split its mass."""
+    resize(s.anchors, 0)
+    uses = s.queue
+    for i in range(len(s.anchor_members)):
+        uses[s.anchor_members[i].particle] = 0
+    for i in range(len(s.anchor_members)):
+        uses[s.anchor_members[i].particle] += 1
+    for i in range(len(s.anchor_members)):
+        member = s.anchor_members[i]
+        if i == 0 or member.owner != s.anchor_members[i - 1].owner:
+            anchor = s.anchors[append(s.anchors)]
+            anchor.members.first, anchor.particle, anchor.give = i, member.owner, 0.0
+        anchor = s.anchors[len(s.anchors) - 1]
+        anchor.members.end = i + 1
+        anchor.give += member.weight * member.weight * s.w[member.particle] * uses[member.particle]
+        if not s.particles[member.owner].pinned:
+            s.w[member.owner], s.motion[member.owner].mass = anchor.give, 1.0 / (anchor.give + TINY)
+
+
 @kernel
 def weigh_clusters(s: State) -> None:
     """The mass, centre and moment of inertia of each rest shape."""
     for k in range(len(s.clusters)):
         cluster = s.clusters[k]
         cluster.mass, cluster.inertia, moment = 0.0, 0.0, vec(0.0, 0.0)
+        cluster.moves = False
         for i in range(cluster.members.first, cluster.members.end):
             member = s.shape_members[i]
+            if s.w[member.particle] > 0.0:
+                cluster.moves = True
+                s.rigid_of[member.particle] = k if _is_rigid(s, k) else s.rigid_of[member.particle]
             cluster.mass += s.motion[member.particle].mass
             moment += member.rest * s.motion[member.particle].mass
         cluster.center = moment / cluster.mass

@@ -1,11 +1,19 @@
 """The plan, as a list of stages."""
 
 from pliant._kernels.lang import append, inline, kernel, resize, vec
+from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
+from pliant._kernels.layout.work import PINNED
 from pliant._kernels.plan.batches import COLORS, pack_batches
 from pliant._kernels.plan.graph import list_edges, peel_trees
 from pliant._kernels.plan.groups import describe_groups, find_groups, weigh_hands
-from pliant._kernels.plan.members import PIN_WEIGHT, place_hands, span_members, weigh_clusters
+from pliant._kernels.plan.members import (
+    PIN_WEIGHT,
+    place_hands,
+    span_members,
+    weigh_anchors,
+    weigh_clusters,
+)
 from pliant._kernels.plan.strands import find_strands
 
 
@@ -17,6 +25,7 @@ def make_plan(s: State) -> bool:
     _weigh_particles(s)
     span_members(s)
     weigh_clusters(s)
+    weigh_anchors(s)
     find_groups(s)
     weigh_hands(s)
     list_edges(s)
@@ -32,16 +41,18 @@ def make_plan(s: State) -> bool:
 def _make_room(s: State) -> bool:
     """Size every array for the worst case. Pages that are never touched cost no memory."""
     n, m = len(s.particles), len(s.links)
-    fits = resize(s.x, n + 1) & resize(s.w, n + 1) & resize(s.group_of, n + 1)
-    fits &= resize(s.radius, n) & resize(s.motion, n)
-    fits &= resize(s.node_of, n) & resize(s.vertices, n)
+    points = n + len(s.obstacle_points) + 1
+    fits = resize(s.x, points) & resize(s.w, points) & resize(s.group_of, points)
+    fits &= resize(s.radius, points) & resize(s.motion, points) & resize(s.rigid_of, points)
+    fits &= resize(s.node_of, points) & resize(s.vertices, n) & resize(s.wall_push, n)
+    fits &= resize(s.elements, len(s.triangles)) & resize(s.anchors, len(s.anchor_members))
     fits &= resize(s.groups, n + 1) & resize(s.runs, n) & resize(s.queue, max(n, m + COLORS))
     fits &= resize(s.strands, n) & resize(s.nodes, n) & resize(s.ties, m)
     fits &= resize(s.tie_of, m) & resize(s.lane_of, m) & resize(s.edges, 2 * m)
     fits &= resize(s.lively, m) & resize(s.snapped, m) & resize(s.joints, len(s.bends))
     fits &= resize(s.rings, len(s.areas)) & resize(s.clusters, len(s.shapes))
     fits &= resize(s.hands, len(s.grabs)) & resize(s.paths, len(s.followers))
-    return fits & resize(s.props, 2 * n) & resize(s.bounces, 4 * n)
+    return fits
 
 
 @kernel
@@ -49,11 +60,14 @@ def _weigh_particles(s: State) -> None:
     s.h = s.settings.dt / s.settings.substeps
     for p in range(len(s.particles)):
         particle = s.particles[p]
-        s.w[p] = 0.0 if particle.pinned else 1.0 / particle.mass
+        s.w[p] = 0.0 if particle.pinned or particle.asleep else 1.0 / particle.mass
         s.radius[p] = particle.radius
         s.motion[p].mass = particle.mass * (PIN_WEIGHT if particle.pinned else 1.0)
-    spare = len(s.x) - 1
-    s.x[spare], s.w[spare] = vec(0.0, 0.0), 0.0
+    for p in range(len(s.x)):
+        s.rigid_of[p] = s.node_of[p] = NONE
+    for p in range(len(s.particles), len(s.x)):
+        s.x[p] = s.motion[p].start = s.motion[p].velocity = s.motion[p].acceleration = vec(0.0, 0.0)
+        s.w[p], s.radius[p], s.group_of[p] = 0.0, 0.0, PINNED
 
 
 @kernel
@@ -61,5 +75,5 @@ def _list_lively(s: State) -> None:
     resize(s.lively, 0)
     for i in range(len(s.links)):
         link = s.links[i]
-        if (link.driven or link.damping > 0.0) and not link.broken:
+        if (link.driven or link.damping > 0.0 or link.amplitude > 0.0) and not link.broken:
             s.lively[append(s.lively)] = i

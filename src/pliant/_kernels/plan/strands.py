@@ -18,8 +18,7 @@ MOST_RIGIDITY = 1e12
 def find_strands(s: State) -> None:
     """Fill `strands`, `nodes`, `ties` and `joints`, which already have room."""
     valence = s.queue
-    for p in range(len(s.node_of)):
-        s.node_of[p] = NONE
+    for p in range(len(s.vertices)):
         valence[p] = 0
     for i in range(len(s.links)):
         link = s.links[i]
@@ -37,7 +36,7 @@ def find_strands(s: State) -> None:
     resize(s.nodes, 0)
     # A chain is rooted at an end, so that its bends fit the matrix. Only loops have no end.
     for only_ends in (True, False):
-        for p in range(len(s.node_of)):
+        for p in range(len(s.vertices)):
             if s.node_of[p] == NONE and (valence[p] == 1 if only_ends else valence[p] > 0):
                 _grow_strand(s, p)
     _list_ties(s)
@@ -75,7 +74,7 @@ def _grow_strand(s: State, root: int) -> None:
         lightest, total = min(lightest, mass), total + mass
     strand = s.strands[number]
     strand.nodes.first, strand.nodes.end = first, visit
-    strand.ties.end = strand.joints.end = strand.props.first = strand.props.end = 0
+    strand.ties.end = strand.joints.end = 0
     strand.rigidity = min(RIGIDITY * total, MOST_RIGIDITY * lightest)
 
 

@@ -25,6 +25,8 @@ def sweep_areas(s: State, backward: bool) -> None:
     for n in range(len(s.rings)):
         k = len(s.rings) - 1 - n if backward else n
         ring, area = s.rings[k], s.areas[k]
+        if s.particles[members[ring.members.first].particle].asleep:
+            continue
         origin = x[members[ring.members.first].particle]
         p = members[ring.members.end - 1].particle
         behind = x[members[ring.members.end - 2].particle]

@@ -1,13 +1,13 @@
 """Links in meshes: extended position-based dynamics (XPBD), swept in vector batches."""
 
-from math import inf
+from math import inf, pi
 
 from pliant._kernels.lang import gather, inline, kernel, load, root, scatter, store, widest
 from pliant._kernels.layout.rows import NONE, WIDTH, Rows, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Link
 from pliant._kernels.layout.work import Batch
-from pliant._kernels.maths import TINY, clamp, norm
+from pliant._kernels.maths import TINY, clamp, direction, norm
 from pliant._kernels.solve.integrate import mobility
 
 OVER_RELAXATION = 1.6
@@ -47,6 +47,11 @@ def aim_links(s: State) -> None:
         i = s.lively[k]
         link = s.links[i]
         length = rest_length(link, s.progress, s.settings.dt)
+        if link.amplitude > 0.0:
+            time = (s.settings.steps + s.progress) * s.settings.dt
+            length *= (
+                1.0 + link.amplitude * direction(2.0 * pi * link.frequency * time + link.phase).y
+            )
         stiffness = link.stiffness
         if link.damping > 0.0 and stiffness < inf:
             a, b = s.motion[link.a], s.motion[link.b]

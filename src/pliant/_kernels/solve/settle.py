@@ -1,6 +1,7 @@
 """Mends what additions and teleports broke, by moving things without giving them speed."""
 
 from pliant._kernels.lang import kernel, vec
+from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import PINNED
 from pliant._kernels.maths import split
@@ -13,7 +14,7 @@ def mark_fresh(s: State) -> None:
     """Only what was touched is mended, so an addition here changes nothing over there."""
     for k in range(len(s.strands)):
         strand = s.strands[k]
-        strand.fresh, strand.props.end = False, strand.props.first
+        strand.fresh, strand.first_prop = False, NONE
         for t in range(strand.ties.first, strand.ties.end):
             strand.fresh |= s.particles[s.ties[t].a].fresh or s.particles[s.ties[t].b].fresh
         for i in range(strand.nodes.first, strand.nodes.end):

@@ -11,10 +11,10 @@ from pliant._kernels.maths import TINY, cross, dot, perp, split, turn
 
 
 @kernel
-def match_shapes(s: State) -> None:
+def match_shapes(s: State, only_rigid: bool) -> None:
     for k in range(len(s.clusters)):
         cluster, shape = s.clusters[k], s.shapes[k]
-        if shape.frequency == 0.0 or cluster.members.first == cluster.members.end:
+        if shape.frequency == 0.0 or not cluster.moves or (only_rigid and shape.frequency < inf):
             continue
         origin = s.x[s.shape_members[cluster.members.first].particle]
         moment = fit = vec(0.0, 0.0)
@@ -27,7 +27,7 @@ def match_shapes(s: State) -> None:
             fit += vec(dot(arm, weighted), cross(arm, weighted))
             if s.w[p] > 0.0:
                 h2 = s.groups[s.group_of[p]].h2
-        center = origin + moment / cluster.mass
+        cluster.pivot = center = origin + moment / cluster.mass
         pose = fit / (cluster.inertia + TINY) if shape.scales else split(fit)[0]
         pull = (2.0 * pi * shape.frequency) ** 2 * h2
         share = 1.0 if shape.frequency == inf else pull / (1.0 + pull)
@@ -43,7 +43,7 @@ def damp_shapes(s: State) -> None:
     """Once a step, shrink what differs from the rigid motion of the same momentum and spin."""
     for k in range(len(s.clusters)):
         cluster, loss = s.clusters[k], s.shapes[k].damping * s.settings.dt
-        if loss == 0.0 or cluster.members.first == cluster.members.end:
+        if loss == 0.0 or not cluster.moves:
             continue
         origin = s.motion[s.shape_members[cluster.members.first].particle].start
         center = travel = vec(0.0, 0.0)

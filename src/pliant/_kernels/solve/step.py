@@ -1,14 +1,15 @@
-"""A step, as a list of stages."""
+"""A step without contacts, as a list of stages. `contact.step` adds to it."""
 
-from pliant._kernels.lang import inline
-from pliant._kernels.layout.state import DIVERGED, DONE, SNAPPED, TORN, State
+from pliant._kernels.lang import inline, overflowed
+from pliant._kernels.layout.state import DIVERGED, DONE, FULL, SNAPPED, TORN, State
 from pliant._kernels.solve.areas import sweep_areas
 from pliant._kernels.solve.bends import aim_bends, sweep_bends
-from pliant._kernels.solve.bounds import keep_in_bounds, pay_bounces, prop_on_bounds
+from pliant._kernels.solve.bounds import keep_in_bounds, prop_on_bounds
 from pliant._kernels.solve.followers import move_followers
 from pliant._kernels.solve.grabs import aim_hands, pull_hands
 from pliant._kernels.solve.integrate import choose_orders, predict, update_velocities
 from pliant._kernels.solve.links import aim_links, sweep_back, sweep_forward, weigh_batches
+from pliant._kernels.solve.response import pay_bounces
 from pliant._kernels.solve.settle import (
     adopt_positions,
     mark_fresh,
@@ -29,31 +30,50 @@ from pliant._kernels.solve.transfer import (
 
 @inline
 def substep(s: State) -> None:
-    predict(s)
-    aim_links(s)
-    aim_bends(s)
-    aim_hands(s)
-    if s.stale_weights:
-        weigh_batches(s)
+    begin_substep(s)
 
     # The same order there and back: a solve that is not symmetric feeds a stiff mesh energy.
-    pull_hands(s)
-    sweep_forward(s)
-    sweep_bends(s, False)
-    sweep_areas(s, False)
-    match_shapes(s)
-    sweep_areas(s, True)
-    sweep_bends(s, True)
-    sweep_back(s)
+    sweep_in(s)
+    match_shapes(s, False)
+    sweep_out(s)
 
     if s.settings.bounded:
         prop_on_bounds(s)
     solve_strands(s)
-    if s.settings.bounded:
-        keep_in_bounds(s)
+    keep_in_bounds(s)
 
-    update_velocities(s)
+    end_substep(s)
+
+
+@inline
+def begin_substep(s: State) -> None:
+    predict(s)
+    aim_links(s)
+    aim_bends(s)
+    aim_hands(s)
+
+
+@inline
+def sweep_in(s: State) -> None:
+    if s.stale_weights:
+        weigh_batches(s)
+    pull_hands(s)
+    sweep_forward(s)
+    sweep_bends(s, False)
+    sweep_areas(s, False)
+
+
+@inline
+def sweep_out(s: State) -> None:
+    sweep_areas(s, True)
+    sweep_bends(s, True)
+    sweep_back(s)
+
+
+@inline
+def end_substep(s: State) -> None:
     pay_bounces(s)
+    update_velocities(s)
     choose_orders(s)
 
 
@@ -84,3 +104,12 @@ def end_step(s: State) -> int:
     move_followers(s)
     commit_particles(s)
     return TORN if len(s.snapped) > 0 else DONE
+
+
+@inline
+def step(s: State) -> int:
+    begin_step(s)
+    for i in range(s.settings.substeps):
+        s.progress = (i + 1) / s.settings.substeps
+        substep(s)
+    return FULL if overflowed(s.props) or overflowed(s.bounces) else end_step(s)

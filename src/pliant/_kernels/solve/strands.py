@@ -31,7 +31,7 @@ def solve_strands(s: State) -> None:
             continue
         rigid = strand.rigidity / (s.h * s.h)
         jointed = strand.joints.end > strand.joints.first and not s.settling
-        propped = strand.props.end > strand.props.first
+        propped = strand.first_prop != NONE
         for i in range(strand.nodes.first, strand.nodes.end):
             node = s.nodes[i]
             node.free, node.inertia = s.x[node.particle], 1.0 / mobility(s, node.particle)
@@ -48,7 +48,7 @@ def solve_strands(s: State) -> None:
                 error = 1.0
             for i in range(strand.nodes.first, strand.nodes.end):
                 s.x[s.nodes[i].particle] += s.nodes[i].force
-            if propped and not update_props(s, strand, rigid, iteration):
+            if propped and not update_props(s, strand, iteration):
                 continue
             if error < (TOLERANCE if iteration > 0 else EXACT):
                 break

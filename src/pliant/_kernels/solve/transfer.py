@@ -36,6 +36,7 @@ def load_particles(s: State) -> None:
         for p in range(run.first, run.end):
             particle, m = s.particles[p], s.motion[p]
             m.start = s.x[p] = particle.position
+            s.wall_push[p] = vec(0.0, 0.0)
             m.velocity = m.drift = particle.velocity
             m.acceleration = s.settings.gravity + (particle.force + particle.banked_force) * s.w[p]
             if len(s.fields) > 0:
@@ -50,6 +51,9 @@ def load_particles(s: State) -> None:
 @kernel
 def load_links(s: State) -> None:
     resize(s.bounces, 0)
+    resize(s.props, 0)
+    for k in range(len(s.strands)):
+        s.strands[k].first_prop = NONE
     for t in range(len(s.ties)):
         s.ties[t].tension, s.ties[t].total = s.links[s.ties[t].link].pull, 0.0
     for k in range(len(s.batches)):
@@ -60,7 +64,7 @@ def load_links(s: State) -> None:
 @kernel
 def find_culprit(s: State) -> bool:
     """Whether any particle's motion has left the finite numbers."""
-    for p in range(len(s.motion)):
+    for p in range(len(s.particles)):
         check = s.motion[p].start * 0.0 + s.motion[p].velocity * 0.0
         if check.x + check.y != 0.0:
             s.culprit = p
@@ -105,7 +109,7 @@ def commit_links(s: State) -> None:
                 link.pull = s.batches[slot // WIDTH].tension[slot % WIDTH]
                 total = s.batches[slot // WIDTH].total[slot % WIDTH]
                 link.tension = _reported_tension(s, link, link.pull, total)
-            else:
+            elif not (s.particles[link.a].asleep or s.particles[link.b].asleep):
                 link.tension = _tension_between_pins(s, link)
             if link.tension > link.break_force:
                 s.snapped[append(s.snapped)] = i

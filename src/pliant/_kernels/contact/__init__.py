@@ -1,0 +1,1 @@
+"""Finding what touches what, keeping it apart, and putting it to sleep."""

@@ -1,0 +1,138 @@
+"""Lists what can collide: the contact half of the plan."""
+
+from math import inf
+
+from pliant._kernels.lang import append, inline, kernel, resize
+from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Dot
+from pliant._kernels.layout.rows import NONE, WIDTH
+from pliant._kernels.layout.state import State
+from pliant._kernels.plan.groups import leader_of
+
+RADIX = 2048
+
+
+@inline
+def list_colliders(s: State) -> bool:
+    """False if some array needs more room first."""
+    points, obstacles = len(s.x), len(s.obstacles)
+    most = points + len(s.links) + len(s.outline_members)
+    fits = resize(s.dots, points) & resize(s.boxes, points) & resize(s.zones, points)
+    fits &= resize(s.colliders, most) & resize(s.shells, obstacles + len(s.outlines))
+    fits &= resize(s.obstacle_spans, obstacles) & resize(s.next_exemption, len(s.exemptions))
+    fits &= resize(s.keys, most) & resize(s.spare_keys, most) & resize(s.order, most + WIDTH)
+    fits &= resize(s.branches, most // (WIDTH - 1) + 32) & resize(s.found, most)
+    fits &= resize(s.outlined, len(s.bodies)) & resize(s.strayed, points)
+    if not fits & resize(s.levels, 32) & resize(s.stack, 32 * WIDTH) & resize(s.tally, RADIX):
+        return False
+    _describe_dots(s)
+    _find_kin(s)
+    resize(s.colliders, 0)
+    resize(s.shells, 0)
+    _list_obstacles(s)
+    _list_outlines(s)
+    _list_the_rest(s)
+    return True
+
+
+@kernel
+def _describe(dot: Dot, thing: int, body: int, obstacle: int) -> None:
+    dot.thing, dot.body, dot.obstacle = thing, body, obstacle
+    dot.shell, dot.exemption, dot.owned, dot.asleep = NONE, NONE, False, False
+
+
+@kernel
+def _describe_dots(s: State) -> None:
+    for p in range(len(s.particles)):
+        particle = s.particles[p]
+        thing = particle.id if particle.body == NONE else s.bodies[particle.body].id
+        dot = s.dots[p]
+        _describe(dot, thing, particle.body, NONE)
+        dot.friction, dot.restitution = particle.friction, particle.restitution
+        dot.layer, dot.mask, dot.asleep = particle.layer, particle.mask, particle.asleep
+    for i in range(len(s.obstacle_points)):
+        k, p = s.obstacle_points[i].owner, len(s.particles) + i
+        dot, obstacle = s.dots[p], s.obstacles[k]
+        _describe(dot, obstacle.id, NONE, k)
+        dot.friction, dot.restitution = obstacle.friction, obstacle.restitution
+        dot.layer, dot.mask, s.radius[p] = obstacle.layer, obstacle.mask, obstacle.radius
+        if i == 0 or s.obstacle_points[i - 1].owner != k:
+            s.obstacle_spans[k].first = p
+        s.obstacle_spans[k].end = p + 1
+    for i in range(len(s.exemptions)):
+        dot = s.dots[s.exemptions[i].particle]
+        if not s.links[s.exemptions[i].link].broken:
+            s.next_exemption[i], dot.exemption = dot.exemption, i
+
+
+@kernel
+def _find_kin(s: State) -> None:
+    """Unlike a group, kinship runs through pins and sleepers."""
+    for p in range(len(s.particles)):
+        s.vertices[p].leader = p
+    for i in range(len(s.links)):
+        link = s.links[i]
+        if not link.broken and (link.stiffness == inf or link.solid):
+            p, q = leader_of(s, link.a), leader_of(s, link.b)
+            s.vertices[max(p, q)].leader = min(p, q)
+    for p in range(len(s.particles)):
+        s.dots[p].kin = leader_of(s, p)
+
+
+@kernel
+def _add_collider(s: State, a: int, b: int) -> None:
+    """An edge is as thick as its thinner end. A thicker end is left for a disc to own."""
+    collider = s.colliders[append(s.colliders)]
+    collider.a, collider.b, collider.owns = a, b, 0
+    for p, bit in ((a, OWNS_A), (b, OWNS_B)):
+        if not s.dots[p].owned and s.radius[p] <= min(s.radius[a], s.radius[b]):
+            s.dots[p].owned = True
+            collider.owns |= bit
+
+
+@kernel
+def _list_obstacles(s: State) -> None:
+    for k in range(len(s.obstacles)):
+        shell, points = s.shells[append(s.shells)], s.obstacle_spans[k]
+        shell.edges.first, shell.closed = len(s.colliders), s.obstacles[k].closed
+        for p in range(points.first, points.end):
+            s.dots[p].shell = k
+            if p + 1 < points.end:
+                _add_collider(s, p, p + 1)
+            elif shell.closed or p == points.first:
+                _add_collider(s, p, points.first)
+        shell.edges.end = len(s.colliders)
+
+
+@kernel
+def _list_outlines(s: State) -> None:
+    members, first = s.outline_members, 0
+    for i in range(len(members)):
+        owner = members[i].owner
+        if i == 0 or s.outlines[owner].body != s.outlines[members[i - 1].owner].body:
+            shell = s.shells[append(s.shells)]
+            shell.edges.first, shell.closed = len(s.colliders), True
+        last = i + 1 == len(members) or members[i + 1].owner != owner
+        _add_collider(s, members[i].particle, members[first if last else i + 1].particle)
+        s.dots[members[i].particle].shell = len(s.shells) - 1
+        s.shells[len(s.shells) - 1].edges.end = len(s.colliders)
+        first = i + 1 if last else first
+
+
+@kernel
+def _list_the_rest(s: State) -> None:
+    """Solid links, then discs. The inner particles of a body with an outline meet nothing."""
+    outlined = s.outlined
+    for body in range(len(s.bodies)):
+        outlined[body] = 0
+    for k in range(len(s.outlines)):
+        outlined[s.outlines[k].body] = 1
+    for i in range(len(s.links)):
+        link = s.links[i]
+        if link.solid and not link.broken and (link.body == NONE or not outlined[link.body]):
+            _add_collider(s, link.a, link.b)
+    for p in range(len(s.particles)):
+        dot = s.dots[p]
+        inner = dot.body != NONE and outlined[dot.body] == 1 and dot.shell == NONE
+        meets_any = s.radius[p] > 0.0 or len(s.obstacles) > 0
+        if meets_any and not (dot.owned or inner or s.particles[p].anchor):
+            _add_collider(s, p, p)

@@ -1,0 +1,164 @@
+"""The narrow phase and the contact solve: projected Gauss-Seidel with Coulomb friction."""
+
+from math import inf
+
+from pliant._kernels.contact.sleep import stir
+from pliant._kernels.lang import append, inline, kernel, overflowed, resize, vec
+from pliant._kernels.layout.meeting import Pair
+from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.state import State
+from pliant._kernels.layout.work import Contact, Prop
+from pliant._kernels.maths import clamp, dot, perp
+from pliant._kernels.solve.bounds import nearer_wall
+from pliant._kernels.solve.pairing import close_contact, open_contact, open_wall_contact, reach_of
+from pliant._kernels.solve.props import new_prop, start_prop
+from pliant._kernels.solve.response import (
+    depth_of,
+    give_along,
+    push_apart,
+    roughen_contact,
+    slip_of,
+)
+from pliant._kernels.solve.swept import measure
+
+NEAR = 0.15
+"""A gap below this share of the reach may close while other contacts are solved."""
+NEAR_RIGID = 2.0
+"""The same for a rigid body, whose far corner moves when its near one is pushed."""
+STUBBORN_SWEEPS = 3
+"""Extra sweeps, there and back, for contacts with rigid bodies and with what cannot move."""
+
+
+@inline
+def _strand_of(s: State, a: int, b: int) -> int:
+    """The strand whose matrix has room for a point of this edge, or `NONE`."""
+    child, parent = min(s.node_of[a], s.node_of[b]), max(s.node_of[a], s.node_of[b])
+    if parent == NONE or max(s.rigid_of[a], s.rigid_of[b]) != NONE:
+        return NONE
+    if child == NONE:
+        return s.nodes[parent].strand if s.w[a] == 0.0 or s.w[b] == 0.0 else NONE
+    return s.nodes[parent].strand if a == b or s.nodes[child].parent == parent else NONE
+
+
+@kernel
+def _count_prop(s: State, prop: Prop, change: int) -> int:
+    """Keep count of the props that lean on the same thing, and return the count."""
+    c = prop.contact
+    a, b = (c.p, c.p) if prop.on_edge else (c.a, c.b)
+    rigid = max(s.rigid_of[a], s.rigid_of[b])
+    if rigid != NONE:
+        s.clusters[rigid].props += change
+        return s.clusters[rigid].props
+    s.dots[a].props += change
+    s.dots[b].props += change if a != b else 0
+    return max(s.dots[a].props, s.dots[b].props)
+
+
+@kernel
+def prop_on_pairs(s: State) -> None:
+    """Hand each strand its contacts. Between two strands, the lighter side takes it."""
+    first = len(s.props)
+    for k in range(len(s.pairs) if len(s.strands) > 0 else 0):
+        pair = s.pairs[k]
+        of_point, of_edge = _strand_of(s, pair.p, pair.p), _strand_of(s, pair.a, pair.b)
+        if of_point == of_edge:
+            continue
+        on_edge = of_point == NONE or (
+            of_edge != NONE and max(s.w[pair.a], s.w[pair.b]) > s.w[pair.p]
+        )
+        strand, reach = s.strands[of_edge if on_edge else of_point], reach_of(s, pair)
+        depth, normal, t = measure(s, pair, reach, NEAR * reach + strand.reach)
+        if depth > -inf:
+            prop = new_prop(s, strand)
+            open_contact(s, prop.contact, k, reach, normal, t)
+            start_prop(s, prop, on_edge, depth, pair.pressed)
+            if prop.active:
+                roughen_contact(s, prop.contact)
+                _wake_sleepers(s, pair)
+    for change in (1, 0, -1):
+        for k in range(first, len(s.props)):
+            prop = s.props[k]
+            count = _count_prop(s, prop, change if prop.active else 0)
+            if change == 0:
+                prop.share = count + (0 if prop.active else 1)
+    for k in range(len(s.pairs) if len(s.strands) > 0 else 0):
+        s.pairs[k].pressed = False
+
+
+@inline
+def _wake_sleepers(s: State, pair: Pair) -> None:
+    if pair.fixed and (s.dots[pair.p].asleep or s.dots[pair.a].asleep or s.dots[pair.b].asleep):
+        for p in (pair.p, pair.a, pair.b):
+            stir(s, p)
+
+
+@inline
+def _keep(s: State, k: int, fixed: bool) -> None:
+    c = s.contacts[k]
+    if c.rigid:
+        c.give, c.slide_give = give_along(s, c, c.normal), give_along(s, c, perp(c.normal))
+    else:
+        c.give = c.slide_give = s.w[c.p] + (1.0 - c.t) ** 2 * s.w[c.a] + c.t * c.t * s.w[c.b]
+    # Beside a pin an edge can hardly yield, and must not be flung for trying.
+    floor = 0.01 * (s.w[c.a] + s.w[c.b]) if not c.rigid else 0.0
+    c.give, c.slide_give = max(c.give, floor), max(c.slide_give, floor)
+    if c.rigid or fixed:
+        s.stubborn[append(s.stubborn)] = k
+
+
+@kernel
+def find_contacts(s: State) -> None:
+    if not (overflowed(s.contacts) or overflowed(s.stubborn)):
+        resize(s.contacts, 0)
+        resize(s.stubborn, 0)
+    for k in range(len(s.pairs)):
+        pair = s.pairs[k]
+        reach = reach_of(s, pair)
+        near = NEAR if max(s.rigid_of[pair.p], s.rigid_of[pair.a]) == NONE else NEAR_RIGID
+        depth, normal, t = measure(s, pair, reach, near * reach)
+        pair.near = depth > -NEAR * reach
+        if depth > -inf:
+            if depth > 0.0:
+                _wake_sleepers(s, pair)
+            if s.w[pair.p] + s.w[pair.a] + s.w[pair.b] > 0.0:
+                open_contact(s, s.contacts[append(s.contacts)], k, reach, normal, t)
+                _keep(s, len(s.contacts) - 1, pair.fixed)
+    for i in range(len(s.shape_members) if s.settings.bounded else 0):
+        p = s.shape_members[i].particle
+        if s.rigid_of[p] == s.shape_members[i].owner:
+            for axis in (vec(1.0, 0.0), vec(0.0, 1.0)):
+                normal, least = nearer_wall(s, p, axis)
+                if dot(normal, s.x[p]) - least < NEAR_RIGID * s.radius[p]:
+                    open_wall_contact(s, s.contacts[append(s.contacts)], p, normal, least)
+                    _keep(s, len(s.contacts) - 1, True)
+
+
+@inline
+def _relax(s: State, c: Contact) -> None:
+    push = max(c.push + depth_of(s, c) / c.give, 0.0)
+    if push == 0.0 and c.push == 0.0:
+        return
+    if c.rigid:  # a push turns the body, which changes the slip
+        push_apart(s, c, c.normal * (push - c.push))
+        c.push = push
+    grip = clamp(c.grip - slip_of(s, c) / c.slide_give, -c.friction * push, c.friction * push)
+    push_apart(s, c, c.normal * (push - c.push) + perp(c.normal) * (grip - c.grip))
+    c.push, c.grip = push, grip
+
+
+@kernel
+def _sweep(s: State, stubborn: bool, backward: bool) -> None:
+    count = len(s.stubborn) if stubborn else len(s.contacts)
+    for n in range(count):
+        k = count - 1 - n if backward else n
+        _relax(s, s.contacts[s.stubborn[k] if stubborn else k])
+
+
+@kernel
+def solve_contacts(s: State) -> None:
+    """What cannot move comes last, so that walls win."""
+    for sweep in range(2 + 2 * STUBBORN_SWEEPS):
+        _sweep(s, sweep >= 2, sweep % 2 == 1)
+    for k in range(len(s.contacts)):
+        if s.contacts[k].push > 0.0:
+            close_contact(s, s.contacts[k])

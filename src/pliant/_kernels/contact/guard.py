@@ -1,0 +1,124 @@
+"""The last word of a substep: no point ends on the other side of an edge.
+
+Contacts are solved only roughly, so under a crushing load some points still cross. These are first
+put back. If they keep crossing, the points involved join a zone that moves as one piece (Provot's
+impact zones), within which nothing can cross. Zones only grow, so this ends.
+"""
+
+from pliant._kernels.contact.pairs import catch_strays
+from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.layout.meeting import Pair
+from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.state import State
+from pliant._kernels.maths import along, dot, perp, split
+from pliant._kernels.solve.bounds import inside_bounds
+from pliant._kernels.solve.integrate import roughen
+from pliant._kernels.solve.pairing import reach_of
+from pliant._kernels.solve.swept import crossing
+
+GENTLE_ROUNDS = 8
+MOST_ROUNDS = 60
+IMMOVABLE = 1e200
+
+
+@inline
+def _came_from(s: State, pair: Pair) -> float:
+    start = s.motion[pair.a].start
+    gap0, edge0 = s.motion[pair.p].start - start, s.motion[pair.b].start - start
+    return crossing(gap0, edge0, s.x[pair.p] - s.x[pair.a], s.x[pair.b] - s.x[pair.a])
+
+
+@kernel
+def _put_back(s: State, pair: Pair, side: float) -> None:
+    gap, edge = s.x[pair.p] - s.x[pair.a], s.x[pair.b] - s.x[pair.a]
+    t, normal = along(gap, edge), perp(split(edge)[0]) * side
+    wp, wa, wb = s.w[pair.p], (1.0 - t) * s.w[pair.a], t * s.w[pair.b]
+    give = max(wp + (1.0 - t) * wa + t * wb, 0.1 * (s.w[pair.a] + s.w[pair.b]))
+    push = normal * ((0.25 * reach_of(s, pair) - dot(normal, gap)) / give)
+    for p, share in ((pair.p, wp), (pair.a, -wa), (pair.b, -wb)):
+        if share != 0.0:
+            s.x[p] += push * share
+            if s.settings.bounded:
+                s.x[p] = inside_bounds(s, p, s.x[p])
+
+
+@kernel
+def _start_zones(s: State) -> None:
+    for p in range(len(s.zones)):
+        zone = s.zones[p]
+        zone.leader = zone.next = p
+        zone.mass = 1.0 / s.w[p] if s.w[p] > 0.0 else IMMOVABLE
+        zone.move = s.x[p] - s.motion[p].start
+
+
+@kernel
+def _merge(s: State, p: int, q: int) -> None:
+    """Join two zones at their common momentum. What cannot move sets the move but is no member."""
+    first, second = s.zones[s.zones[p].leader], s.zones[s.zones[q].leader]
+    if first.leader == second.leader:
+        return
+    total = first.mass + second.mass
+    if second.mass >= IMMOVABLE > first.mass or s.w[q] == 0.0:
+        first.move = second.move
+    elif first.mass < IMMOVABLE:
+        first.move += (second.move - first.move) * (second.mass / total)
+    first.mass = total
+    if s.w[q] > 0.0:
+        leader, member = second.leader, second.next
+        while s.zones[member].leader == leader:
+            s.zones[member].leader, member = first.leader, s.zones[member].next
+        first.next, second.next = second.next, first.next
+
+
+@kernel
+def _freeze(s: State, pair: Pair) -> None:
+    mover = pair.p if s.w[pair.p] > 0.0 else pair.a if s.w[pair.a] > 0.0 else pair.b
+    for p in (pair.p, pair.a, pair.b):
+        _merge(s, mover, p)
+        if s.rigid_of[p] != NONE:
+            members = s.clusters[s.rigid_of[p]].members
+            for i in range(members.first, members.end):
+                _merge(s, mover, s.shape_members[i].particle)
+    zone = s.zones[s.zones[mover].leader]
+    for moving in (False, True):
+        p = zone.next
+        while True:
+            if moving:
+                s.x[p] = s.motion[p].start + zone.move
+                roughen(s, p)
+            elif s.settings.bounded:
+                room = inside_bounds(s, p, s.motion[p].start + zone.move) - s.motion[p].start
+                zone.move = vec(
+                    room.x if abs(room.x) < abs(zone.move.x) else zone.move.x,
+                    room.y if abs(room.y) < abs(zone.move.y) else zone.move.y,
+                )
+            if p == zone.leader:
+                break
+            p = s.zones[p].next
+
+
+@kernel
+def guard(s: State) -> None:
+    """Only something that will not yield, such as a closing vice, can force a crossing."""
+    for attempt in range(MOST_ROUNDS + 1):
+        catch_strays(s)
+        if attempt == GENTLE_ROUNDS:
+            _start_zones(s)
+        clean = True
+        for k in range(len(s.pairs) if s.edge_pairs > 0 else 0):
+            pair = s.pairs[k]
+            side = 0.0 if pair.a == pair.b else _came_from(s, pair)
+            if side != 0.0:
+                stuck = s.w[pair.p] + s.w[pair.a] + s.w[pair.b] == 0.0
+                clean &= stuck
+                if stuck or attempt == MOST_ROUNDS:
+                    for p in (pair.p, pair.a, pair.b):
+                        s.dots[p].suspect = True
+                elif attempt < GENTLE_ROUNDS:
+                    _put_back(s, pair, side)
+                    for p in (pair.p, pair.a, pair.b):
+                        roughen(s, p)
+                else:
+                    _freeze(s, pair)
+        if clean:
+            return

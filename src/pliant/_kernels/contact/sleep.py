@@ -1,0 +1,136 @@
+"""Sleep. An island is all that links and touches join; it sleeps and wakes as one.
+
+The plan treats a sleeper as a pin, so it costs next to nothing.
+"""
+
+from pliant._kernels.contact.obstacles import is_moving
+from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.state import State
+from pliant._kernels.layout.tables import WIND
+from pliant._kernels.maths import dot, norm
+from pliant._kernels.plan.groups import join_soft, join_stiff, leader_of, unite
+
+DROWSE = 0.5
+"""Seconds for which an island must keep still."""
+STILL = 0.1
+"""How far a particle may wander meanwhile, in radii."""
+STILL_POINT = 1e-4
+"""The same for one of no radius, as the distance that it would fall in this many seconds squared."""
+CHECK_EVERY = 6
+
+
+@inline
+def stir(s: State, p: int) -> None:
+    if p != NONE and p < len(s.particles):
+        s.particles[p].idle = 0.0
+        s.woke |= s.particles[p].asleep
+
+
+@inline
+def _is_astir(s: State, p: int) -> bool:
+    particle = s.particles[p]
+    glide = particle.target - particle.position
+    return particle.fresh or (particle.pinned and dot(glide, glide) > 0.0)
+
+
+@kernel
+def rouse(s: State) -> bool:
+    """Stir whatever is being acted on. True if anything is awake."""
+    awake = pins_move = False
+    for p in range(len(s.particles)):
+        particle = s.particles[p]
+        push = particle.force + particle.banked_force
+        if particle.idle == 0.0 or dot(push, push) > 0.0 or _is_astir(s, p):
+            stir(s, p)
+            pins_move |= particle.pinned and _is_astir(s, p)
+        awake |= not (particle.asleep or particle.pinned)
+    for i in range(len(s.links) if pins_move else 0):
+        if _is_astir(s, s.links[i].a) or _is_astir(s, s.links[i].b):
+            stir(s, s.links[i].a)
+            stir(s, s.links[i].b)
+    for i in range(len(s.anchor_members) if pins_move else 0):
+        if _is_astir(s, s.anchor_members[i].owner):
+            stir(s, s.anchor_members[i].particle)
+    for k in range(len(s.lively)):
+        link = s.links[s.lively[k]]
+        if link.amplitude > 0.0 or link.length != link.next_length:
+            stir(s, link.a)
+            stir(s, link.b)
+    for i in range(len(s.grab_members)):
+        stir(s, s.grab_members[i].particle)
+    for k in range(len(s.areas)):
+        if s.areas[k].rest != s.areas[k].goal:
+            stir(s, s.area_members[s.rings[k].members.first].particle)
+    for k in range(len(s.hinges)):
+        hinge = s.hinges[k]
+        if hinge.torque > 0.0 and hinge.speed != 0.0 and hinge.shape_a != NONE:
+            stir(s, s.shape_members[s.clusters[hinge.shape_a].members.first].particle)
+    moving = False
+    for k in range(len(s.obstacles)):
+        moving |= is_moving(s.obstacles[k]) or s.obstacles[k].fresh
+    for k in range(len(s.touches) if moving or pins_move else 0):
+        touch = s.touches[k]
+        if touch.obstacle != NONE:
+            obstacle = s.obstacles[touch.obstacle]
+            if (is_moving(obstacle) or obstacle.fresh) and not obstacle.sensor:
+                stir(s, touch.p)
+        elif touch.q != NONE and (_is_astir(s, touch.p) or _is_astir(s, touch.q)):
+            stir(s, touch.p)
+            stir(s, touch.q)
+    return awake or moving or pins_move
+
+
+@kernel
+def wake_islands(s: State) -> None:
+    for p in range(len(s.particles)):
+        particle = s.particles[p]
+        if particle.asleep and particle.idle == 0.0 and particle.island != NONE:
+            s.particles[particle.island].idle = 0.0
+    for p in range(len(s.particles)):
+        particle = s.particles[p]
+        if particle.asleep and (
+            particle.island == NONE or s.particles[particle.island].idle == 0.0
+        ):
+            particle.asleep, particle.idle, particle.island = False, 0.0, NONE
+
+
+@kernel
+def lull(s: State) -> None:
+    """Put to sleep each island that rests on something and has kept still."""
+    point_tolerance = STILL_POINT * norm(s.settings.gravity)
+    for p in range(len(s.particles)):
+        particle = s.particles[p]
+        tolerance = STILL * particle.radius if particle.radius > 0.0 else point_tolerance
+        wandered = particle.position - particle.spot
+        if dot(wandered, wandered) > tolerance * tolerance and not particle.anchor:
+            particle.spot, particle.idle = particle.position, 0.0
+        particle.idle += s.settings.dt
+    if not s.settings.sleep or s.settings.steps % CHECK_EVERY != 0:
+        return
+    for k in range(len(s.fields)):
+        if s.fields[k].kind == WIND and s.fields[k].gust > 0.0:
+            return
+    join_stiff(s)
+    join_soft(s)
+    for k in range(len(s.next_touches)):
+        if s.next_touches[k].q != NONE:
+            unite(s, s.next_touches[k].p, s.next_touches[k].q)
+    rests = s.strayed
+    for p in range(len(s.particles)):
+        rests[p] = False
+    for k in range(len(s.next_touches)):
+        touch = s.next_touches[k]
+        if touch.obstacle == NONE or not s.obstacles[touch.obstacle].sensor:
+            rests[leader_of(s, touch.p if s.w[touch.p] > 0.0 or touch.q == NONE else touch.q)] = (
+                True
+            )
+    for p in range(len(s.particles)):
+        if s.particles[p].idle < DROWSE:
+            rests[leader_of(s, p)] = False
+    for p in range(len(s.particles)):
+        if s.w[p] > 0.0 and rests[leader_of(s, p)]:
+            particle = s.particles[p]
+            particle.asleep, particle.island, s.fell_asleep = True, leader_of(s, p), True
+            particle.velocity = particle.lag = particle.surge = vec(0.0, 0.0)
+            particle.previous = particle.position

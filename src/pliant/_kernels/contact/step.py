@@ -1,0 +1,109 @@
+"""A step with contacts, as a list of stages."""
+
+from pliant._kernels.contact.contacts import find_contacts, prop_on_pairs, solve_contacts
+from pliant._kernels.contact.guard import guard
+from pliant._kernels.contact.obstacles import commit_obstacles, load_obstacles, move_obstacles
+from pliant._kernels.contact.pairs import catch_strays, find_pairs, foresee
+from pliant._kernels.contact.sleep import lull, rouse, wake_islands
+from pliant._kernels.contact.touches import review_touches
+from pliant._kernels.contact.transfer import commit_dots, load_dots
+from pliant._kernels.contact.tree import build_tree
+from pliant._kernels.contact.untangle import allow_overlaps, find_tangles
+from pliant._kernels.lang import inline, overflowed, resize
+from pliant._kernels.layout.state import DIVERGED, DONE, FULL, SNAPPED, WOKE, State
+from pliant._kernels.solve.anchors import drive_motors, follow_bodies, pull_bodies
+from pliant._kernels.solve.bounds import keep_in_bounds, prop_on_bounds
+from pliant._kernels.solve.followers import move_followers
+from pliant._kernels.solve.shapes import match_shapes
+from pliant._kernels.solve.step import (
+    begin_step,
+    begin_substep,
+    end_step,
+    end_substep,
+    sweep_in,
+    sweep_out,
+)
+from pliant._kernels.solve.strands import solve_strands
+from pliant._kernels.solve.triangles import flow_triangles, sweep_triangles
+
+
+@inline
+def substep(s: State) -> None:
+    move_obstacles(s)
+    begin_substep(s)
+    drive_motors(s)
+    follow_bodies(s)
+
+    sweep_in(s)
+    sweep_triangles(s, False)
+    match_shapes(s, False)
+    sweep_triangles(s, True)
+    sweep_out(s)
+    pull_bodies(s)
+
+    if len(s.strands) > 0:
+        catch_strays(s)
+        prop_on_bounds(s)
+        prop_on_pairs(s)
+        solve_strands(s)
+        pull_bodies(s)
+    if len(s.anchors) > 0 or len(s.links) > 0:
+        match_shapes(s, True)
+
+    catch_strays(s)
+    find_contacts(s)
+    solve_contacts(s)
+    keep_in_bounds(s)
+    guard(s)
+
+    follow_bodies(s)
+    end_substep(s)
+
+
+@inline
+def _find_neighbours(s: State) -> None:
+    load_obstacles(s)
+    load_dots(s)
+    foresee(s)
+    build_tree(s)
+    if s.any_suspect:
+        find_tangles(s)
+    find_pairs(s)
+    if s.any_suspect:
+        allow_overlaps(s)
+
+
+@inline
+def _is_cramped(s: State) -> bool:
+    lists = overflowed(s.pairs) or overflowed(s.contacts) or overflowed(s.stubborn)
+    return lists or overflowed(s.tangles) or overflowed(s.props) or overflowed(s.bounces)
+
+
+@inline
+def step(s: State) -> int:
+    s.woke = s.fell_asleep = False
+    resize(s.notices, 0)
+    if not rouse(s) and not s.woke:
+        move_followers(s)
+        s.settings.steps += 1
+        return DONE
+    if not s.woke:
+        begin_step(s)
+        _find_neighbours(s)
+    for i in range(s.settings.substeps):
+        if s.woke or _is_cramped(s):
+            break
+        s.progress = (i + 1) / s.settings.substeps
+        substep(s)
+    if s.woke:
+        wake_islands(s)
+        return WOKE
+    if _is_cramped(s) or not review_touches(s):
+        return FULL
+    status = end_step(s)
+    if status != DIVERGED and status != SNAPPED:
+        commit_dots(s)
+        commit_obstacles(s)
+        flow_triangles(s)
+        lull(s)
+    return status

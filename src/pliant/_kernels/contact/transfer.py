@@ -1,0 +1,51 @@
+"""Loads and commits what only contacts need to know about a point."""
+
+from pliant._kernels.contact.obstacles import is_moving
+from pliant._kernels.lang import kernel, resize, vec
+from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.state import State
+from pliant._kernels.maths import dot
+from pliant._kernels.solve.pairing import dwindled
+
+
+@kernel
+def load_dots(s: State) -> None:
+    s.any_suspect, s.any_excuse = False, len(s.exemptions) > 0
+    for p in range(len(s.x) - 1):
+        point = s.dots[p]
+        point.inside, point.props, point.escape = NONE, 0, vec(0.0, 0.0)
+        if p < len(s.particles):
+            particle = s.particles[p]
+            glide = particle.target - particle.position
+            point.suspect = particle.suspect or (s.groups[s.group_of[p]].fresh and s.w[p] > 0.0)
+            point.suspect |= particle.fresh
+            point.moves = s.w[p] > 0.0 or dot(glide, glide) > 0.0 or particle.fresh
+            point.allowance = particle.allowance
+            if s.w[p] == 0.0:
+                s.motion[p].velocity = glide / s.settings.dt
+        else:
+            obstacle = s.obstacles[point.obstacle]
+            point.suspect, point.moves = obstacle.fresh, obstacle.fresh or is_moving(obstacle)
+            point.allowance = vec(0.0, 0.0)
+            s.any_excuse |= obstacle.sensor
+        s.any_suspect |= point.suspect
+    for k in range(len(s.clusters)):
+        s.clusters[k].props = 0
+    for k in range(len(s.shells)):
+        s.shells[k].tangled = False
+    resize(s.tangles, 0)
+    resize(s.contacts, 0)
+    resize(s.stubborn, 0)
+
+
+@kernel
+def commit_dots(s: State) -> None:
+    dt = s.settings.dt
+    for p in range(len(s.particles)):
+        particle, point = s.particles[p], s.dots[p]
+        particle.suspect = point.suspect
+        particle.velocity -= point.escape
+        if point.allowance.x + point.allowance.y > 0.0:
+            movers, fixed = point.allowance.x, point.allowance.y
+            radius = particle.radius
+            particle.allowance = vec(dwindled(movers, radius, dt), dwindled(fixed, radius, dt))

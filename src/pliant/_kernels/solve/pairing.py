@@ -1,0 +1,82 @@
+"""Turns a pair that is close into a contact, and books what the contact did."""
+
+from math import sqrt
+
+from pliant._kernels.lang import inline, kernel
+from pliant._kernels.layout.meeting import Pair
+from pliant._kernels.layout.rows import NONE, Vec
+from pliant._kernels.layout.state import State
+from pliant._kernels.layout.work import Contact
+from pliant._kernels.maths import TINY
+from pliant._kernels.solve.response import owe_bounce, roughen_contact
+
+RECOVERY = 5.0
+"""How fast an overlap that things began with is worked off, as a share of itself a second."""
+LEAST_RECOVERY = 1.0
+"""And on top of that, in radii a second, so that it ends."""
+
+
+@inline
+def dwindled(allowance: float, radius: float, seconds: float) -> float:
+    left = allowance / (1.0 + RECOVERY * seconds) - LEAST_RECOVERY * radius * seconds
+    return left if left > TINY else 0.0
+
+
+@inline
+def reach_of(s: State, pair: Pair) -> float:
+    """The distance that a pair must keep in this substep."""
+    if pair.allowance == 0.0:
+        return pair.radius
+    least = min(s.radius[pair.p], s.radius[pair.a])
+    if pair.fixed:
+        least = s.radius[pair.p if s.w[pair.p] > 0.0 else pair.a]
+    left = dwindled(pair.allowance, least, s.progress * s.settings.dt)
+    return max(pair.radius - left, 0.01 * pair.radius)
+
+
+@inline
+def mix_friction(s: State, first: float, second: float) -> float:
+    """A value given outright beats the default, which is stored as a negative number."""
+    if first < 0.0 or second < 0.0:
+        return s.settings.friction if first < 0.0 and second < 0.0 else max(first, second)
+    return sqrt(first * second)
+
+
+@inline
+def _rim_speed(s: State, p: int) -> float:
+    obstacle = s.dots[p].obstacle
+    return 0.0 if obstacle == NONE else s.obstacles[obstacle].spin * s.radius[p]
+
+
+@inline
+def open_contact(s: State, c: Contact, k: int, reach: float, normal: Vec, t: float) -> None:
+    pair = s.pairs[k]
+    c.pair, c.p, c.a, c.b = k, pair.p, pair.a, pair.b
+    c.reach, c.normal, c.t, c.push, c.grip = reach, normal, t, 0.0, 0.0
+    c.friction = mix_friction(s, s.dots[c.p].friction, s.dots[c.a].friction)
+    c.conveyed = (_rim_speed(s, c.p) + _rim_speed(s, c.a)) * s.h if pair.fixed else 0.0
+    c.rigid = max(s.rigid_of[c.p], max(s.rigid_of[c.a], s.rigid_of[c.b])) != NONE
+
+
+@kernel
+def open_wall_contact(s: State, c: Contact, p: int, normal: Vec, reach: float) -> None:
+    c.pair, c.p, c.a, c.b = NONE, p, len(s.x) - 1, len(s.x) - 1
+    c.reach, c.normal, c.t, c.push, c.grip, c.conveyed = reach, normal, 0.0, 0.0, 0.0, 0.0
+    c.friction = mix_friction(s, s.particles[p].friction, -1.0)
+    c.rigid = s.rigid_of[p] != NONE
+
+
+@inline
+def close_contact(s: State, c: Contact) -> None:
+    """For a contact that pushed."""
+    roughen_contact(s, c)
+    if c.pair == NONE:
+        s.wall_push[c.p] += c.normal * c.push
+        restitution, lenient = s.particles[c.p].restitution, False
+    else:
+        pair = s.pairs[c.pair]
+        pair.impulse, pair.normal, pair.pressed = pair.impulse + c.push / s.h, c.normal, True
+        restitution = max(s.dots[c.p].restitution, s.dots[c.a].restitution)
+        lenient = pair.allowance > 0.0
+    if restitution > 0.0 or lenient:
+        owe_bounce(s, c, restitution, lenient)
