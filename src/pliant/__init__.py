@@ -3,18 +3,23 @@
 from pliant import draw
 from pliant._bodies.blob import Blob
 from pliant._bodies.cloth import Cloth
+from pliant._bodies.jelly import Jelly
+from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
 from pliant._creatures.follower import Follower, Part
 from pliant._errors import PliantError
 from pliant._export import render
 from pliant._scene import load
+from pliant._world.anchors import Hinge
 from pliant._world.body import Body
-from pliant._world.constraints import Area, Bend, Bends, Shape
+from pliant._world.constraints import Area, Bend, Bends, Shape, Triangles
 from pliant._world.events import Event
 from pliant._world.forces import Attractor, Force, Wind
 from pliant._world.grab import Grab
 from pliant._world.links import Link, Links
+from pliant._world.obstacles import Obstacle
 from pliant._world.particles import Particle, Particles
+from pliant._world.queries import Hit
 from pliant._world.world import World
 
 __all__ = [
@@ -29,14 +34,20 @@ __all__ = [
     "Follower",
     "Force",
     "Grab",
+    "Hinge",
+    "Hit",
+    "Jelly",
     "Link",
     "Links",
+    "Obstacle",
     "Part",
     "Particle",
     "Particles",
     "PliantError",
+    "Rigid",
     "Rope",
     "Shape",
+    "Triangles",
     "Wind",
     "World",
     "draw",

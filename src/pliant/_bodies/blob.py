@@ -1,19 +1,27 @@
 """Blobs."""
 
-from math import pi, sqrt
+from functools import partial
+from math import pi, sin, sqrt
+from typing import Any
 
 import numpy as np
 
 from pliant._bodies.common import consecutive, weight_scale
+from pliant._bodies.halving import halve_ring, resample
+from pliant._bodies.materials import given, material_named
+from pliant._bodies.pieces import replace, surface_of
 from pliant._world import check
-from pliant._world.body import ClosedBody
-from pliant._world.check import Point
+from pliant._world.body import Body, ClosedBody
+from pliant._world.check import Floats, Point
+from pliant._world.geometry import rotated, signed_area
 from pliant._world.style import StyleLike
 from pliant._world.world import World
 
 MOST_POINTS = 10_000
-SKIN = 0.03
+SKIN = 0.02
 """The rim's half thickness, as a share of the radius."""
+SMALLEST_PIECE = 0.02
+"""A knife that would take off less than this share of a blob slides past."""
 RIM_TENSION = 0.3
 """At rest, as a share of the blob's weight. Tension keeps the rim smooth, as in a balloon."""
 
@@ -46,41 +54,74 @@ class Blob(ClosedBody):
         *,
         points: int = 24,
         mass: float = 1,
-        firmness: float = 0.5,
+        material: str | None = None,
+        firmness: float | None = None,
         inflation: float = 1,
         velocity: Point = (0, 0),
         spin: float = 0,
         friction: float | None = None,
-        restitution: float = 0,
+        restitution: float | None = None,
+        layer: int = 1,
+        mask: int = -1,
         name: str | None = None,
         style: StyleLike = None,
     ) -> None:
+        stuff = material_named(material)
         middle, radius = (
             check.point("center", center),
             check.number("radius", radius, positive=True),
         )
         points = check.whole("points", points, 3, MOST_POINTS)
-        angles = 2 * pi * np.arange(points) / points
+        mass = check.number("mass", mass, positive=True)
+        surface = {
+            "friction": given(friction, stuff.friction),
+            "restitution": given(restitution, stuff.restitution),
+            "layer": layer,
+            "mask": mask,
+        }
         with self.build(world, name=name, style=style):
-            particles = world.add_particles(
-                middle + radius * np.column_stack([np.cos(angles), np.sin(angles)]),
-                mass=check.number("mass", mass, positive=True) / points,
-                radius=SKIN * radius,
-                friction=friction,
-                restitution=restitution,
-            )
-            ring = particles.indices
-            side = 2 * radius * np.sin(pi / points)
-            world.add_links(consecutive(np.append(ring, ring[0]), 2), stiffness=1)
-            area = world.add_area(particles)
-            world.add_shape(particles, scales=True)
-            self.add_outline(particles)
-            rate = weight_scale(world, radius) / radius
-            self._notes.update(
-                radius=radius, side=float(side), area=area.area, rate=rate, inflation=1.0
-            )
-            self.firmness, self.velocity, self.spin = firmness, velocity, spin
-            self.inflation = inflation
+            self._notes.update(weight=weight_scale(world, radius), inflation=1.0)
+            self._fill(middle, radius, points, mass, surface)
+            self.firmness, self.inflation = given(firmness, stuff.firmness), inflation
+            self.velocity, self.spin = velocity, spin
+
+    def _fill(
+        self, center: Floats, radius: float, points: int, mass: float, surface: dict[str, Any]
+    ) -> None:
+        world, rim = self.world, rotated(np.array([radius, 0]), 2 * pi * np.arange(points) / points)
+        particles = world.add_particles(
+            center + rim, mass=mass / points, radius=SKIN * radius, **surface
+        )
+        ring = particles.indices
+        world.add_links(consecutive(np.append(ring, ring[0]), 2), stiffness=1, solid=True)
+        area = world.add_area(particles)
+        world.add_shape(particles, scales=True)
+        self.add_outline(particles)
+        self._notes.update(radius=radius, side=2 * radius * sin(pi / points), area=area.area)
+
+    def _slice(self, start: Floats, end: Floats) -> list[Body] | None:
+        """Cut right through, it becomes two blobs. A nick only bursts it."""
+        old, surface, area, mass = self._members, surface_of(self), self.area, self.mass
+        states = np.hstack([old["position"], old["velocity"]])
+        halves = halve_ring(states, start, end, gap=SKIN * self._notes["radius"])
+        if halves is None or area <= 0:
+            return None
+        shares = np.array([signed_area(half[:, :2]) for half in halves])
+        shares /= shares.sum()
+        if shares.min() < SMALLEST_PIECE:
+            return []
+        rest_area = self._notes["area"]
+
+        def fill(half: Floats, share: float, blob: Blob) -> None:
+            points = max(round(len(old) * sqrt(share)), 8)
+            ring = resample(half, points)
+            radius = sqrt(2 * share * rest_area / (points * sin(2 * pi / points)))
+            blob._fill(ring[:, :2].mean(axis=0), radius, points, mass * share, surface)
+            blob.particles.positions, blob.particles.velocities = ring[:, :2], ring[:, 2:]
+            blob._scope.store["areas"]["rest"][blob._part_rows("areas")] = blob.area
+            blob.inflation = blob.inflation
+
+        return replace(self, [partial(fill, halves[k], shares[k]) for k in np.argsort(-shares)])
 
     @property
     def firmness(self) -> float:
@@ -93,13 +134,15 @@ class Blob(ClosedBody):
         notes["firmness"] = firmness = check.number("firmness", firmness, 0, 1)
         rim, pull = _between(RIM_STIFFNESS, firmness), _between(SHAPE_STIFFNESS, firmness)
         links, rows = self._scope.store["links"], self._part_rows("links")
-        links["length"][rows] = links["next_length"][rows] = notes["side"] * (1 - RIM_TENSION / rim)
-        rim, pull = rim * notes["rate"], pull * notes["rate"]
+        side = notes["side"] * sqrt(min(notes["inflation"], 1))  # or a deflated rim would crumple
+        links["length"][rows] = links["next_length"][rows] = side * (1 - RIM_TENSION / rim)
+        rim, pull = (value * notes["weight"] / notes["radius"] for value in (rim, pull))
         links["stiffness"][rows] = rim * self.mass * notes["radius"] / notes["side"]
         for shape in self._parts("shapes"):
             shape.frequency = sqrt(pull) / (2 * pi)
             shape.damping = 2 * DAMPING_RATIO * sqrt(pull + 2 * rim)
         self._scope.store.planned = False
+        self._stir()
 
     @property
     def inflation(self) -> float:
@@ -112,3 +155,4 @@ class Blob(ClosedBody):
         notes["inflation"] = check.number("inflation", inflation, 0.01, 100)
         for area in self._parts("areas"):
             area.area = notes["area"] * notes["inflation"]
+        self.firmness = self.firmness

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pliant._bodies.common import MOST_PARTICLES, consecutive
+from pliant._bodies.materials import given, material_named
 from pliant._errors import BadValueError
 from pliant._world import check
 from pliant._world.body import Body
@@ -34,14 +35,18 @@ class Cloth(Body):
         columns: int = 20,
         rows: int = 20,
         mass: float = 1,
+        material: str | None = None,
         pin: str | None = None,
-        damping: float = 0.5,
+        damping: float | None = None,
         break_force: float = inf,
         friction: float | None = None,
-        restitution: float = 0,
+        restitution: float | None = None,
+        layer: int = 1,
+        mask: int = -1,
         name: str | None = None,
         style: StyleLike = None,
     ) -> None:
+        stuff = material_named(material)
         corner, extent = check.point("top_left", top_left), check.point("size", size)
         if not extent.all():
             raise BadValueError(f"size must be a width and a height, not {check.show(size)}")
@@ -51,24 +56,30 @@ class Cloth(Body):
         pinned[_PINS[check.choice("pin", pin, _PINS)]] = True
         spacing = extent / (columns - 1, rows - 1)
         cells = np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1).reshape(-1, 2)
-        with self.build(world, name=name, style=style):
+        with self.build(world, name=name, style=style, meets_itself=False):
             particles = world.add_particles(
                 corner + cells * spacing,
                 mass=check.number("mass", mass, positive=True) / len(cells),
                 radius=abs(spacing).min() / 8,
                 pinned=pinned.ravel(),
-                friction=friction,
-                restitution=restitution,
+                friction=given(friction, stuff.friction),
+                restitution=given(restitution, stuff.restitution),
+                layer=layer,
+                mask=mask,
             )
             grid = particles.indices.reshape(rows, columns)
             threads = np.concatenate([consecutive(grid, 2), consecutive(grid.T, 2)])
             # Threads go slack where real cloth would fold out of the plane.
-            world.add_links(threads, slack=True, break_force=break_force)
-            if check.number("damping", damping, 0):
+            world.add_links(threads, slack=True, solid=True, break_force=break_force)
+            damping = check.number("damping", given(damping, max(stuff.calm, 0.5)), 0)
+            if damping:
                 world.add_shape(particles, frequency=0, damping=damping)
             a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
             self.add_faces(np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3))
-            self._notes.update(columns=columns, rows=rows)
+            self._notes.update(columns=columns, rows=rows, spacing=float(abs(spacing).max()))
+
+    def _spread(self) -> float:
+        return float(self._notes["spacing"])
 
     @property
     def columns(self) -> int:

@@ -5,12 +5,14 @@ from math import inf, sqrt
 import numpy as np
 
 from pliant._bodies.common import MOST_PARTICLES, consecutive, down, weight_scale
+from pliant._bodies.materials import given, material_named
 from pliant._bodies.slack import lay_out
 from pliant._errors import BadValueError
 from pliant._world import check, links
 from pliant._world.body import Body
 from pliant._world.check import Point
-from pliant._world.geometry import norm
+from pliant._world.geometry import along_segments, norm
+from pliant._world.particles import Particle
 from pliant._world.style import StyleLike
 from pliant._world.world import World
 
@@ -25,7 +27,8 @@ class Rope(Body):
     `length` is by default the distance between its ends; a longer rope starts slack. `pin` is
     `"start"`, `"end"` or `"both"`. `stiffness` makes it a cable: held level at one end, it droops
     by `1 / (8 * stiffness)` of its length. A `clamped` rope cannot turn at its pins. `damping`,
-    per second, calms its wriggling but not its swing.
+    per second, calms its wriggling but not its swing. Given a `stretch`, it is elastic, and
+    hangs longer by that share under its own weight.
 
     >>> rope = Rope(World(), (0, 0), (100, 0), segments=10, pin="start")
     >>> len(rope.particles), len(rope.links), rope.length
@@ -41,17 +44,22 @@ class Rope(Body):
         segments: int = 20,
         length: float | None = None,
         mass: float = 1,
+        material: str | None = None,
         radius: float | None = None,
         pin: str | None = None,
-        stiffness: float = 0,
+        stiffness: float | None = None,
+        stretch: float | None = None,
         clamped: bool = False,
-        damping: float = 0,
+        damping: float | None = None,
         break_force: float = inf,
         friction: float | None = None,
-        restitution: float = 0,
+        restitution: float | None = None,
+        layer: int = 1,
+        mask: int = -1,
         name: str | None = None,
         style: StyleLike = None,
     ) -> None:
+        stuff = material_named(material)
         first, last = check.point("start", start), check.point("end", end)
         segments = check.whole("segments", segments, 1, MOST_PARTICLES)
         if length is None and (first == last).all():
@@ -59,7 +67,9 @@ class Rope(Body):
         gap = float(norm(last - first))
         length = check.number("length", gap if length is None else length, positive=True)
         mass = check.number("mass", mass, positive=True)
-        stiffness = check.number("stiffness", stiffness, 0)
+        stiffness = check.number("stiffness", given(stiffness, stuff.stiffness), 0)
+        stretch = check.number("stretch", given(stretch, stuff.stretch), 0)
+        damping = check.number("damping", given(damping, stuff.calm), 0)
         pin = check.choice("pin", pin, (None, "start", "end", "both"))
         held = 2 if check.flag("clamped", clamped) else 1
         pinned = np.zeros(segments + 1, bool)
@@ -74,13 +84,23 @@ class Rope(Body):
                 mass=masses,
                 radius=min(length / 100, spacing / 2) if radius is None else radius,
                 pinned=pinned,
-                friction=friction,
-                restitution=restitution,
+                friction=given(friction, stuff.friction),
+                restitution=given(restitution, stuff.restitution),
+                layer=layer,
+                mask=mask,
             )
             chain = particles.indices
-            world.add_links(consecutive(chain, 2), length=spacing, break_force=break_force)
+            weight = mass * weight_scale(world, length)
+            world.add_links(
+                consecutive(chain, 2),
+                length=spacing,
+                stiffness=weight / (2 * stretch * spacing) if stretch else inf,
+                solid=True,
+                break_force=break_force,
+            )
+            self._lay_homes(length)
             if stiffness:
-                rigidity = stiffness * mass * weight_scale(world, length) * length**2
+                rigidity = stiffness * weight * length**2
                 frequency = FIRST_MODE * sqrt(rigidity / (mass * length**3))
                 world.add_bends(
                     consecutive(chain, 3),
@@ -88,7 +108,7 @@ class Rope(Body):
                     stiffness=rigidity / spacing,
                     damping=rigidity / spacing * 2 * CABLE_DAMPING_RATIO / frequency,
                 )
-            if check.number("damping", damping, 0):
+            if damping:
                 world.add_shape(particles, frequency=0, damping=damping)
 
     @property
@@ -107,3 +127,39 @@ class Rope(Body):
         rows = self._part_rows("links")
         if len(rows):
             links.drive(self._scope, rows, length / len(rows), speed / len(rows))
+            self._lay_homes(min(length, self.length))
+
+    def _lay_homes(self, length: float) -> None:
+        """Points nearer along the rope than its thickness must not collide with each other."""
+        particles, rows = self._scope.store["particles"], self._part_rows("particles")
+        homes = particles["home"][rows]
+        steps = np.diff(homes, axis=0)
+        homes[1:] = homes[0] + np.cumsum(steps, axis=0) * (length / norm(steps).sum())
+        particles["home"][rows] = homes
+
+    def _spread(self) -> float:
+        return 0.4 * self.length / max(len(self.links), 1) or 1.0
+
+    def point(self, at: Point, *, name: str | None = None) -> Particle:
+        """The particle at this point of the rope. Its nearest slides along the rope to get there.
+
+        A real particle bears any load without stretching the rope. Only if that one is an end or
+        is already in use does it make a massless one, as other bodies do.
+        """
+        place, particle, table = check.point("at", at), self.nearest(at), self._scope.store["links"]
+        self._scope.check_name(name)
+        rows = np.flatnonzero((table["a"] == particle.index) | (table["b"] == particle.index))
+        if norm(particle.position - place) > 1e-9 * self.length:
+            own = len(rows) == 2 and (table["body"][rows] == self._row).all()
+            if not own or particle.pinned or particle.name or table["broken"][rows].any():
+                return super().point(place, name=name)
+            a, b = (self._scope.store["particles"]["position"][table[end][rows]] for end in "ab")
+            shares, distances = along_segments(place, a, b)
+            k = int(distances.argmin())
+            slide = (shares[k] - 1 + k) * table["length"][rows[k]]
+            for column in ("length", "next_length"):
+                table[column][rows] += (slide, -slide)
+            particle.position = a[k] + (b[k] - a[k]) * shares[k]
+            self._scope.store.changed()
+        self._scope.give_name(name, "particles", particle._id)
+        return particle

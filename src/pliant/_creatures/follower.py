@@ -110,6 +110,9 @@ class Follower(Handle, table="followers"):
             if path is not None:
                 self.follow_path(path, period=period)
 
+    def _stir(self) -> None:
+        """It bears on nothing."""
+
     def _add_parts(self, places: Floats, style: StyleLike = None, leader: int = NONE) -> Ints:
         columns = {"position": places, "previous": places, "facing": (1, 0), "leader": leader}
         return self._scope.add("follower_parts", len(places), style, owner=self._row, **columns)

@@ -1,11 +1,13 @@
 """Compiles the entry points on first use and keeps them on disk."""
 
+import gc
 import hashlib
 import os
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -77,10 +79,22 @@ def _compile(name: str) -> Entry:
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = theirs
-    with event.install_listener("numba:compile", Announcer()):
+    with event.install_listener("numba:compile", Announcer()), _collector_paused():
         dispatcher.compile(numba.int64(numba.int64))
     dispatcher.disable_compile()
     return dispatcher  # type: ignore[no-any-return]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The compiler makes millions of objects that live on, and scanning them takes seconds."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _say(message: str) -> None:

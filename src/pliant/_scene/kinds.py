@@ -5,6 +5,8 @@ from typing import Any
 
 from pliant._bodies.blob import Blob
 from pliant._bodies.cloth import Cloth
+from pliant._bodies.jelly import Jelly
+from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
 from pliant._creatures.follower import Follower
 from pliant._world.world import World
@@ -16,13 +18,19 @@ KINDS: dict[str, Callable[..., Any]] = {
     "cloth": Cloth,
     "blob": Blob,
     "follower": Follower,
+    "jelly": Jelly,
+    "rigid": Rigid,
+    "obstacle": World.add_obstacle,
+    "hinge": World.add_hinge,
     "link": World.add_link,
     "spring": World.add_spring,
+    "muscle": World.add_muscle,
     "links": World.add_links,
     "bend": World.add_bend,
     "bends": World.add_bends,
     "area": World.add_area,
     "shape": World.add_shape,
+    "triangles": World.add_triangles,
     "wind": World.add_wind,
     "attractor": World.add_attractor,
 }

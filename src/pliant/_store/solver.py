@@ -1,18 +1,19 @@
 """Runs the kernels on a store, and gives them the working memory that they ask for."""
 
-from typing import get_args
+from typing import get_args, get_origin
 
+from pliant._kernels.layout.meeting import Meeting
 from pliant._kernels.layout.rows import Rows, fields_of
-from pliant._kernels.layout.state import FULL
+from pliant._kernels.layout.state import DONE, FULL, TORN, WOKE
 from pliant._kernels.layout.work import Work
 from pliant._kernels.loader import entry
 from pliant._store.store import Store
-from pliant._store.table import Buffer
+from pliant._store.table import Array, Buffer
 
 WORK_ROWS = {
     name: get_args(hint)[0]
-    for name, hint in fields_of(Work).items()
-    if getattr(hint, "__origin__", None) is Rows
+    for name, hint in (fields_of(Work) | fields_of(Meeting)).items()
+    if get_origin(hint) is Rows
 }
 
 
@@ -20,16 +21,43 @@ class Solver:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._address = store.state.ctypes.data
-        self._may_retry = store.state["may_retry"]
+        self._may_retry, self._fell_asleep = store.state["may_retry"], store.state["fell_asleep"]
+        self._with_contacts = False
         self.buffers = {name: Buffer(row, store.header(name)) for name, row in WORK_ROWS.items()}
+        self.notices: Array | None = None  # the touches that began and ended in the last step
 
     def step(self, may_retry: bool) -> int:
         """Take one step, and return its status (see `layout.state`)."""
-        if not self._store.planned:
-            self._run("plan")
-            self._store.planned = True
-        self._may_retry[0] = may_retry
-        return self._run("step")
+        self._may_retry[0], self.notices = may_retry, None
+        while True:
+            if not self._store.planned:
+                self._plan()
+            if not self._with_contacts:
+                return self._run("step")
+            status = self._run("step_with_contacts")
+            if status != WOKE:
+                break
+            self._store.planned = False
+        if status in (DONE, TORN):
+            if len(notices := self.buffers["notices"].contents):
+                self.notices = notices.copy()
+                self._store["touches"].assign(self.buffers["next_touches"].contents)
+            self._store.planned = not self._fell_asleep[0]
+        return status
+
+    def _plan(self) -> None:
+        store = self._store
+        tables = ("obstacles", "triangles", "anchor_members")
+        self._with_contacts = bool(store["particles"]["radius"].any()) or any(
+            len(store[t]) for t in tables
+        )
+        if not self._with_contacts:
+            store["particles"]["asleep"][:] = False
+            store["touches"].resize(0)
+        self._run("plan")
+        if self._with_contacts:
+            self._run("plan_contacts")
+        store.planned = True
 
     def _run(self, name: str) -> int:
         while (status := entry(name)(self._address)) == FULL:

@@ -45,7 +45,19 @@ class Store:
             columns["id"] = self.settings["next_id"] + np.arange(count)
             self.settings["next_id"] += count
         self.changed()
-        return self.tables[table].append(count, columns)
+        rows = self.tables[table].append(count, columns)
+        self._stir_referents(table, rows)
+        return rows
+
+    def stir(self, particles: Any = slice(None)) -> None:
+        """Wake these particles, and all that sleeps with them, in the next step."""
+        self.tables["particles"]["idle"][particles] = 0
+
+    def _stir_referents(self, table: str, rows: Any) -> None:
+        for column, ref in refs_of(ROW_TYPES[table]).items():
+            if ref.table == "particles" and not ref.weak:
+                particles = self.tables[table][column][rows]
+                self.stir(particles[particles != NONE])
 
     def changed(self) -> None:
         """Note that the topology is not what it was."""
@@ -66,8 +78,12 @@ class Store:
     def remove(self, table: str, rows: Any) -> list[int]:
         """Remove rows and all that depends on them. Returns the ids that went."""
         doomed = self._dependants(table, rows)
+        if not doomed:
+            return []
         if "links" in doomed:
             self.disturb_links(doomed["links"])
+        for name, mask in doomed.items():
+            self._stir_referents(name, mask)
         gone: list[int] = []
         for name, mask in doomed.items():
             if "id" in fields_of(ROW_TYPES[name]):
@@ -102,7 +118,8 @@ class Store:
                 if ref.table == name and not ref.weak and len(self.tables[source]):
                     doom(source, np.append(doomed[name], False)[self.tables[source][column]])
                 if source == name and ref.vital:
-                    doom(ref.table, self.tables[source][column][doomed[name]])
+                    owners = self.tables[source][column][doomed[name]]
+                    doom(ref.table, owners[owners != NONE])
         return doomed
 
     def _forget(self, ids: list[int]) -> None:

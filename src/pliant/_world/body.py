@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pliant._errors import BadTypeError, BadValueError
+from pliant._kernels.layout.rows import NONE
 from pliant._world import check, particles
+from pliant._world.anchors import blend_weights, host_anchor
 from pliant._world.check import Floats, Ints, Point
 from pliant._world.constraints import distinct_rows
-from pliant._world.geometry import cross, dot, perp, signed_area
+from pliant._world.geometry import cross, dot, perp, signed_area, successors
 from pliant._world.handle import Handle
 from pliant._world.links import Links
 from pliant._world.particles import Particle, Particles
 from pliant._world.scope import Scope
 from pliant._world.style import StyleLike
+from pliant._world.surface import Surface
 
 if TYPE_CHECKING:
     from pliant._world.world import World
@@ -38,30 +41,46 @@ def rows_of(scope: Scope, table: str, owner: int, column: str = "body", of: str 
     return order[starts[owner] : starts[owner + 1]]  # type: ignore[no-any-return]
 
 
+def outline_edges(scope: Scope) -> tuple[Ints, Ints, Ints]:
+    """The body, first particle and second particle of every edge of every outline."""
+    members = scope.store["outline_members"]
+    owners, ends = members["owner"], members["particle"].copy()
+    return scope.store["outlines"]["body"][owners], ends, ends[successors(owners)]
+
+
 def scope_of(world: Any) -> Scope:
     if not isinstance(getattr(world, "_scope", None), Scope) or isinstance(world, Handle):
         raise BadTypeError(f"world must be a World, not {check.show(world)}")
     return world._scope  # type: ignore[no-any-return]
 
 
-class Body(Handle, table="bodies"):
-    """The base of `Rope`, `Cloth` and `Blob`, and of kinds of your own: see `build`."""
+class Body(Surface, Handle, table="bodies"):
+    """The base of every kind of body, your own too: see `build`."""
 
     @contextmanager
     def build(
-        self, world: "World", *, name: str | None = None, style: StyleLike = None
+        self,
+        world: "World",
+        *,
+        name: str | None = None,
+        style: StyleLike = None,
+        meets_itself: bool = True,
     ) -> Iterator[None]:
         """In a subclass's `__init__`: whatever the block adds to the world becomes this body."""
-        scope = scope_of(world)
-        with scope.making(self, "bodies", name, style):
-            outer, scope.builder = scope.builder, self
-            try:
-                yield
-            finally:
-                scope.builder = outer
+        making = scope_of(world).making(self, "bodies", name, style, meets_itself=meets_itself)
+        with making, self._adding():
+            yield
+
+    @contextmanager
+    def _adding(self) -> Iterator[None]:
+        outer, self._scope.builder = self._scope.builder, self
+        try:
+            yield
+        finally:
+            self._scope.builder = outer
 
     def add_outline(self, particles: Any) -> None:
-        """Declare a ring of its particles as a boundary, to be drawn filled and grabbed inside.
+        """Declare a ring of its particles as a boundary, which collides and is drawn filled.
 
         An outer ring runs from +x toward +y, and a hole the other way.
         """
@@ -101,14 +120,59 @@ class Body(Handle, table="bodies"):
         return self._scope.store["particles"].rows[rows]
 
     @property
-    def _rings(self) -> list[Floats]:
-        store = self._scope.store
-        members = (
-            rows_of(self._scope, "outline_members", outline, "owner", "outlines")
+    def _ring_rows(self) -> list[Ints]:
+        particle = self._scope.store["outline_members"]["particle"]
+        return [
+            particle[rows_of(self._scope, "outline_members", outline, "owner", "outlines")]
             for outline in self._part_rows("outlines")
-        )
-        positions, particle = store["particles"]["position"], store["outline_members"]["particle"]
-        return [positions[particle[rows]] for rows in members]
+        ]
+
+    @property
+    def _rings(self) -> list[Floats]:
+        return [self._scope.store["particles"]["position"][rows] for rows in self._ring_rows]
+
+    def _surface_rows(self) -> tuple[str, Any]:
+        return "particles", self._part_rows("particles")
+
+    def _stir(self) -> None:
+        self._scope.store.stir(self._part_rows("particles"))
+
+    def _slice(self, start: Floats, end: Floats) -> "list[Body] | None":
+        """A knife crosses its outline. Returns the new pieces, or None to have its links cut."""
+        return None
+
+    def _spread(self) -> float:
+        """How far round a point the pull on an anchor is shared."""
+        return float(np.sqrt(np.var(self.positions, axis=0).sum())) or 1.0
+
+    def _anchor(self, point: Floats) -> Particle:
+        weights = blend_weights(self.positions, self._members["mass"], point, self._spread())
+        hosts = self._part_rows("particles")
+        anchor = self.world.add_particle(point, style={"visible": False})
+        anchor._record["anchor"], anchor._record["body"] = True, NONE
+        host_anchor(self._scope, anchor._row, hosts, weights)
+        return anchor
+
+    def _turning_shape(self) -> int:
+        """The shape that a motor turns."""
+        if not len(self._part_rows("shapes")):
+            with self._adding():
+                self.world.add_shape(self.particles, frequency=0)
+        return int(self._part_rows("shapes")[0])
+
+    @property
+    def asleep(self) -> bool:
+        """Whether it has come to rest, and is passed over until something wakes it."""
+        members = self._members
+        return bool(members["asleep"].any() and (members["asleep"] | members["pinned"]).all())
+
+    def point(self, at: Point, *, name: str | None = None) -> Particle:
+        """A particle fixed to this point of the body, to link to, pin or push. It adds no mass."""
+        place = check.point("at", at)
+        self._scope.check_name(name)
+        particle = self._anchor(place)
+        self._scope.give_name(name, "particles", particle._id)
+        return particle
 
     @property
     def particles(self) -> Particles:
@@ -139,6 +203,7 @@ class Body(Handle, table="bodies"):
             for column in columns:
                 store[table][column][self._part_rows(table)] *= scale
         store.planned = False
+        self._stir()
 
     @property
     def center(self) -> Floats:
@@ -226,4 +291,5 @@ _SCALED_WITH_MASS = {
     "links": ["stiffness", "damping"],
     "bends": ["stiffness", "damping"],
     "areas": ["stiffness"],
+    "triangles": ["shear", "bulk"],
 }

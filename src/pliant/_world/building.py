@@ -6,8 +6,18 @@ from typing import Any
 import numpy as np
 
 from pliant._world import check
+from pliant._world.anchors import exempt_joined
 from pliant._world.check import Numbers, Point, Points
-from pliant._world.constraints import Area, Bend, Bends, Shape, bend_columns, distinct_rows
+from pliant._world.constraints import (
+    Area,
+    Bend,
+    Bends,
+    Shape,
+    Triangles,
+    bend_columns,
+    distinct_rows,
+    triangle_columns,
+)
 from pliant._world.geometry import signed_area
 from pliant._world.handle import row_in
 from pliant._world.links import Link, Links, link_columns
@@ -29,11 +39,13 @@ class Building:
         pinned: bool = False,
         friction: float | None = None,
         restitution: float = 0,
+        layer: int = 1,
+        mask: int = -1,
         name: str | None = None,
         style: StyleLike = None,
     ) -> Particle:
         """Add a point mass. `friction` is the world's unless given."""
-        columns = particle_columns(1, mass, radius, pinned, friction, restitution)
+        columns = particle_columns(1, mass, pinned, radius, friction, restitution, layer, mask)
         place, speed = check.point("position", position), check.point("velocity", velocity)
         columns |= motion_columns(place, speed, columns["pinned"])
         return self._scope.add_one("particles", name, style, **columns)  # type: ignore[no-any-return]
@@ -48,13 +60,15 @@ class Building:
         pinned: Any = False,
         friction: Numbers | None = None,
         restitution: Numbers = 0,
+        layer: int = 1,
+        mask: int = -1,
         name: str | None = None,
         style: StyleLike = None,
     ) -> Particles:
         """Add particles at `(n, 2)` positions. Every other value is one for all or one for each."""
         places = check.points("positions", positions)
         count = len(places)
-        columns = particle_columns(count, mass, radius, pinned, friction, restitution)
+        columns = particle_columns(count, mass, pinned, radius, friction, restitution, layer, mask)
         speeds = check.points("velocities", velocities, count)
         columns |= motion_columns(places, speeds, columns["pinned"])
         return self._scope.add_many("particles", count, name, style, **columns)  # type: ignore[no-any-return]
@@ -66,16 +80,18 @@ class Building:
         *,
         length: float | None = None,
         slack: bool = False,
+        solid: bool = False,
         break_force: float = inf,
         name: str | None = None,
         style: StyleLike = None,
     ) -> Link:
         """Hold two particles `length` apart, by default as far as they are now.
 
-        A `slack` link resists stretching only.
+        A `slack` link resists stretching only. A `solid` one collides along its whole length,
+        and is as thick as its thinner end.
         """
         return self.add_spring(
-            a, b, stiffness=inf, length=length, slack=slack, break_force=break_force,
+            a, b, stiffness=inf, length=length, slack=slack, solid=solid, break_force=break_force,
             name=name, style=style,
         )  # fmt: skip
 
@@ -88,14 +104,19 @@ class Building:
         damping: float = 0,
         length: float | None = None,
         slack: bool = False,
+        solid: bool = False,
         break_force: float = inf,
         name: str | None = None,
         style: StyleLike = None,
     ) -> Link:
         """Join two particles by Hooke's law: force per length, and force per speed."""
         pair = self._rows_of(a=a, b=b)
-        columns = link_columns(self._scope, pair, length, stiffness, damping, slack, break_force)
-        return self._scope.add_one("links", name, style, **columns)  # type: ignore[no-any-return]
+        columns = link_columns(
+            self._scope, pair, length, stiffness, damping, slack, solid, break_force
+        )
+        link: Link = self._scope.add_one("links", name, style, **columns)
+        exempt_joined(self._scope, np.array([link._row]))
+        return link
 
     def add_links(
         self,
@@ -105,14 +126,42 @@ class Building:
         stiffness: Numbers = inf,
         damping: Numbers = 0,
         slack: Any = False,
+        solid: Any = False,
         break_force: Numbers = inf,
         name: str | None = None,
         style: StyleLike = None,
     ) -> Links:
         """Add links or springs between `(m, 2)` particle indices."""
         pairs = check.indices("pairs", pairs, 2, len(self._scope.store["particles"]))
-        columns = link_columns(self._scope, pairs, length, stiffness, damping, slack, break_force)
-        return self._scope.add_many("links", len(pairs), name, style, **columns)  # type: ignore[no-any-return]
+        columns = link_columns(
+            self._scope, pairs, length, stiffness, damping, slack, solid, break_force
+        )
+        first = len(self._scope.store["links"])
+        links: Links = self._scope.add_many("links", len(pairs), name, style, **columns)
+        exempt_joined(self._scope, first + np.arange(len(pairs)))
+        return links
+
+    def add_muscle(
+        self,
+        a: Particle,
+        b: Particle,
+        *,
+        amplitude: float = 0.2,
+        frequency: float = 1,
+        phase: float = 0,
+        stiffness: float = inf,
+        damping: float = 0,
+        length: float | None = None,
+        name: str | None = None,
+        style: StyleLike = None,
+    ) -> Link:
+        """A link that is `length * (1 + amplitude * sin(2 pi frequency t + phase))` long."""
+        with self._scope.store.all_or_nothing():
+            muscle = self.add_spring(
+                a, b, stiffness=stiffness, damping=damping, length=length, name=name, style=style
+            )
+            muscle.amplitude, muscle.frequency, muscle.phase = amplitude, frequency, phase
+        return muscle
 
     def add_bend(
         self,
@@ -195,6 +244,17 @@ class Building:
         rest = store["particles"]["position"][rows]
         store.add("shape_members", len(rows), owner=added._row, particle=rows, rest=rest - rest[0])
         return added
+
+    def add_triangles(
+        self, triples: Any, *, shear: Numbers, bulk: Numbers, name: str | None = None
+    ) -> Triangles:
+        """Fill `(m, 3)` particle indices with elastic material, at rest as they lie now.
+
+        `shear` and `bulk` are its moduli, as force per length.
+        """
+        triples = check.indices("triples", triples, 3, len(self._scope.store["particles"]))
+        columns = triangle_columns(self._scope, triples, shear, bulk)
+        return self._scope.add_many("triangles", len(triples), name, None, **columns)  # type: ignore[no-any-return]
 
     def _rows_of(self, **particles: Particle) -> check.Ints:
         return np.array([[row_in(self._scope, *named, Particle) for named in particles.items()]])

@@ -1,4 +1,4 @@
-"""Constraints on three particles or more: bends, areas and shapes."""
+"""Constraints on three particles or more: bends, areas, shapes and triangles."""
 
 from functools import partial
 from math import inf, pi
@@ -9,7 +9,7 @@ import numpy as np
 from pliant._errors import BadValueError
 from pliant._world import check
 from pliant._world.check import Floats, Ints
-from pliant._world.geometry import turns
+from pliant._world.geometry import cross, turns
 from pliant._world.handle import Column, Handle, Handles, LiveColumn
 from pliant._world.particles import particle_rows
 from pliant._world.scope import Scope
@@ -42,6 +42,24 @@ def bend_columns(
         "damping": check.numbers("damping", damping, count, 0),
         "low": low,
         "high": high,
+    }
+
+
+def triangle_columns(scope: Scope, triples: Ints, shear: Any, bulk: Any) -> dict[str, Any]:
+    positions = scope.store["particles"]["position"]
+    a, b, c = positions[triples.T]
+    areas = cross(b - a, c - a)
+    if (areas == 0).any():
+        raise BadValueError(f"the triangle {triples[areas == 0][0].tolist()} has no area")
+    first, second, third = np.where(areas[:, None] > 0, triples, triples[:, ::-1]).T
+    return {
+        "a": first,
+        "b": second,
+        "c": third,
+        "ab": positions[second] - positions[first],
+        "ac": positions[third] - positions[first],
+        "shear": check.numbers("shear", shear, len(triples), positive=True),
+        "bulk": check.numbers("bulk", bulk, len(triples), positive=True),
     }
 
 
@@ -96,3 +114,11 @@ class Shape(Handle, table="shapes"):
 
     frequency = Column[float]("How fast it rings, in hertz.", _up_to_infinite)
     damping = LiveColumn[float]("How fast deformation slows, per second.", _not_negative)
+
+
+class Triangle(Handle, table="triangles"):
+    """A piece of elastic material."""
+
+
+class Triangles(Handles[Triangle], table="triangles"):
+    """A sequence of `Triangle`."""

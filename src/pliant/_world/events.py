@@ -1,17 +1,49 @@
 """What happened during a step."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
+from pliant._kernels.layout.tables import BOUNDS
+from pliant._store.table import Array
+from pliant._world import check
 from pliant._world.check import Floats
 from pliant._world.links import Link
+from pliant._world.scope import Scope
 
 
 @dataclass(frozen=True, eq=False)
 class Event:
-    """Something that happened in the last call of `step` or `advance`."""
+    """Something that happened in the last call of `step` or `advance`.
 
-    kind: Literal["break"]
+    For `"begin"` and `"end"` of a touch, `a` is a body or a loose particle, and `b` is another, or
+    an obstacle, or None for the bounds. As a touch begins, `normal` points from `a` toward `b` and
+    `impulse` is their push on each other in that step. For `"break"`, `a` and `b` are the ends of
+    `link`.
+    """
+
+    kind: Literal["begin", "end", "break"]
     time: float
     point: Floats
+    a: Any
+    b: Any
+    normal: Floats = field(default_factory=lambda: check.frozen((0, 0)))
+    impulse: float = 0.0
     link: Link | None = None
+
+
+def thing_with_id(scope: Scope, identity: int) -> Any:
+    """A body, a loose particle or an obstacle; None if it is gone."""
+    for table in ("bodies", "obstacles", "particles"):
+        if (row := scope.store[table].find(identity)) is not None:
+            return scope.handle(table, row)
+    return None
+
+
+def touch_events(scope: Scope, time: float, notices: Array) -> Iterator[Event]:
+    for notice in notices:
+        a, b = thing_with_id(scope, notice["a"]), thing_with_id(scope, notice["b"])
+        if a is not None and (b is not None or notice["b"] == BOUNDS):
+            point, normal = check.frozen(notice["point"]), check.frozen(notice["normal"])
+            impulse = float(notice["impulse"])
+            yield Event("begin" if notice["began"] else "end", time, point, a, b, normal, impulse)

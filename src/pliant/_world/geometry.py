@@ -1,8 +1,9 @@
 """Plane geometry on arrays of points."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pliant._world.check import Floats
+from pliant._world.check import Floats, Ints
 
 
 def cross(a: Floats, b: Floats) -> Floats:
@@ -46,3 +47,21 @@ def windings(point: Floats, a: Floats, b: Floats) -> Floats:
     below, ends_below = a[..., 1] <= point[1], b[..., 1] <= point[1]
     rising, falling = below & ~ends_below & (side > 0), ~below & ends_below & (side < 0)
     return np.where(rising, 1.0, np.where(falling, -1.0, 0.0))
+
+
+def rotated(points: Floats, angle: Floats | float) -> Floats:
+    return points * np.cos(angle)[..., None] + perp(points) * np.sin(angle)[..., None]
+
+
+def segments_cross(start: Floats, end: Floats, a: Floats, b: Floats) -> NDArray[np.bool_]:
+    """Which segments ab one segment crosses. A point on its line counts as being to one side."""
+    astride = (cross(end - start, a - start) > 0) != (cross(end - start, b - start) > 0)
+    return astride & (cross(b - a, start - a) * cross(b - a, end - a) <= 0)  # type: ignore[no-any-return]
+
+
+def successors(owners: Ints) -> Ints:
+    """For members listed owner by owner, the next one round each owner's ring."""
+    following = np.arange(1, len(owners) + 1)
+    _, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
+    following[firsts + counts - 1] = firsts
+    return following

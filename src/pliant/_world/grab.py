@@ -3,13 +3,15 @@
 import numpy as np
 
 from pliant._world import check
-from pliant._world.body import rows_of
+from pliant._world.anchors import blend_weights
+from pliant._world.body import outline_edges, rows_of
 from pliant._world.check import Floats, Ints, Point
-from pliant._world.geometry import along_segments, cross, dot, norm, windings
+from pliant._world.geometry import along_segments, cross, norm, windings
 from pliant._world.handle import Handle, LiveColumn
 from pliant._world.links import spans
 from pliant._world.measures import extent
 from pliant._world.particles import Particle
+from pliant._world.queries import capsules, cast
 from pliant._world.scope import Scope
 
 STRENGTH = 40.0
@@ -40,11 +42,21 @@ class Grab(Handle, table="grabs"):
                 low, high = store.settings["low"], store.settings["high"]
                 inset = np.minimum(held.radius, (high - low) / 2)
                 place = np.clip(place, low + inset, high - inset)
-            held.move_to(place)
+            held.move_to(_short_of_obstacles(self._scope, held, place))
 
     def release(self) -> None:
         """Let go. What was held keeps its velocity, so a release on the move is a throw."""
         self.remove()
+
+
+def _short_of_obstacles(scope: Scope, pin: Particle, place: Floats) -> Floats:
+    """Nothing stops a pin, so the hand must."""
+    if len(scope.store["obstacles"]):
+        walls = capsules(scope, pin.mask, sensors=False, only_obstacles=True)
+        walls = walls._replace(radius=walls.radius + 0.5 * pin.radius)
+        if hit := cast(scope, walls, pin.position, place):
+            return hit.point + hit.normal * max(0.5 * pin.radius, 1e-4 * extent(scope))
+    return place
 
 
 def take_hold(scope: Scope, point: Floats, reach: float | None, name: str | None) -> Grab | None:
@@ -67,9 +79,10 @@ def _choose(scope: Scope, point: Floats, reach: float | None) -> tuple[Ints, Flo
     if not len(particles):
         return None
     gaps = norm(particles["position"] - point) - particles["radius"]
+    gaps[particles["anchor"]] = np.inf
     row: int | None = int(gaps.argmin())
     body = _body_containing(scope, point)
-    if gaps.min() <= 0 and particles["body"][row] != body:
+    if gaps.min() <= 0 and particles["body"][row] not in scope.store["outlines"]["body"]:
         return np.array([row]), np.ones(1), particles["position"][row] - point
     if body is None:
         row = _within_faces(scope, point)
@@ -81,36 +94,9 @@ def _choose(scope: Scope, point: Floats, reach: float | None) -> tuple[Ints, Flo
             return np.array([row]), np.ones(1), np.zeros(2)
         point = particles["position"][row]
     rows = rows_of(scope, "particles", body)
-    return (
-        rows,
-        blend_weights(particles["position"][rows], particles["mass"][rows], point),
-        np.zeros(2),
-    )
-
-
-def blend_weights(positions: Floats, masses: Floats, point: Floats) -> Floats:
-    """Weights that blend the positions into the point, favouring those near it.
-
-    This is a moving least-squares fit, so a pull on the point spreads out and raises no spike.
-    """
-    arms = positions - point
-    spread = np.var(arms, axis=0).sum() or 1.0
-    near = masses * np.exp(-dot(arms, arms) / spread)
-    near /= near.sum()
-    middle = near @ arms
-    arms = arms - middle
-    slope = np.linalg.pinv((arms.T * near) @ arms, rcond=1e-9) @ middle
-    return near * (1 - arms @ slope)
-
-
-def outline_edges(scope: Scope) -> tuple[Ints, Ints, Ints]:
-    """The body, first particle and second particle of every edge of every outline."""
-    members = scope.store["outline_members"]
-    owners, following = members["owner"], np.arange(1, len(members) + 1)
-    _, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
-    following[firsts + counts - 1] = firsts
-    particles = members["particle"].copy()
-    return scope.store["outlines"]["body"][owners], particles, particles[following]
+    positions = particles["position"][rows]
+    spread = float(np.sqrt(np.var(positions, axis=0).sum())) or 1.0
+    return rows, blend_weights(positions, particles["mass"][rows], point, spread), np.zeros(2)
 
 
 def _body_containing(scope: Scope, point: Floats) -> int | None:

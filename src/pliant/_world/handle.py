@@ -48,6 +48,10 @@ class Handle:
             raise BadValueError(f"this {type(self).__name__} has been removed from its world")
         return row
 
+    def _stir(self) -> None:
+        """Wake whatever a change to this thing may bear on."""
+        self._scope.store.stir()
+
     def _counterpart(self, scope: Scope) -> "Handle":
         """The same thing in a copy of its world."""
         return self if self.removed else scope.handle(self._table, self._row)
@@ -133,6 +137,7 @@ class Column(Generic[T]):
         if np.any(record[self._column] != parsed):
             record[self._column] = parsed
             self._changed(handle)
+            handle._stir()
 
     def _changed(self, handle: Handle) -> None:
         handle._scope.store.planned = False

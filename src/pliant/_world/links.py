@@ -9,6 +9,7 @@ import numpy as np
 
 from pliant._errors import BadValueError
 from pliant._world import check
+from pliant._world.anchors import exempt_joined
 from pliant._world.check import Floats, Ints, Numbers
 from pliant._world.handle import Column, Handle, Handles, LiveColumn, row_in
 from pliant._world.particles import Particle
@@ -39,6 +40,7 @@ def link_columns(
     stiffness: Any,
     damping: Any,
     slack: Any,
+    solid: Any,
     break_force: Any,
 ) -> dict[str, Any]:
     count, (a, b) = len(pairs), pairs.T
@@ -55,6 +57,7 @@ def link_columns(
         "stiffness": check.numbers("stiffness", stiffness, count, positive=True, infinite=True),
         "damping": check.numbers("damping", damping, count, 0),
         "slack": check.flags("slack", slack, count),
+        "solid": check.flags("solid", solid, count),
         "break_force": check.numbers(
             "break_force", break_force, count, positive=True, infinite=True
         ),
@@ -110,6 +113,11 @@ class Link(Handle, table="links"):
     stiffness = Column[float]("Force per length; infinite if rigid.", _positive_or_infinite)
     damping = Column[float]("Force per speed of stretching.", partial(check.number, low=0))
     slack = Column[bool]("Whether it resists stretching only.", check.flag)
+    amplitude = Column[float](
+        "A muscle's swing, as a share of its length.", partial(check.number, low=0, high=0.95)
+    )
+    frequency = LiveColumn[float]("A muscle's beats a second.", partial(check.number, low=0))
+    phase = LiveColumn[float]("Where in its beat a muscle is at time 0.", check.number)
     break_force = LiveColumn[float]("The tension at which it snaps.", _positive_or_infinite)
 
     @property
@@ -130,11 +138,17 @@ class Link(Handle, table="links"):
     def b(self, particle: Particle) -> None:
         self._reconnect("b", "a", particle)
 
+    def _stir(self) -> None:
+        self._scope.store.stir([self._record["a"], self._record["b"]])
+
     def _reconnect(self, end: str, other: str, particle: Particle) -> None:
         record, row = self._record, row_in(self._scope, end, particle, Particle)
         if row == record[other]:
             raise BadValueError(f"{end} is {particle!r}, which is already the link's other end")
+        self._stir()
         record[end], record["pull"] = row, 0
+        self._scope.remove("exemptions", self._scope.store["exemptions"]["link"] == self._row)
+        exempt_joined(self._scope, np.array([self._row]))
         self._scope.store.disturb_links(self._row)
         self._scope.store.changed()
 

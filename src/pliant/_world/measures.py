@@ -12,9 +12,9 @@ from pliant._world.scope import Scope
 
 
 def moving_masses(scope: Scope) -> Floats:
-    """A pin counts for nothing."""
+    """Pins and anchors count for nothing."""
     table = scope.store["particles"]
-    return np.where(table["pinned"], 0.0, table["mass"])
+    return np.where(table["pinned"] | table["anchor"], 0.0, table["mass"])
 
 
 def kinetic_energy(scope: Scope) -> float:
@@ -39,7 +39,7 @@ def potential_energy(scope: Scope) -> float:
 
 
 def elastic_energy(scope: Scope) -> float:
-    return _in_links(scope) + _in_bends(scope) + _in_areas(scope) + _in_shapes(scope)
+    return sum(part(scope) for part in (_in_links, _in_bends, _in_areas, _in_shapes, _in_triangles))
 
 
 def _in_springs(stiffness: Floats, stretch: Floats) -> float:
@@ -87,6 +87,15 @@ def _in_shapes(scope: Scope) -> float:
                 (2 * np.pi * shape["frequency"]) ** 2 * (masses @ abs(now - pose * rest) ** 2) / 2
             )
     return float(total)
+
+
+def _in_triangles(scope: Scope) -> float:
+    triangles, positions = scope.store["triangles"], scope.store["particles"]["position"]
+    ab, ac = (positions[triangles[end]] - positions[triangles["a"]] for end in "bc")
+    rest = cross(triangles["ab"], triangles["ac"]) / 2
+    z1, z2, q1, q2 = (edge @ (1, 1j) for edge in (ab, ac, triangles["ab"], triangles["ac"]))
+    shear, swell = abs(q1 * z2 - q2 * z1) / (4 * rest), cross(ab, ac) / (2 * rest) - 1
+    return float(rest @ (2 * triangles["shear"] * shear**2 + triangles["bulk"] * swell**2 / 2))
 
 
 def extent(scope: Scope) -> float:

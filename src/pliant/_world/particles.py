@@ -6,35 +6,28 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pliant._kernels.layout.rows import NONE
-from pliant._kernels.layout.tables import DEFAULT_FRICTION
 from pliant._world import check
+from pliant._world.anchors import hand_on, refresh_anchors
 from pliant._world.check import Floats, Ints, Numbers, Point, Points
 from pliant._world.handle import Column, Handle, Handles, row_in
 from pliant._world.scope import Scope
+from pliant._world.surface import Surface, surface_columns
 
 if TYPE_CHECKING:
     from pliant._world.body import Body
 
 
-def particle_columns(
-    count: int, mass: Any, radius: Any, pinned: Any, friction: Any, restitution: Any
-) -> dict[str, Any]:
+def particle_columns(count: int, mass: Any, pinned: Any, *surface: Any) -> dict[str, Any]:
     return {
         "mass": check.numbers("mass", mass, count, positive=True),
-        "radius": check.numbers("radius", radius, count, 0),
         "pinned": check.flags("pinned", pinned, count),
-        "friction": parse_friction("friction", friction, count),
-        "restitution": check.numbers("restitution", restitution, count, 0, 1),
+        **surface_columns(count, *surface),
     }
 
 
 def motion_columns(positions: Floats, velocities: Floats, pinned: Any) -> dict[str, Any]:
     places = dict.fromkeys(("position", "previous", "target", "home"), positions)
     return {**places, "velocity": np.where(np.reshape(pinned, (-1, 1)), 0.0, velocities)}
-
-
-def parse_friction(name: str, value: Any, count: int = 1) -> Any:
-    return DEFAULT_FRICTION if value is None else check.numbers(name, value, count, 0)
 
 
 def particle_rows(scope: Scope, name: str, particles: Any) -> Ints:
@@ -54,6 +47,7 @@ def teleport(scope: Scope, rows: Any, positions: Floats) -> None:
     for column in ("position", "previous", "target"):
         table[column][rows] = positions
     table["fresh"][rows] = True
+    refresh_anchors(scope)
 
 
 def set_velocities(scope: Scope, rows: Any, velocities: Floats) -> None:
@@ -61,16 +55,19 @@ def set_velocities(scope: Scope, rows: Any, velocities: Floats) -> None:
     table = scope.store["particles"]
     pinned = table["pinned"][rows][..., None]
     table["velocity"][rows] = np.where(pinned, table["velocity"][rows], velocities)
+    scope.store.stir(rows)
 
 
 def push(scope: Scope, rows: Any, impulses: Floats) -> None:
     table = scope.store["particles"]
+    rows, impulses = hand_on(scope, rows, impulses)
+    scope.store.stir(rows)
     per_mass = ~table["pinned"][rows] / table["mass"][rows]
     np.add.at(table["velocity"], rows, impulses * per_mass[..., None])  # a row may come twice
 
 
 def load(scope: Scope, rows: Any, forces: Floats) -> None:
-    np.add.at(scope.store["particles"]["force"], rows, forces)
+    np.add.at(scope.store["particles"]["force"], *hand_on(scope, rows, forces))
     scope.forced = True
 
 
@@ -86,14 +83,10 @@ def set_pinned(scope: Scope, rows: Any, pinned: Any) -> None:
         scope.store.changed()
 
 
-class Particle(Handle, table="particles"):
+class Particle(Surface, Handle, table="particles"):
     """A point mass."""
 
     mass = Column[float]("Its mass.", partial(check.number, positive=True))
-    radius = Column[float]("How far it keeps from what it meets.", partial(check.number, low=0))
-    restitution = Column[float](
-        "The share of its speed that a bounce gives back.", partial(check.number, low=0, high=1)
-    )
 
     @property
     def index(self) -> int:
@@ -134,15 +127,12 @@ class Particle(Handle, table="particles"):
         set_pinned(self._scope, self._row, check.flag("pinned", pinned))
 
     @property
-    def friction(self) -> float:
-        """Its coefficient of friction. Set None for the world's."""
-        given = float(self._record["friction"])
-        return float(self._scope.store.settings["friction"]) if given < 0 else given
+    def asleep(self) -> bool:
+        """Whether it has come to rest, and is passed over until something wakes it."""
+        return bool(self._record["asleep"])
 
-    @friction.setter
-    def friction(self, friction: float | None) -> None:
-        self._record["friction"] = parse_friction("friction", friction)
-        self._scope.store.planned = False
+    def _stir(self) -> None:
+        self._scope.store.stir(self._row)
 
     def move_to(self, point: Point) -> None:
         """Glide there over the next step. A free particle is given the velocity to do so."""
@@ -150,7 +140,7 @@ class Particle(Handle, table="particles"):
         if record["pinned"]:
             record["target"] = target
         else:
-            record["velocity"] = (target - record["position"]) / self._scope.store.settings["dt"]
+            self.velocity = (target - record["position"]) / self.world.dt
 
     def apply_impulse(self, impulse: Point) -> None:
         """Change its momentum at once."""
@@ -198,6 +188,7 @@ class Particles(Handles[Particle], table="particles"):
     def masses(self, masses: Numbers) -> None:
         masses = check.numbers("masses", masses, len(self), positive=True)
         self._scope.store["particles"]["mass"][self._rows] = masses
+        self._scope.store.stir(self._rows)
         self._scope.store.planned = False
 
     @property

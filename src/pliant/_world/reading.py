@@ -6,6 +6,7 @@ from pliant._world import check, measures
 from pliant._world.body import Body
 from pliant._world.check import Floats, Point, Points
 from pliant._world.links import Links
+from pliant._world.obstacles import Obstacle
 from pliant._world.particles import Particles
 from pliant._world.scope import Scope
 
@@ -38,6 +39,11 @@ class Reading:
     def bodies(self) -> list[Body]:
         """The bodies, in the order made."""
         return self._all("bodies")
+
+    @property
+    def obstacles(self) -> list[Obstacle]:
+        """The obstacles, in the order made."""
+        return self._all("obstacles")
 
     @property
     def creatures(self) -> list[Any]:

@@ -52,6 +52,8 @@ class Scope:
         rows = self.store.add(table, count, style=number, **columns)
         if table == "links":
             self.store.disturb_links(rows)
+        elif table == "fields":
+            self.store.stir()
         return rows
 
     def add_one(self, table: str, name: str | None, style: StyleLike = None, **columns: Any) -> Any:
@@ -86,6 +88,8 @@ class Scope:
                 raise
 
     def remove(self, table: str, rows: Any) -> None:
+        if table == "fields":
+            self.store.stir()
         for identity in self.kept.keys() & self.store.remove(table, rows):
             del self.kept[identity]
 

@@ -3,6 +3,8 @@
 from math import exp
 from typing import Any
 
+import numpy as np
+
 from pliant._errors import BadValueError
 from pliant._world import check
 from pliant._world.check import Floats, Point
@@ -54,7 +56,7 @@ class Settings:
 
     @gravity.setter
     def gravity(self, gravity: Point) -> None:
-        self._settings["gravity"] = check.point("gravity", gravity)
+        self._change("gravity", check.point("gravity", gravity))
 
     @property
     def drag(self) -> float:
@@ -73,7 +75,21 @@ class Settings:
 
     @friction.setter
     def friction(self, friction: float) -> None:
-        self._settings["friction"] = check.number("friction", friction, 0)
+        self._change("friction", check.number("friction", friction, 0))
+
+    @property
+    def sleep(self) -> bool:
+        """Whether things that have come to rest on something may sleep."""
+        return bool(self._settings["sleep"])
+
+    @sleep.setter
+    def sleep(self, sleep: bool) -> None:
+        self._change("sleep", check.flag("sleep", sleep))
+
+    def _change(self, setting: str, value: Any) -> None:
+        if np.any(self._settings[setting] != value):
+            self._settings[setting] = value
+            self._scope.store.stir()
 
     @property
     def bounds(self) -> tuple[float, float, float, float] | None:

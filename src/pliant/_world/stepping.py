@@ -7,8 +7,9 @@ import numpy as np
 from pliant._errors import PliantError
 from pliant._kernels.layout.state import DIVERGED, DONE, SNAPPED
 from pliant._store.solver import Solver
+from pliant._store.table import Array
 from pliant._world import check
-from pliant._world.events import Event
+from pliant._world.events import Event, touch_events
 from pliant._world.forces import user_forces
 from pliant._world.links import sever
 from pliant._world.scope import Scope
@@ -22,10 +23,19 @@ RETRIES = 4
 class Stepper:
     def __init__(self, scope: Scope) -> None:
         self._scope, self._solver = scope, Solver(scope.store)
-        self.events: list[Event] = []
+        # Touches stay as arrays until they are asked for, since a pile has thousands a second.
+        self._happened: list[Event | tuple[float, Array]] = []
+
+    @property
+    def events(self) -> list[Event]:
+        events: list[Event] = []
+        for item in self._happened:
+            events += [item] if isinstance(item, Event) else touch_events(self._scope, *item)
+        self._happened = list(events)
+        return events
 
     def run(self, steps: int) -> None:
-        self.events = []
+        self._happened = []
         for _ in range(steps):
             if len(self._scope.store["forces"]):
                 self._step_with_user_forces()
@@ -62,6 +72,8 @@ class Stepper:
     def _step(self) -> None:
         for attempt in range(RETRIES + 1):
             status = self._solver.step(may_retry=attempt < RETRIES)
+            if self._solver.notices is not None:
+                self._happened.append((self._scope.world.time, self._solver.notices))
             if status == DONE:
                 return
             if status == DIVERGED:
@@ -76,7 +88,8 @@ class Stepper:
         positions, links = store["particles"]["position"], store["links"]
         for row in rows:
             middle = check.frozen((positions[links["a"][row]] + positions[links["b"][row]]) / 2)
-            self.events.append(Event("break", time, middle, self._scope.handle("links", row)))
+            link = self._scope.handle("links", row)
+            self._happened.append(Event("break", time, middle, link.a, link.b, link=link))
         sever(self._scope, rows)
 
     def _divergence(self) -> PliantError:

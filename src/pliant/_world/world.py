@@ -9,6 +9,7 @@ from pliant._world.building import Building
 from pliant._world.check import Point
 from pliant._world.events import Event
 from pliant._world.handle import Handle, Handles
+from pliant._world.meeting import Meeting
 from pliant._world.pushing import Pushing
 from pliant._world.reading import Reading
 from pliant._world.scope import Scope
@@ -16,7 +17,7 @@ from pliant._world.settings import Settings
 from pliant._world.stepping import Stepper
 
 
-class World(Settings, Building, Pushing, Reading):
+class World(Settings, Building, Meeting, Pushing, Reading):
     """Particles and the constraints between them, moving in fixed steps of time.
 
     Times are in seconds and angles in radians; lengths and masses are in any consistent units.
@@ -41,13 +42,14 @@ class World(Settings, Building, Pushing, Reading):
         friction: float = 0.3,
         integrator: str = "bdf2",
         threads: int = 1,
+        sleep: bool = True,
     ) -> None:
         self._open(Store(), check.whole("threads", threads, 1))
         settings = self._settings
         settings["dt"], settings["blend"] = check.number("dt", dt, 1e-12, 1e12, positive=True), 1
         settings["second_order"] = check.choice("integrator", integrator, _INTEGRATORS) == "bdf2"
         self.substeps, self.gravity, self.bounds = substeps, gravity, bounds
-        self.drag, self.friction = drag, friction
+        self.drag, self.friction, self.sleep = drag, friction, sleep
 
     def _open(self, store: Store, threads: int) -> None:
         self._scope, self._threads = Scope(store, self), threads
@@ -73,7 +75,7 @@ class World(Settings, Building, Pushing, Reading):
     @property
     def events(self) -> list[Event]:
         """What happened during the last call of `step` or `advance`, in order."""
-        return list(self._stepper.events)
+        return self._stepper.events
 
     def copy(self) -> Self:
         """A separate world that will move exactly as this one. Find things in it by name."""

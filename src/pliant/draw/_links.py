@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from pliant._bodies.blob import Blob
+from pliant._world.body import outline_edges
 from pliant._world.check import Floats, Ints
-from pliant._world.grab import outline_edges
 from pliant._world.scope import Scope
 from pliant.draw._curves import Runs, directions, pieces_for, spline
 from pliant.draw._looks import Looks

@@ -21,7 +21,7 @@ def list_colliders(s: State) -> bool:
     fits &= resize(s.obstacle_spans, obstacles) & resize(s.next_exemption, len(s.exemptions))
     fits &= resize(s.keys, most) & resize(s.spare_keys, most) & resize(s.order, most + WIDTH)
     fits &= resize(s.branches, most // (WIDTH - 1) + 32) & resize(s.found, most)
-    fits &= resize(s.outlined, len(s.bodies)) & resize(s.strayed, points)
+    fits &= resize(s.body_shells, len(s.bodies)) & resize(s.strayed, points)
     if not fits & resize(s.levels, 32) & resize(s.stack, 32 * WIDTH) & resize(s.tally, RADIX):
         return False
     _describe_dots(s)
@@ -36,7 +36,7 @@ def list_colliders(s: State) -> bool:
 
 @kernel
 def _describe(dot: Dot, thing: int, body: int, obstacle: int) -> None:
-    dot.thing, dot.body, dot.obstacle = thing, body, obstacle
+    dot.thing, dot.body, dot.obstacle, dot.inner = thing, body, obstacle, False
     dot.shell, dot.exemption, dot.owned, dot.asleep = NONE, NONE, False, False
 
 
@@ -106,6 +106,8 @@ def _list_obstacles(s: State) -> None:
 @kernel
 def _list_outlines(s: State) -> None:
     members, first = s.outline_members, 0
+    for body in range(len(s.bodies)):
+        s.body_shells[body] = NONE
     for i in range(len(members)):
         owner = members[i].owner
         if i == 0 or s.outlines[owner].body != s.outlines[members[i - 1].owner].body:
@@ -113,26 +115,29 @@ def _list_outlines(s: State) -> None:
             shell.edges.first, shell.closed = len(s.colliders), True
         last = i + 1 == len(members) or members[i + 1].owner != owner
         _add_collider(s, members[i].particle, members[first if last else i + 1].particle)
-        s.dots[members[i].particle].shell = len(s.shells) - 1
+        s.dots[members[i].particle].shell = s.body_shells[s.outlines[owner].body] = (
+            len(s.shells) - 1
+        )
         s.shells[len(s.shells) - 1].edges.end = len(s.colliders)
         first = i + 1 if last else first
 
 
 @kernel
 def _list_the_rest(s: State) -> None:
-    """Solid links, then discs. The inner particles of a body with an outline meet nothing."""
-    outlined = s.outlined
-    for body in range(len(s.bodies)):
-        outlined[body] = 0
-    for k in range(len(s.outlines)):
-        outlined[s.outlines[k].body] = 1
+    """Solid links, then discs. Particles within a body's outline meet only obstacles."""
     for i in range(len(s.links)):
         link = s.links[i]
-        if link.solid and not link.broken and (link.body == NONE or not outlined[link.body]):
+        if (
+            link.solid
+            and not link.broken
+            and (link.body == NONE or s.body_shells[link.body] == NONE)
+        ):
             _add_collider(s, link.a, link.b)
     for p in range(len(s.particles)):
         dot = s.dots[p]
-        inner = dot.body != NONE and outlined[dot.body] == 1 and dot.shell == NONE
-        meets_any = s.radius[p] > 0.0 or len(s.obstacles) > 0
-        if meets_any and not (dot.owned or inner or s.particles[p].anchor):
+        dot.inner = dot.body != NONE and s.body_shells[dot.body] != NONE and dot.shell == NONE
+        meets_any = (s.radius[p] > 0.0 and not dot.inner) or len(s.obstacles) > 0
+        if meets_any and not (
+            dot.owned or s.particles[p].anchor or (dot.inner and s.rigid_of[p] != NONE)
+        ):
             _add_collider(s, p, p)

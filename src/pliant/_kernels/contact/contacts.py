@@ -25,6 +25,8 @@ NEAR = 0.15
 """A gap below this share of the reach may close while other contacts are solved."""
 NEAR_RIGID = 2.0
 """The same for a rigid body, whose far corner moves when its near one is pushed."""
+JOSTLE = 1e-3
+"""A push of this share of its radius is enough to have a node's strand solved again."""
 STUBBORN_SWEEPS = 3
 """Extra sweeps, there and back, for contacts with rigid bodies and with what cannot move."""
 
@@ -58,7 +60,7 @@ def _count_prop(s: State, prop: Prop, change: int) -> int:
 def prop_on_pairs(s: State) -> None:
     """Hand each strand its contacts. Between two strands, the lighter side takes it."""
     first = len(s.props)
-    for k in range(len(s.pairs) if len(s.strands) > 0 else 0):
+    for k in range(len(s.pairs)):
         pair = s.pairs[k]
         of_point, of_edge = _strand_of(s, pair.p, pair.p), _strand_of(s, pair.a, pair.b)
         if of_point == of_edge:
@@ -81,7 +83,7 @@ def prop_on_pairs(s: State) -> None:
             count = _count_prop(s, prop, change if prop.active else 0)
             if change == 0:
                 prop.share = count + (0 if prop.active else 1)
-    for k in range(len(s.pairs) if len(s.strands) > 0 else 0):
+    for k in range(len(s.pairs)):
         s.pairs[k].pressed = False
 
 
@@ -141,7 +143,8 @@ def _relax(s: State, c: Contact) -> None:
     if c.rigid:  # a push turns the body, which changes the slip
         push_apart(s, c, c.normal * (push - c.push))
         c.push = push
-    grip = clamp(c.grip - slip_of(s, c) / c.slide_give, -c.friction * push, c.friction * push)
+    limit = c.friction * (push if c.unearned == 0.0 else max(push - c.unearned / c.give, 0.0))
+    grip = clamp(c.grip - slip_of(s, c) / c.slide_give, -limit, limit)
     push_apart(s, c, c.normal * (push - c.push) + perp(c.normal) * (grip - c.grip))
     c.push, c.grip = push, grip
 
@@ -155,10 +158,20 @@ def _sweep(s: State, stubborn: bool, backward: bool) -> None:
 
 
 @kernel
-def solve_contacts(s: State) -> None:
-    """What cannot move comes last, so that walls win."""
+def solve_contacts(s: State) -> bool:
+    """What cannot move comes last, so that walls win. True if a strand was put out of shape."""
     for sweep in range(2 + 2 * STUBBORN_SWEEPS):
         _sweep(s, sweep >= 2, sweep % 2 == 1)
+    jostled = False
     for k in range(len(s.contacts)):
-        if s.contacts[k].push > 0.0:
-            close_contact(s, s.contacts[k])
+        c = s.contacts[k]
+        if c.push > 0.0:
+            close_contact(s, c)
+            for p in (c.p, c.a, c.b):
+                if (
+                    len(s.nodes) > 0
+                    and s.node_of[p] != NONE
+                    and c.push * s.w[p] > JOSTLE * s.radius[p]
+                ):
+                    s.strands[s.nodes[s.node_of[p]].strand].jostled = jostled = True
+    return jostled

@@ -13,7 +13,7 @@ from pliant._kernels.maths import along, lower, norm, upper
 
 PADDING = 0.3
 """Round a point's expected path, as a share of its radius and of its path's length."""
-HAIR = 1e-5
+HAIR = 1e-8
 """The least thickness of an edge, as a share of its length."""
 KIN = 0.7
 """Within one body, points keep at most this share of their distance at rest."""
@@ -91,7 +91,7 @@ def _add_pair(s: State, p: int, collider: Collider) -> None:
     edge_radius = min(s.radius[a], s.radius[b])
     radius = s.radius[p] + edge_radius
     if point.obstacle == NONE and start.obstacle == NONE:
-        if p == a or p == b or s.radius[p] == 0.0 or edge_radius == 0.0:
+        if (p == a) | (p == b) | (s.radius[p] == 0.0) | (edge_radius == 0.0):
             return
         if point.kin == start.kin or point.kin == s.dots[b].kin or point.thing == start.thing:
             radius = _kin_radius(s, p, a, b, radius)
@@ -122,17 +122,22 @@ def set_allowance(s: State, pair: Pair) -> None:
 @kernel
 def _pair_up(s: State, first: Collider, second: Collider) -> None:
     """Each owned point against the other collider. A disc's one test serves both ways."""
-    if not layers_meet(s.dots[first.a], s.dots[second.a]):
+    one, other = s.dots[first.a], s.dots[second.a]
+    if not layers_meet(one, other):
+        return
+    if (one.inner | other.inner) and (
+        max(one.obstacle, other.obstacle) == NONE or one.suspect or other.suspect
+    ):
         return
     if first.a == first.b:
         _add_pair(s, first.a, second)
     elif second.a == second.b:
         _add_pair(s, second.a, first)
     else:
-        for owner, other in ((first, second), (second, first)):
+        for owner, edge in ((first, second), (second, first)):
             for p, bit in ((owner.a, OWNS_A), (owner.b, OWNS_B)):
                 if owner.owns & bit:
-                    _add_pair(s, p, other)
+                    _add_pair(s, p, edge)
 
 
 @kernel

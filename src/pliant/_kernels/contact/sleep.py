@@ -13,10 +13,12 @@ from pliant._kernels.plan.groups import join_soft, join_stiff, leader_of, unite
 
 DROWSE = 0.5
 """Seconds for which an island must keep still."""
+LEAST_STEPS = 15
+"""And steps, for a world that counts its time in frames."""
 STILL = 0.1
 """How far a particle may wander meanwhile, in radii."""
 STILL_POINT = 1e-4
-"""The same for one of no radius, as the distance that it would fall in this many seconds squared."""
+"""The same for one of no radius, as a multiple of gravity times a second squared."""
 CHECK_EVERY = 6
 
 
@@ -126,7 +128,7 @@ def lull(s: State) -> None:
                 True
             )
     for p in range(len(s.particles)):
-        if s.particles[p].idle < DROWSE:
+        if s.particles[p].idle < max(DROWSE, LEAST_STEPS * s.settings.dt):
             rests[leader_of(s, p)] = False
     for p in range(len(s.particles)):
         if s.w[p] > 0.0 and rests[leader_of(s, p)]:

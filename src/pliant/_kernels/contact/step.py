@@ -9,7 +9,7 @@ from pliant._kernels.contact.touches import review_touches
 from pliant._kernels.contact.transfer import commit_dots, load_dots
 from pliant._kernels.contact.tree import build_tree
 from pliant._kernels.contact.untangle import allow_overlaps, find_tangles
-from pliant._kernels.lang import inline, overflowed, resize
+from pliant._kernels.lang import inline, kernel, overflowed, resize
 from pliant._kernels.layout.state import DIVERGED, DONE, FULL, SNAPPED, WOKE, State
 from pliant._kernels.solve.anchors import drive_motors, follow_bodies, pull_bodies
 from pliant._kernels.solve.bounds import keep_in_bounds, prop_on_bounds
@@ -45,19 +45,27 @@ def substep(s: State) -> None:
         catch_strays(s)
         prop_on_bounds(s)
         prop_on_pairs(s)
-        solve_strands(s)
-        pull_bodies(s)
-    if len(s.anchors) > 0 or len(s.links) > 0:
-        match_shapes(s, True)
+        _solve_strands(s, False)
+    match_shapes(s, True)
 
     catch_strays(s)
     find_contacts(s)
-    solve_contacts(s)
+    if solve_contacts(s):
+        _solve_strands(s, True)
     keep_in_bounds(s)
     guard(s)
 
     follow_bodies(s)
     end_substep(s)
+
+
+@kernel
+def _solve_strands(s: State, repeating: bool) -> None:
+    s.repeating = repeating
+    follow_bodies(s)
+    solve_strands(s)
+    pull_bodies(s)
+    s.repeating = False
 
 
 @inline

@@ -43,7 +43,7 @@ def _encounter(s: State, a: int, b: int) -> Encounter:
 
 @kernel
 def _note(s: State, p: int, q: int, point: Vec, normal: Vec, impulse: float, pressed: bool) -> None:
-    """Particle `p` is near point `q`, or near the bounds if that is `NONE`; `normal` is toward q."""
+    """Particle `p` is near point `q`, or the bounds if that is `NONE`; `normal` is toward q."""
     if q != NONE and (
         p >= len(s.particles) or (q < len(s.particles) and s.dots[q].thing < s.dots[p].thing)
     ):
@@ -107,9 +107,11 @@ def _note_sensor(s: State, k: int) -> None:
         while hits != 0:
             collider = s.colliders[s.order[s.found[f] * WIDTH + lowest_bit(hits)]]
             hits, p = hits & (hits - 1), collider.a
-            if p < len(s.particles) and layers_meet(s.dots[p], s.dots[own]):
-                if _in_sensor(s, shell, collider, radius):
-                    _note(s, p, own, s.x[p], split(shell.center - s.x[p])[0], 0.0, True)
+            sensed = (
+                p < len(s.particles) and not s.dots[p].inner and layers_meet(s.dots[p], s.dots[own])
+            )
+            if sensed and _in_sensor(s, shell, collider, radius):
+                _note(s, p, own, s.x[p], split(shell.center - s.x[p])[0], 0.0, True)
     for other in range(len(s.obstacles), len(s.shells)):
         p = s.colliders[s.shells[other].edges.first].a
         if layers_meet(s.dots[p], s.dots[own]) and contains(s, s.shells[other], s.x[own]):

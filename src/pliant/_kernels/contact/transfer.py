@@ -30,7 +30,7 @@ def load_dots(s: State) -> None:
             s.any_excuse |= obstacle.sensor
         s.any_suspect |= point.suspect
     for k in range(len(s.clusters)):
-        s.clusters[k].props = 0
+        s.clusters[k].props, s.clusters[k].tangled = 0, False
     for k in range(len(s.shells)):
         s.shells[k].tangled = False
     resize(s.tangles, 0)

@@ -29,6 +29,11 @@ def _first_point(s: State, shell: Shell) -> int:
     return s.colliders[shell.edges.first].a
 
 
+@inline
+def _shell_of_body(s: State, p: int) -> int:
+    return NONE if s.dots[p].body == NONE else s.body_shells[s.dots[p].body]
+
+
 @kernel
 def _survey_shells(s: State) -> None:
     for k in range(len(s.shells)):
@@ -49,6 +54,8 @@ def _survey_shells(s: State) -> None:
             and (area < 0.0 or _cross_ways(s, shell, shell)[0] > 0)
         ):
             _tangle(s, k, k)
+            if s.shape_of[_first_point(s, shell)] != NONE:
+                s.clusters[s.shape_of[_first_point(s, shell)]].tangled = True
 
 
 @kernel
@@ -148,7 +155,12 @@ def _look_inside(s: State, k: int) -> None:
             collider = s.colliders[s.order[s.found[f] * WIDTH + lowest_bit(hits)]]
             hits &= hits - 1
             point = s.dots[collider.a]
-            if point.obstacle != NONE or point.thing == own.thing or not layers_meet(point, own):
+            if (
+                point.obstacle != NONE
+                or point.inner
+                or point.thing == own.thing
+                or not layers_meet(point, own)
+            ):
                 continue
             if point.shell == NONE:
                 for p, bit in ((collider.a, OWNS_A), (collider.b, OWNS_B)):
@@ -174,16 +186,11 @@ def find_tangles(s: State) -> None:
     for k in range(len(s.shells)):
         if k >= len(s.obstacles) or not s.obstacles[k].sensor:
             _look_inside(s, k)
-    if len(s.tangles) > 0:
-        for k in range(len(s.obstacles), len(s.shells)):
-            s.outlined[s.dots[_first_point(s, s.shells[k])].body] = k + 1
-        for p in range(len(s.particles)):
-            body = s.dots[p].body
-            if body != NONE and s.outlined[body] > 0 and s.w[p] > 0.0:
-                shell = s.shells[s.outlined[body] - 1]
-                if shell.tangled:
-                    s.dots[p].escape = shell.escape
-                    _speed_up(s, p, shell.escape + shell.braking)
+    for p in range(len(s.particles) if len(s.tangles) > 0 else 0):
+        k = _shell_of_body(s, p)
+        if k != NONE and s.shells[k].tangled and s.w[p] > 0.0:
+            s.dots[p].escape, s.dots[p].suspect = s.shells[k].escape, True
+            _speed_up(s, p, s.shells[k].escape + s.shells[k].braking)
 
 
 @kernel
@@ -205,7 +212,5 @@ def allow_overlaps(s: State) -> None:
     for k in range(len(s.pairs)):
         set_allowance(s, s.pairs[k])
     for p in range(len(s.particles)):
-        point = s.dots[p]
-        point.suspect = point.inside != NONE or (
-            point.shell != NONE and s.shells[point.shell].tangled
-        )
+        shell = _shell_of_body(s, p)
+        s.dots[p].suspect = s.dots[p].inside != NONE or (shell != NONE and s.shells[shell].tangled)

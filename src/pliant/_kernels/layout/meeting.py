@@ -31,6 +31,7 @@ class Dot(Row):
     asleep: bool
     suspect: bool
     owned: bool
+    inner: bool  # within its body's outline
     allowance: Vec
     escape: Vec  # a velocity that it has for this step only
 
@@ -134,7 +135,7 @@ class Meeting(Row):
     shells: Rows[Shell]  # the obstacles' first, in their order
     obstacle_spans: Rows[Span]  # their rows in `x`
     next_exemption: Rows[int]
-    outlined: Rows[int]  # for each body, 1 if it has an outline
+    body_shells: Rows[int]
     tangles: Rows[Tangle]
     keys: Rows[Long]  # colliders under their Morton codes
     spare_keys: Rows[Long]

@@ -36,6 +36,13 @@ class Group(Row):
     swept: bool  # has links in batches, whose weights depend on `h2`
     tethered: bool  # linked to a pin
     fresh: bool
+    rubbed: bool  # by friction, in this step
+    held: bool  # by a hand that keeps still
+    energy_before: float  # twice the kinetic energy, at the start and the end of the step
+    energy: float
+    mass: float
+    low: Vec
+    high: Vec
     shift: Vec
 
 
@@ -67,6 +74,7 @@ class Strand(Row):
     ties: Span
     joints: Span
     first_prop: int
+    jostled: bool  # by a contact outside its matrix, so that it must be solved again
     reach: float  # how far the solve might move a node
     rigidity: float  # stiffness of a rigid link, times the square of the substep
     fresh: bool
@@ -81,6 +89,7 @@ class Node(Row):
     grab: int
     inertia: float
     free: Vec  # where it would go with no link
+    solved: Vec  # where the last solve left it
     force: Vec  # the right-hand side, and after the solve the move
     xx: float  # the diagonal block, and after elimination its LDL factors
     xy: float
@@ -140,6 +149,7 @@ class Contact(Row):
     t: float
     reach: float
     friction: float
+    unearned: float  # the part of the depth that a dwindling allowance adds, which gives no grip
     conveyed: float  # how far a spinning surface has carried it along, in this substep
     give: float  # inverse mass along the normal
     slide_give: float  # and across it
@@ -160,8 +170,9 @@ class Prop(Row):
     share: float  # the other side is shared out among this many props
     stiffness: float
     depth: float
-    slip: float
-    grip: float  # the stiffness that stands for friction
+    sliding: float  # 1 or -1 along the tangent, or 0 while it sticks
+    grip: float  # the stiffness that makes it stick
+    given: Vec  # the push that the other side has had
 
 
 class Ring(Row):
@@ -179,6 +190,8 @@ class Cluster(Row):
     mass: float
     inertia: float
     pivot: Vec  # its centre now, if it is rigid
+    crushed: float  # how many of its triangles are inside out, in this substep
+    tangled: bool  # with itself
     moves: bool
     props: int  # that lean on it
 
@@ -198,6 +211,8 @@ class Bounce(Row):
 
     contact: Contact
     speed: float
+    sideways: float  # the speed across the normal, if that too is to be kept
+    whole: bool
 
 
 class Element(Row):
@@ -233,6 +248,7 @@ class Work(Row):
     group_of: Rows[int]
     node_of: Rows[int]
     rigid_of: Rows[int]  # the cluster that moves as one with it
+    shape_of: Rows[int]  # any cluster that it is in
     wall_push: Rows[Vec]  # from the bounds, summed over the step
     groups: Rows[Group]
     runs: Rows[Run]
@@ -259,9 +275,14 @@ class Work(Row):
     swept_joints: Span
     wall: Contact  # scratch
     h: float
+    dbg_it: int
+    dbg_guard: int
+    dbg_n: int
     progress: float  # the share of the step done by the end of this substep
     stale_weights: bool
     unsettled: bool  # some particle is fresh, and may break a constraint
+    ties_settled: bool  # no slack link went taut or loose in the last iteration
     settling: bool
+    repeating: bool  # the strands that were jostled
     may_retry: bool
     culprit: int  # a particle that is no longer finite

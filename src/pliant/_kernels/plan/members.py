@@ -51,7 +51,7 @@ def _is_rigid(s: State, shape: int) -> bool:
 
 @kernel
 def weigh_anchors(s: State) -> None:
-    """An anchor is as heavy as its body feels there. Anchors that share a particle split its mass."""
+    """An anchor is as heavy as its body feels there. Those that share a particle split its mass."""
     resize(s.anchors, 0)
     uses = s.queue
     for i in range(len(s.anchor_members)):
@@ -76,11 +76,11 @@ def weigh_clusters(s: State) -> None:
     for k in range(len(s.clusters)):
         cluster = s.clusters[k]
         cluster.mass, cluster.inertia, moment = 0.0, 0.0, vec(0.0, 0.0)
-        cluster.moves = False
+        cluster.moves, cluster.tangled, cluster.crushed = False, False, 0.0
         for i in range(cluster.members.first, cluster.members.end):
             member = s.shape_members[i]
             if s.w[member.particle] > 0.0:
-                cluster.moves = True
+                cluster.moves, s.shape_of[member.particle] = True, k
                 s.rigid_of[member.particle] = k if _is_rigid(s, k) else s.rigid_of[member.particle]
             cluster.mass += s.motion[member.particle].mass
             moment += member.rest * s.motion[member.particle].mass

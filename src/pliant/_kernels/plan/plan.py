@@ -52,7 +52,7 @@ def _make_room(s: State) -> bool:
     fits &= resize(s.lively, m) & resize(s.snapped, m) & resize(s.joints, len(s.bends))
     fits &= resize(s.rings, len(s.areas)) & resize(s.clusters, len(s.shapes))
     fits &= resize(s.hands, len(s.grabs)) & resize(s.paths, len(s.followers))
-    return fits
+    return fits & resize(s.shape_of, points)
 
 
 @kernel
@@ -64,7 +64,7 @@ def _weigh_particles(s: State) -> None:
         s.radius[p] = particle.radius
         s.motion[p].mass = particle.mass * (PIN_WEIGHT if particle.pinned else 1.0)
     for p in range(len(s.x)):
-        s.rigid_of[p] = s.node_of[p] = NONE
+        s.rigid_of[p] = s.shape_of[p] = s.node_of[p] = NONE
     for p in range(len(s.particles), len(s.x)):
         s.x[p] = s.motion[p].start = s.motion[p].velocity = s.motion[p].acceleration = vec(0.0, 0.0)
         s.w[p], s.radius[p], s.group_of[p] = 0.0, 0.0, PINNED

@@ -47,7 +47,7 @@ def pull_bodies(s: State) -> None:
 
 @kernel
 def _turning(s: State, shape: int) -> tuple[Vec, float, float]:
-    """A shape's centre, how far it has turned in this substep, and its inverse moment of inertia."""
+    """A shape's centre, its turn in this substep, and its inverse moment of inertia."""
     center, turned, inertia = vec(0.0, 0.0), 0.0, TINY
     if shape == NONE or not s.clusters[shape].moves:
         return center, 0.0, 0.0

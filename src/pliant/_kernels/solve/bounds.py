@@ -51,6 +51,7 @@ def _meet_wall(s: State, p: int, inside: Vec) -> None:
     roughen(s, p)
     s.wall_push[p] += push / s.w[p]
     slip, friction = inside - s.motion[p].start, mix_friction(s, s.particles[p].friction, -1.0)
+    s.groups[s.group_of[p]].rubbed |= friction > 0.0
     held_x, held_y = friction * abs(push.y), friction * abs(push.x)
     held = vec(clamp(slip.x, -held_x, held_x), clamp(slip.y, -held_y, held_y))
     s.x[p] = inside_bounds(s, p, inside - held)

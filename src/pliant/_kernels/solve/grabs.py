@@ -33,6 +33,7 @@ def aim_hands(s: State) -> None:
             member = s.grab_members[i]
             start += s.motion[member.particle].start * member.weight
             roughen(s, member.particle)
+            s.groups[s.group_of[member.particle]].held = norm(grab.target - grab.start) == 0.0
         cursor = grab.start + (grab.target - grab.start) * s.progress + grab.offset
         toward, distance = split(cursor - start)
         speed = min(EAGERNESS * distance, sqrt(grab.acceleration * distance))

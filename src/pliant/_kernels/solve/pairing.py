@@ -22,16 +22,20 @@ def dwindled(allowance: float, radius: float, seconds: float) -> float:
     return left if left > TINY else 0.0
 
 
+@kernel
+def _reduced_reach(s: State, pair: Pair, seconds: float) -> float:
+    least = min(s.radius[pair.p], s.radius[pair.a])
+    if pair.fixed:
+        least = s.radius[pair.p if s.w[pair.p] > 0.0 else pair.a]
+    return max(pair.radius - dwindled(pair.allowance, least, seconds), 0.01 * pair.radius)
+
+
 @inline
 def reach_of(s: State, pair: Pair) -> float:
     """The distance that a pair must keep in this substep."""
     if pair.allowance == 0.0:
         return pair.radius
-    least = min(s.radius[pair.p], s.radius[pair.a])
-    if pair.fixed:
-        least = s.radius[pair.p if s.w[pair.p] > 0.0 else pair.a]
-    left = dwindled(pair.allowance, least, s.progress * s.settings.dt)
-    return max(pair.radius - left, 0.01 * pair.radius)
+    return _reduced_reach(s, pair, s.progress * s.settings.dt)
 
 
 @inline
@@ -53,6 +57,9 @@ def open_contact(s: State, c: Contact, k: int, reach: float, normal: Vec, t: flo
     pair = s.pairs[k]
     c.pair, c.p, c.a, c.b = k, pair.p, pair.a, pair.b
     c.reach, c.normal, c.t, c.push, c.grip = reach, normal, t, 0.0, 0.0
+    c.unearned = 0.0
+    if pair.allowance > 0.0:
+        c.unearned = reach - _reduced_reach(s, pair, s.progress * s.settings.dt - s.h)
     c.friction = mix_friction(s, s.dots[c.p].friction, s.dots[c.a].friction)
     c.conveyed = (_rim_speed(s, c.p) + _rim_speed(s, c.a)) * s.h if pair.fixed else 0.0
     c.rigid = max(s.rigid_of[c.p], max(s.rigid_of[c.a], s.rigid_of[c.b])) != NONE
@@ -62,7 +69,7 @@ def open_contact(s: State, c: Contact, k: int, reach: float, normal: Vec, t: flo
 def open_wall_contact(s: State, c: Contact, p: int, normal: Vec, reach: float) -> None:
     c.pair, c.p, c.a, c.b = NONE, p, len(s.x) - 1, len(s.x) - 1
     c.reach, c.normal, c.t, c.push, c.grip, c.conveyed = reach, normal, 0.0, 0.0, 0.0, 0.0
-    c.friction = mix_friction(s, s.particles[p].friction, -1.0)
+    c.friction, c.unearned = mix_friction(s, s.particles[p].friction, -1.0), 0.0
     c.rigid = s.rigid_of[p] != NONE
 
 
@@ -70,6 +77,8 @@ def open_wall_contact(s: State, c: Contact, p: int, normal: Vec, reach: float) -
 def close_contact(s: State, c: Contact) -> None:
     """For a contact that pushed."""
     roughen_contact(s, c)
+    if c.friction > 0.0:
+        s.groups[s.group_of[c.p]].rubbed = s.groups[s.group_of[c.a]].rubbed = True
     if c.pair == NONE:
         s.wall_push[c.p] += c.normal * c.push
         restitution, lenient = s.particles[c.p].restitution, False

@@ -1,8 +1,8 @@
 """Contacts that hold a strand up, as stiff blocks in its matrix with an active set.
 
 The other side enters as a spring with its own inertia, so a light rope can carry a heavy crate.
-Friction is a spring back to the starting point whose stiffness is the limiting force over the
-last slip found (iteratively reweighted least squares), so it never exceeds that force by much.
+Friction has an active set of its own: a point sticks until that takes more than Coulomb's limit,
+and slides against that limit until it would turn back.
 """
 
 from math import inf, sqrt
@@ -10,15 +10,17 @@ from math import inf, sqrt
 from pliant._kernels.lang import append, inline, kernel
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import Prop, Strand
-from pliant._kernels.maths import dot, perp
+from pliant._kernels.layout.work import Contact, Prop, Strand
+from pliant._kernels.maths import TINY, clamp, dot, norm, perp
 from pliant._kernels.solve.matrix import LAST_RELEASE, add_coupling, add_stiffness
 from pliant._kernels.solve.pairing import close_contact
 from pliant._kernels.solve.response import depth_of, push_side, side_give, slip_of
 from pliant._kernels.solve.swept import measure
 
-LEAST_ITERATIONS = 3
-"""One finds the normal forces, one applies friction, and one corrects it."""
+STICKING = 1e-3
+"""A stuck point's stiffness over a link's. Being softer, a row of them shares out a pull."""
+FRICTION_ERROR = 0.02
+"""The share by which a strand's friction may still be changing when the solve stops."""
 CURVATURE_ERROR = 0.01
 """The share of its reach by which a curved surface may differ from the plane that stood for it."""
 
@@ -42,6 +44,12 @@ def new_prop(s: State, strand: Strand) -> Prop:
     return s.props[k]
 
 
+@inline
+def _fall(s: State, c: Contact) -> float:
+    """How far outside forces move things in one substep."""
+    return s.h * s.h * (norm(s.motion[c.p].acceleration) + norm(s.motion[c.a].acceleration))
+
+
 @kernel
 def start_prop(s: State, prop: Prop, on_edge: bool, depth: float, pressed: bool) -> None:
     c = prop.contact
@@ -49,7 +57,9 @@ def start_prop(s: State, prop: Prop, on_edge: bool, depth: float, pressed: bool)
     prop.node_b = s.node_of[c.b] if on_edge and c.a != c.b else NONE
     prop.on_edge, prop.depth, prop.active, prop.share = on_edge, depth, depth > 0.0 or pressed, 1.0
     a, b, p = s.motion[c.a].velocity, s.motion[c.b].velocity, s.motion[c.p].velocity
-    prop.slip = s.h * dot(p - a - (b - a) * c.t, perp(c.normal)) - c.conveyed
+    slip = s.h * dot(p - a - (b - a) * c.t, perp(c.normal)) - c.conveyed
+    creep = 0.01 * _fall(s, c)
+    prop.sliding = 1.0 if slip > creep else -1.0 if slip < -creep else 0.0
 
 
 @inline
@@ -70,12 +80,12 @@ def _other_give(s: State, prop: Prop, direction: Vec) -> float:
 
 
 @kernel
-def _add_spring(s: State, prop: Prop, direction: Vec, stiffness: float, stretch: float) -> None:
+def _add_spring(s: State, prop: Prop, direction: Vec, stiffness: float, force: float) -> None:
     first, second = _weights(prop)
     for node, weight in ((prop.node_a, first), (prop.node_b, second)):
         if node != NONE:
             add_stiffness(s.nodes[node], direction * weight, stiffness)
-            s.nodes[node].force += direction * (weight * stiffness * stretch)
+            s.nodes[node].force += direction * (weight * force)
     add_coupling(
         s.nodes, prop.node_a, direction * first, prop.node_b, direction * second, stiffness
     )
@@ -90,18 +100,57 @@ def add_props(s: State, strand: Strand, rigid: float) -> None:
         prop.grip = 0.0
         if prop.active:
             prop.stiffness = 1.0 / (1.0 / rigid + _other_give(s, prop, c.normal))
-            _add_spring(s, prop, c.normal, prop.stiffness, prop.depth)
-            limit = c.friction * c.push / (s.h * s.h)
-            if limit > 0.0:
-                stuck = 1.0 / rigid + _other_give(s, prop, perp(c.normal))
-                prop.grip = 1.0 / max(abs(prop.slip) / limit, stuck)
-                _add_spring(s, prop, perp(c.normal), prop.grip, -slip_of(s, c))
+            _add_spring(s, prop, c.normal, prop.stiffness, prop.stiffness * prop.depth)
+            if c.friction > 0.0 and prop.sliding == 0.0:
+                prop.grip = 1.0 / (1.0 / (STICKING * rigid) + _other_give(s, prop, perp(c.normal)))
+                _add_spring(s, prop, perp(c.normal), prop.grip, -prop.grip * slip_of(s, c))
+            elif c.friction > 0.0:
+                # The stiffness changes no answer. It keeps the force from flinging a light node.
+                force = c.grip / (s.h * s.h)
+                steady = abs(force) / (abs(slip_of(s, c)) + _fall(s, c) + TINY)
+                _add_spring(s, prop, perp(c.normal), min(steady, rigid), force)
+
+
+@inline
+def _update_friction(s: State, prop: Prop, may_stick: bool) -> bool:
+    """True if it goes on as it was, sticking or sliding."""
+    c, was = prop.contact, prop.sliding
+    slip, limit = slip_of(s, c), c.friction * c.push
+    if was == 0.0:
+        c.grip = -prop.grip * slip * s.h * s.h
+        if abs(c.grip) > limit:
+            prop.sliding = 1.0 if slip > 0.0 else -1.0
+    elif slip * was < 0.0:
+        prop.sliding = 0.0 if may_stick else -was
+    if prop.sliding != 0.0:
+        c.grip = -prop.sliding * limit
+    return prop.sliding == was or not may_stick
+
+
+@kernel
+def _measure_prop(s: State, prop: Prop) -> None:
+    c = prop.contact
+    if c.pair == NONE:
+        prop.depth = depth_of(s, c)
+    else:
+        prop.depth, normal, t = measure(s, s.pairs[c.pair], c.reach, inf)
+        if prop.depth > -inf:
+            c.normal, c.t = normal, t
+
+
+@kernel
+def measure_props(s: State, strand: Strand) -> None:
+    k = strand.first_prop
+    while k != NONE:
+        prop = s.props[k]
+        _measure_prop(s, prop)
+        prop.active, k = prop.active and prop.depth > -inf, prop.next
 
 
 @kernel
 def update_props(s: State, strand: Strand, iteration: int) -> bool:
     """Take the forces that the solve implies. True once the set of active props stands."""
-    settled, k = True, strand.first_prop
+    settled, k, change, friction = True, strand.first_prop, 0.0, 0.0
     while k != NONE:
         prop = s.props[k]
         c, k = prop.contact, prop.next
@@ -110,40 +159,47 @@ def update_props(s: State, strand: Strand, iteration: int) -> bool:
         for node, weight in ((prop.node_a, first), (prop.node_b, second)):
             if node != NONE:
                 expected -= weight * dot(c.normal, s.nodes[node].force)
-        if prop.grip > 0.0:
-            prop.slip = slip_of(s, c)
-        c.grip = -prop.grip * prop.slip * s.h * s.h
         c.push = prop.stiffness * max(expected, 0.0) * s.h * s.h if prop.active else 0.0
-        if c.pair == NONE:
-            prop.depth = depth_of(s, c)
-        else:
-            prop.depth, normal, t = measure(s, s.pairs[c.pair], c.reach, inf)
-            if prop.depth > -inf:
-                c.normal, c.t = normal, t
+        if prop.active and c.friction > 0.0:
+            before = c.grip
+            settled &= _update_friction(s, prop, iteration < LAST_RELEASE)
+            if prop.sliding != 0.0:
+                change, friction = change + abs(c.grip - before), friction + abs(c.grip)
+        _measure_prop(s, prop)
         if not prop.active:
             if prop.depth > 0.0:
                 prop.active, settled = True, False
         elif prop.depth == -inf or (expected < 0.0 and iteration < LAST_RELEASE):
-            prop.active, settled, c.push = False, False, 0.0
-        elif iteration + 1 < LEAST_ITERATIONS:
-            settled = False
+            prop.active, settled, c.push, c.grip = False, False, 0.0, 0.0
         elif iteration < LAST_RELEASE and c.pair != NONE:
             settled &= abs(prop.depth - expected) < CURVATURE_ERROR * c.reach
-    return settled
+    return settled and (change <= FRICTION_ERROR * friction or iteration >= LAST_RELEASE)
 
 
 @kernel
-def finish_props(s: State, strand: Strand) -> None:
-    """Give the other sides their share of each push."""
+def drop_props(s: State, strand: Strand) -> None:
+    k = strand.first_prop
+    while k != NONE:
+        s.props[k].contact.push, k = 0.0, s.props[k].next
+
+
+@kernel
+def lend_props(s: State, strand: Strand, lend: bool) -> None:
+    """Give the other sides their share of each push, or take it back to solve again."""
     k = strand.first_prop
     while k != NONE:
         prop = s.props[k]
-        c, k = prop.contact, prop.next
-        if c.push > 0.0:
-            limit = c.friction * c.push
-            push = c.normal * c.push + perp(c.normal) * min(max(c.grip, -limit), limit)
-            if prop.on_edge:
-                push_side(s, c.p, c.p, 0.0, push, False)
-            else:
-                push_side(s, c.a, c.b, c.t, -push, False)
-            close_contact(s, c)
+        c, k, limit = prop.contact, prop.next, prop.contact.friction * prop.contact.push
+        given = c.normal * c.push + perp(c.normal) * clamp(c.grip, -limit, limit)
+        push, prop.given = given if lend else -prop.given, given
+        if prop.on_edge and s.w[c.p] > 0.0:
+            push_side(s, c.p, c.p, 0.0, push, False)
+        elif not prop.on_edge and s.w[c.a] + s.w[c.b] > 0.0:
+            push_side(s, c.a, c.b, c.t, -push, False)
+
+
+@kernel
+def close_props(s: State) -> None:
+    for k in range(len(s.props)):
+        if s.props[k].contact.push > 0.0:
+            close_contact(s, s.props[k].contact)

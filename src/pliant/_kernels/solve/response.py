@@ -3,6 +3,8 @@
 A push is a mass times a distance, which at first order is an impulse times the substep.
 """
 
+from math import sqrt
+
 from pliant._kernels.lang import append, inline, kernel, overflowed, resize
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
@@ -70,10 +72,12 @@ def push_side(s: State, a: int, b: int, t: float, push: Vec, speed_only: bool) -
     cluster = s.clusters[rigid]
     pivot, travel = cluster.pivot, push / cluster.mass
     turn = cross(s.x[a] + (s.x[b] - s.x[a]) * t - pivot, push) / (cluster.inertia + TINY)
+    scale = 1.0 if speed_only else 1.0 / sqrt(1.0 + turn * turn)  # a true turn, not a spiral
     for i in range(cluster.members.first, cluster.members.end):
         p = s.shape_members[i].particle
         if s.w[p] > 0.0:
-            _shift(s, p, travel + perp(s.x[p] - pivot) * turn, speed_only)
+            arm = s.x[p] - pivot
+            _shift(s, p, travel + perp(arm) * (turn * scale) + arm * (scale - 1.0), speed_only)
     if not speed_only:
         cluster.pivot = pivot + travel
 
@@ -103,11 +107,19 @@ def owe_bounce(s: State, c: Contact, restitution: float, lenient: bool) -> None:
     A `lenient` contact is working off an overlap that it began with, and must add no speed.
     """
     a, b, p = s.motion[c.a], s.motion[c.b], s.motion[c.p]
-    approach = dot(a.velocity + (b.velocity - a.velocity) * c.t - p.velocity, c.normal)
+    closing = a.velocity + (b.velocity - a.velocity) * c.t - p.velocity
+    approach = dot(closing, c.normal)
     resting = 2.0 * s.h * max(norm(p.acceleration), norm(a.acceleration))
     if lenient or approach > resting:
         bounce = s.bounces[append(s.bounces)]
         bounce.speed = restitution * approach if approach > resting else max(-approach, 0.0)
+        # Discs that swell apart also squirt sideways, and that is no speed of their own either.
+        bounce.whole, bounce.sideways = (
+            lenient and c.a == c.b and s.w[c.a] > 0.0,
+            -dot(closing, perp(c.normal)),
+        )
+        if bounce.whole and approach <= resting:
+            bounce.speed, bounce.sideways = 0.8 * bounce.speed, 0.8 * bounce.sideways
         owed = bounce.contact
         owed.p, owed.a, owed.b, owed.t, owed.normal = c.p, c.a, c.b, c.t, c.normal
         owed.give = give_along(s, c, c.normal) + TINY
@@ -120,6 +132,9 @@ def pay_bounces(s: State) -> None:
             c = s.bounces[k].contact
             shortfall = s.bounces[k].speed * s.h - dot(c.normal, relative_move(s, c))
             push = c.normal * (shortfall / c.give)
+            if s.bounces[k].whole:
+                across = s.bounces[k].sideways * s.h - dot(perp(c.normal), relative_move(s, c))
+                push += perp(c.normal) * (across / c.give)
             push_side(s, c.p, c.p, 0.0, push, True)
             push_side(s, c.a, c.b, c.t, -push, True)
     if not overflowed(s.bounces):

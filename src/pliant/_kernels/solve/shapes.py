@@ -5,16 +5,28 @@ This is Müller's shape matching. In the plane, the best rotation is a normalise
 
 from math import inf, pi
 
-from pliant._kernels.lang import kernel, vec
+from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.state import State
+from pliant._kernels.layout.work import Cluster
 from pliant._kernels.maths import TINY, cross, dot, perp, split, turn
+from pliant._kernels.solve.integrate import roughen
+
+
+@inline
+def _distress(cluster: Cluster) -> float:
+    """A mesh that is inside out or knotted may find no way back by itself, so its shape helps."""
+    crushed = cluster.crushed / max(cluster.members.end - cluster.members.first, 1)
+    cluster.crushed = 0.0
+    return max(min(crushed, 0.3), 0.05 if cluster.tangled else 0.0)
 
 
 @kernel
 def match_shapes(s: State, only_rigid: bool) -> None:
     for k in range(len(s.clusters)):
         cluster, shape = s.clusters[k], s.shapes[k]
-        if shape.frequency == 0.0 or not cluster.moves or (only_rigid and shape.frequency < inf):
+        rescue = 0.0 if only_rigid else _distress(cluster)
+        wanted = shape.frequency == inf if only_rigid else shape.frequency + rescue > 0.0
+        if not (wanted and cluster.moves):
             continue
         origin = s.x[s.shape_members[cluster.members.first].particle]
         moment = fit = vec(0.0, 0.0)
@@ -30,12 +42,14 @@ def match_shapes(s: State, only_rigid: bool) -> None:
         cluster.pivot = center = origin + moment / cluster.mass
         pose = fit / (cluster.inertia + TINY) if shape.scales else split(fit)[0]
         pull = (2.0 * pi * shape.frequency) ** 2 * h2
-        share = 1.0 if shape.frequency == inf else pull / (1.0 + pull)
+        share = 1.0 if shape.frequency == inf else max(pull / (1.0 + pull), rescue)
         for i in range(cluster.members.first, cluster.members.end):
             member = s.shape_members[i]
             p = member.particle
             if s.w[p] > 0.0:
                 s.x[p] += (center + turn(member.rest - cluster.center, pose) - s.x[p]) * share
+                if rescue > 0.0:
+                    roughen(s, p)
 
 
 @kernel

@@ -5,10 +5,12 @@ from pliant._kernels.layout.state import DIVERGED, DONE, FULL, SNAPPED, TORN, St
 from pliant._kernels.solve.areas import sweep_areas
 from pliant._kernels.solve.bends import aim_bends, sweep_bends
 from pliant._kernels.solve.bounds import keep_in_bounds, prop_on_bounds
+from pliant._kernels.solve.calm import calm_groups
 from pliant._kernels.solve.followers import move_followers
 from pliant._kernels.solve.grabs import aim_hands, pull_hands
 from pliant._kernels.solve.integrate import choose_orders, predict, update_velocities
 from pliant._kernels.solve.links import aim_links, sweep_back, sweep_forward, weigh_batches
+from pliant._kernels.solve.props import close_props
 from pliant._kernels.solve.response import pay_bounces
 from pliant._kernels.solve.settle import (
     adopt_positions,
@@ -72,6 +74,7 @@ def sweep_out(s: State) -> None:
 
 @inline
 def end_substep(s: State) -> None:
+    close_props(s)
     pay_bounces(s)
     update_velocities(s)
     choose_orders(s)
@@ -100,6 +103,7 @@ def end_step(s: State) -> int:
         return DIVERGED
     if snap_strands(s) and s.may_retry:
         return SNAPPED
+    calm_groups(s)
     commit_links(s)
     move_followers(s)
     commit_particles(s)

@@ -4,58 +4,112 @@ The unknowns are the nodes' moves. A link adds the block k n n^T + |T|/d (I - n 
 term, its geometric stiffness, is what keeps a light rope under a heavy load from zigzagging.
 """
 
-from math import inf
+from math import inf, sqrt
 
 from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Strand
 from pliant._kernels.maths import cross, dot, split
-from pliant._kernels.solve.integrate import mobility
+from pliant._kernels.solve.integrate import mobility, roughen
 from pliant._kernels.solve.joints import add_joints, update_joints
 from pliant._kernels.solve.matrix import LAST_RELEASE, solve_tree
-from pliant._kernels.solve.props import add_props, finish_props, update_props
+from pliant._kernels.solve.props import (
+    add_props,
+    drop_props,
+    lend_props,
+    measure_props,
+    update_props,
+)
 
 TOLERANCE = 1e-5
 """The strain that the last linear solve may have overlooked."""
 EXACT = 1e-12
 """The same, to stop after a single solve, which relies on the last substep's tensions."""
+LARGEST_SWING = 0.5
+"""Among contacts, an iteration may turn a link by this many radians at most."""
 MOST_ITERATIONS = 40
 
 
 @kernel
 def solve_strands(s: State) -> None:
+    """When `repeating`, what has moved a node since its last solve counts as an outside push."""
     for k in range(len(s.strands)):
         strand = s.strands[k]
-        if s.settling and not strand.fresh:
+        if (s.settling and not strand.fresh) or (s.repeating and not strand.jostled):
             continue
-        rigid = strand.rigidity / (s.h * s.h)
-        jointed = strand.joints.end > strand.joints.first and not s.settling
-        propped = strand.first_prop != NONE
+        strand.jostled = False
+        if s.repeating:
+            lend_props(s, strand, False)
         for i in range(strand.nodes.first, strand.nodes.end):
             node = s.nodes[i]
-            node.free, node.inertia = s.x[node.particle], 1.0 / mobility(s, node.particle)
-        for iteration in range(MOST_ITERATIONS):
-            _add_inertia(s, strand)
-            _add_ties(s, strand, rigid, iteration == 0)
-            if jointed:
-                add_joints(s, strand, rigid, iteration)
-            if propped:
-                add_props(s, strand, rigid)
-            solve_tree(s.nodes, strand)
-            error = _update_ties(s, strand, iteration)
-            if jointed and not update_joints(s, strand, iteration):
-                error = 1.0
-            for i in range(strand.nodes.first, strand.nodes.end):
-                s.x[s.nodes[i].particle] += s.nodes[i].force
-            if propped and not update_props(s, strand, iteration):
-                continue
-            if error < (TOLERANCE if iteration > 0 else EXACT):
-                break
+            at, node.inertia = s.x[node.particle], 1.0 / mobility(s, node.particle)
+            node.free = node.free + (at - node.solved) if s.repeating else at
+            if s.settling and s.particles[node.particle].anchor:
+                node.inertia *= 1e6  # its body is not being mended with it
+        for t in range(strand.ties.first, strand.ties.end if s.repeating else 0):
+            s.ties[t].total -= s.ties[t].tension
+        if not _iterate(s, strand) and not s.settling:
+            _retreat(s, strand)
         for t in range(strand.ties.first, strand.ties.end):
             s.ties[t].total += s.ties[t].tension
+        for i in range(strand.nodes.first, strand.nodes.end):
+            s.nodes[i].solved = s.x[s.nodes[i].particle]
+        lend_props(s, strand, True)
+
+
+@inline
+def _iterate(s: State, strand: Strand) -> bool:
+    """True if it converged."""
+    rigid = strand.rigidity / (s.h * s.h)
+    jointed = strand.joints.end > strand.joints.first and not s.settling
+    propped = strand.first_prop != NONE
+    if propped and s.repeating:
+        measure_props(s, strand)
+    for iteration in range(MOST_ITERATIONS):
+        s.dbg_it = max(s.dbg_it, iteration + 1)
+        s.dbg_n += 1
+        _add_inertia(s, strand)
+        _add_ties(s, strand, rigid, iteration == 0)
+        if jointed:
+            add_joints(s, strand, rigid, iteration)
         if propped:
-            finish_props(s, strand)
+            add_props(s, strand, rigid)
+        solve_tree(s.nodes, strand)
+        error = _update_ties(s, strand, iteration)
+        trusted = min(LARGEST_SWING / sqrt(2.0 * error), 1.0) if propped else 1.0
+        settled = s.ties_settled
+        if jointed:
+            settled &= update_joints(s, strand, iteration)
+        for i in range(strand.nodes.first, strand.nodes.end):
+            s.x[s.nodes[i].particle] += s.nodes[i].force * trusted
+        if propped:
+            settled &= update_props(s, strand, iteration)
+        if settled and error < (TOLERANCE if iteration > 0 else EXACT):
+            return True
+    return False
+
+
+@kernel
+def _retreat(s: State, strand: Strand) -> None:
+    """The solve did not converge. If its last guess is worse than not moving, do not move.
+
+    The answer is the allowed place nearest to where the nodes would have gone, and the place where
+    they started was allowed. So this loses some motion, but never adds any.
+    """
+    gone = stayed = 0.0
+    for i in range(strand.nodes.first, strand.nodes.end):
+        node = s.nodes[i]
+        p = node.particle
+        gone += node.inertia * dot(s.x[p] - node.free, s.x[p] - node.free)
+        stayed += node.inertia * dot(s.motion[p].start - node.free, s.motion[p].start - node.free)
+        roughen(s, p)
+    if strand.first_prop != NONE and not gone < stayed:
+        for i in range(strand.nodes.first, strand.nodes.end):
+            s.x[s.nodes[i].particle] = s.motion[s.nodes[i].particle].start
+        for t in range(strand.ties.first, strand.ties.end):
+            s.ties[t].tension = 0.0
+        drop_props(s, strand)
 
 
 @inline
@@ -100,7 +154,7 @@ def _add_ties(s: State, strand: Strand, rigid: float, first_iteration: bool) -> 
 @inline
 def _update_ties(s: State, strand: Strand, iteration: int) -> float:
     """Take the tensions that the solve implies, and return the worst strain that it overlooked."""
-    worst = 0.0
+    worst, s.ties_settled = 0.0, True
     for t in range(strand.ties.first, strand.ties.end):
         tie = s.ties[t]
         move = -s.nodes[tie.node_a].force
@@ -116,6 +170,6 @@ def _update_ties(s: State, strand: Strand, iteration: int) -> float:
             worst = max(worst, 0.5 * swing * swing)
         if tie.slack and tie.taut != (stretch > 0.0) and (iteration < LAST_RELEASE or not tie.taut):
             if abs(stretch) > EXACT * tie.length or tie.taut:
-                worst = 1.0
+                s.ties_settled = False
             tie.taut, tie.tension = stretch > 0.0, 0.0
     return worst

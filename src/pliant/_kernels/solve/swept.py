@@ -6,7 +6,7 @@ from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Pair
 from pliant._kernels.layout.rows import Vec
 from pliant._kernels.layout.state import State
-from pliant._kernels.maths import TINY, along, cross, dot, perp, split
+from pliant._kernels.maths import TINY, along, cross, dot, norm, perp, split
 
 SEAM = 1e-6
 """Edges reach this share past their ends, so that nothing slips between two of them."""
@@ -35,6 +35,15 @@ def _exact_crossing(gap0: Vec, edge0: Vec, gap: Vec, edge: Vec) -> float:
 
 
 @inline
+def _stays_short(gap0: Vec, edge0: Vec, gap: Vec, edge: Vec) -> bool:
+    """Whether the point is all the while behind the start of the edge."""
+    at_ends = (dot(gap0, edge0) < -SEAM * dot(edge0, edge0)) & (
+        dot(gap, edge) < -SEAM * dot(edge, edge)
+    )
+    return at_ends & (dot(gap0, edge) + dot(gap, edge0) < 0.0)
+
+
+@inline
 def crossing(gap0: Vec, edge0: Vec, gap: Vec, edge: Vec) -> float:
     """1 or -1, the side of `perp(edge)` that the point came from, if it went through; else 0.
 
@@ -44,12 +53,8 @@ def crossing(gap0: Vec, edge0: Vec, gap: Vec, edge: Vec) -> float:
     between = cross(edge0, gap) + cross(edge, gap0)
     if (before * after > 0.0) & (before * between > 0.0):  # Bernstein's test: no root at all
         return 0.0
-    if (dot(gap0, edge0) < -SEAM * dot(edge0, edge0)) & (dot(gap, edge) < 0.0):
-        if dot(gap0, edge) + dot(gap, edge0) < 0.0:
-            return 0.0
-    elif (dot(gap0 - edge0, edge0) > SEAM * dot(edge0, edge0)) & (dot(gap - edge, edge) > 0.0):
-        if dot(gap0 - edge0, edge) + dot(gap - edge, edge0) > 0.0:
-            return 0.0
+    if _stays_short(gap0, edge0, gap, edge) or _stays_short(edge0 - gap0, edge0, edge - gap, edge):
+        return 0.0
     return _exact_crossing(gap0, edge0, gap, edge)
 
 
@@ -82,7 +87,9 @@ def measure(s: State, pair: Pair, reach: float, margin: float) -> tuple[float, V
             return -inf, gap, t  # the collider that owns that end will see to it
         gap, gap0 = gap - edge * t, gap0 - edge0 * t
     toward = gap
-    if (t == 0.0 or t == 1.0) and 4.0 * dot(gap - gap0, gap - gap0) > reach * reach:
+    # An end too thin to show through one substep's fall would trip what slides along the edge.
+    fast = (t == 0.0 or t == 1.0) and 4.0 * dot(gap - gap0, gap - gap0) > reach * reach
+    if fast and (pair.a == pair.b or reach > 5.0 * norm(s.settings.gravity) * s.h * s.h):
         toward = _first_touch(gap0, gap, reach)
     if dot(toward, toward) > (reach + margin) * (reach + margin):
         return -inf, vec(0.0, 0.0), t

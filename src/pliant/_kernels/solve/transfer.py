@@ -19,6 +19,7 @@ def load_particles(s: State) -> None:
     for g in range(len(s.groups)):
         group = s.groups[g]
         group.rough, group.jolt, group.calm, group.fresh = 0, 0.0, 0.0, False
+        group.rubbed = group.held = False
     for r in range(len(s.runs)):
         run = s.runs[r]
         group = s.groups[run.group]

@@ -9,7 +9,7 @@ energies per area, which makes softness the material's and not the mesh's.
 from math import sqrt
 
 from pliant._kernels.lang import inline, kernel, vec
-from pliant._kernels.layout.rows import Vec
+from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import TINY, clamp, cross, dot, norm, perp, turn
 from pliant._kernels.solve.integrate import mobility
@@ -19,7 +19,7 @@ FLATTEST = 0.2
 LARGEST_FIX = 0.25
 """The share of its area that one sweep may restore. The gradient holds only for small moves."""
 WORST_SHAPE = 0.04
-"""Flow stops when a rest triangle's area falls to this share of its squared sides (0.144 at best)."""
+"""Flow stops when a rest area falls to this share of its squared sides (0.144 at best)."""
 
 
 @inline
@@ -55,6 +55,8 @@ def sweep_triangles(s: State, backward: bool) -> None:
                 at_a, at_b, at_c = perp(ac - ab) * 0.5, perp(ac) * -0.5, perp(ab) * 0.5
                 give = wa * dot(at_a, at_a) + wb * dot(at_b, at_b) + wc * dot(at_c, at_c) + TINY
                 area, compliance = 0.5 * cross(ab, ac), rest / triangle.bulk
+                if area < 0.0 and not backward and s.shape_of[a] != NONE:
+                    s.clusters[s.shape_of[a]].crushed += min(-area / rest, 1.0)
                 held = element.pressure * carried
                 growth = give * (rest - area - compliance * held) / (give + compliance)
                 growth = clamp(

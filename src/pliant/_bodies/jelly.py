@@ -1,0 +1,192 @@
+"""Jellies."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import inf, pi, sqrt
+from typing import Any
+
+import numpy as np
+
+from pliant._bodies.common import down, weight_scale
+from pliant._bodies.materials import given, material_named
+from pliant._bodies.meshing import Mesh, mesh
+from pliant._bodies.pieces import replace, surface_of
+from pliant._bodies.slicing import slice_mesh
+from pliant._world import check
+from pliant._world.body import Body, ClosedBody
+from pliant._world.check import Floats, Point, Points
+from pliant._world.geometry import cross
+from pliant._world.polygons import area_moments, clean_polygon
+from pliant._world.style import StyleLike
+from pliant._world.world import World
+
+SKIN = 0.06
+"""How far its surface lies outside its outline, as a share of the mesh's spacing."""
+BULK = 5.0
+"""The bulk modulus over the shear modulus. Much more, and linear triangles would lock."""
+
+
+class Jelly(ClosedBody):
+    """An elastic solid of any outline, with or without holes, meshed with triangles.
+
+    `softness` is the share of its height by which a block of it sags under its own weight, whatever
+    its `spacing`. `damping` is a ratio: 0 wobbles for ever and 1 not at all. `plasticity` runs from
+    0, which springs back, to 1, which keeps every dent. A `material` names values for all of these.
+
+    >>> jelly = Jelly(World(), [(0, 0), (90, 0), (90, 60), (0, 60)], material="clay")
+    >>> round(jelly.area)
+    5400
+    """
+
+    def __init__(
+        self,
+        world: World,
+        outline: Points,
+        *,
+        holes: Sequence[Points] = (),
+        spacing: float | None = None,
+        mass: float = 1,
+        material: str | None = None,
+        softness: float | None = None,
+        damping: float | None = None,
+        plasticity: float | None = None,
+        velocity: Point = (0, 0),
+        spin: float = 0,
+        friction: float | None = None,
+        restitution: float | None = None,
+        layer: int = 1,
+        mask: int = -1,
+        name: str | None = None,
+        style: StyleLike = None,
+    ) -> None:
+        rings, stuff = clean_polygon(outline, holes), material_named(material)
+        mass = check.number("mass", mass, positive=True)
+        grid = mesh(
+            rings, None if spacing is None else check.number("spacing", spacing, positive=True)
+        )
+        height = max(float(np.ptp(rings[0] @ down(world))), sqrt(area_moments(rings)[0]) / 2)
+        surface = {
+            "friction": given(friction, stuff.friction),
+            "restitution": given(restitution, stuff.restitution),
+            "layer": layer,
+            "mask": mask,
+        }
+        with self.build(world, name=name, style=style):
+            self._notes.update(
+                spacing=grid.spacing,
+                height=height,
+                weight=weight_scale(world, height),
+                softness=_parse_softness(given(softness, stuff.softness)),
+                damping=check.number("damping", given(damping, stuff.damping), 0),
+                plasticity=check.number("plasticity", given(plasticity, stuff.plasticity), 0, 1),
+            )
+            self._fill(grid, grid.points, mass, surface)
+            self.velocity, self.spin = velocity, spin
+
+    def _fill(self, grid: Mesh, rest: Floats, mass: float, surface: dict[str, Any]) -> None:
+        a, b, c = rest[grid.triangles.T]
+        shares = np.bincount(grid.triangles.ravel(), np.repeat(abs(cross(b - a, c - a)), 3))
+        particles = self.world.add_particles(
+            rest, mass=mass * shares / shares.sum(), radius=SKIN * self._notes["spacing"], **surface
+        )
+        indices = particles.indices
+        self._scope.store["particles"]["home"][indices] = grid.points
+        self.world.add_triangles(indices[grid.triangles], shear=1, bulk=1)
+        self.world.add_shape(particles, frequency=0)
+        self.add_faces(indices[grid.triangles])
+        for ring in grid.rings:
+            self.add_outline(indices[ring])
+        self._tune()
+
+    def _tune(self) -> None:
+        """Turn the material into moduli. A column sags by density g H / 2E of its height."""
+        notes, rows, triangles = (
+            self._notes,
+            self._part_rows("triangles"),
+            self._scope.store["triangles"],
+        )
+        if not len(rows):
+            return
+        density = 2 * self.mass / cross(triangles["ab"][rows], triangles["ac"][rows]).sum()
+        young = density * notes["weight"] * notes["height"] / (2 * notes["softness"])
+        triangles["shear"][rows] = shear = young * (BULK + 1) / (4 * BULK)
+        triangles["bulk"][rows] = BULK * shear
+        plasticity = notes["plasticity"]
+        # Even the most plastic holds up its own weight, which strains its foot by 3.3 softnesses.
+        triangles["yields"][rows] = 4 * notes["softness"] / plasticity**2 if plasticity else inf
+        triangles["flow"][rows] = 200 * plasticity
+        frequency = pi / 2 * sqrt(shear / density) / notes["height"]
+        for shape in self._parts("shapes"):
+            shape.damping = 2 * notes["damping"] * frequency
+        self._stir()
+
+    def _retune(self, **values: float) -> None:
+        self._notes.update(values)
+        self._tune()
+
+    @property
+    def softness(self) -> float:
+        """The share of its height by which it sags under its own weight."""
+        return float(self._notes["softness"])
+
+    @softness.setter
+    def softness(self, softness: float) -> None:
+        self._retune(softness=_parse_softness(softness))
+
+    @property
+    def damping(self) -> float:
+        """From 0, which wobbles for ever, to 1, which does not wobble."""
+        return float(self._notes["damping"])
+
+    @damping.setter
+    def damping(self, damping: float) -> None:
+        self._retune(damping=check.number("damping", damping, 0))
+
+    @property
+    def plasticity(self) -> float:
+        """From 0, which springs back, to 1, which keeps every dent."""
+        return float(self._notes["plasticity"])
+
+    @plasticity.setter
+    def plasticity(self, plasticity: float) -> None:
+        self._retune(plasticity=check.number("plasticity", plasticity, 0, 1))
+
+    @property
+    def triangles(self) -> check.Ints:
+        """`(m, 3)`: its mesh, as rows of `positions`."""
+        table, rows = self._scope.store["triangles"], self._part_rows("triangles")
+        corners = np.column_stack([table[corner][rows] for corner in "abc"])
+        return np.searchsorted(self._part_rows("particles"), corners)
+
+    def _spread(self) -> float:
+        return float(self._notes["spacing"])
+
+    def _slice(self, start: Floats, end: Floats) -> list[Body] | None:
+        old, triangles, surface = self._members, self.triangles, surface_of(self)
+        rings = [np.searchsorted(self._part_rows("particles"), ring) for ring in self._ring_rows]
+        pieces = slice_mesh(
+            old["home"], old["position"], triangles, rings, start, end, self._spread()
+        )
+        if not pieces:
+            return []
+        areas = np.array(
+            [area_moments([p.mesh.points[r] for r in p.mesh.rings])[0] for p in pieces]
+        )
+        masses = self.mass * areas / areas.sum()
+
+        def fill(piece: Any, mass: float, jelly: Jelly) -> None:
+            position, velocity = (
+                np.einsum("nk,nkd->nd", piece.weights, old[column][triangles[piece.parents]])
+                for column in ("position", "velocity")
+            )
+            # A plastic body's shape is where it has flowed to, which is as it lies now.
+            a, b, c = position[piece.mesh.triangles.T]
+            flowed = jelly.plasticity > 0 and (cross(b - a, c - a) > 0).all()
+            jelly._fill(piece.mesh, position if flowed else piece.mesh.points, mass, surface)
+            jelly.particles.positions, jelly.particles.velocities = position, velocity
+
+        return replace(self, [partial(fill, *pair) for pair in zip(pieces, masses, strict=True)])
+
+
+def _parse_softness(softness: float) -> float:
+    return check.number("softness", softness, 1e-6, 1)

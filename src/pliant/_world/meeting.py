@@ -1,0 +1,147 @@
+"""The part of `World` that deals with things meeting: obstacles, hinges, queries and the knife."""
+
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from pliant._errors import BadValueError
+from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.tables import BOUNDS
+from pliant._world import check, queries
+from pliant._world.anchors import Hinge
+from pliant._world.body import Body, outline_edges
+from pliant._world.check import Point, Points
+from pliant._world.events import thing_with_id
+from pliant._world.geometry import segments_cross
+from pliant._world.handle import Handle, row_in
+from pliant._world.links import sever
+from pliant._world.obstacles import Obstacle, obstacle_shape
+from pliant._world.queries import Hit
+from pliant._world.scope import Scope
+from pliant._world.style import StyleLike
+from pliant._world.surface import parse_bits, surface_columns
+
+
+class Meeting:
+    _scope: Scope
+
+    def add_obstacle(
+        self,
+        points: Points,
+        *,
+        radius: float = 0,
+        friction: float | None = None,
+        closed: bool | None = None,
+        restitution: float = 0,
+        velocity: Point = (0, 0),
+        spin: float = 0,
+        sensor: bool = False,
+        layer: int = 1,
+        mask: int = -1,
+        name: str | None = None,
+        style: StyleLike = None,
+    ) -> Obstacle:
+        """One point is a disc, two a capsule, and more a solid polygon or, unless `closed`, a line.
+
+        A `sensor` stops nothing, and only raises events.
+        """
+        places, centroid, closed = obstacle_shape(points, closed)
+        obstacle: Obstacle = self._scope.add_one(
+            "obstacles",
+            name,
+            style,
+            **surface_columns(1, radius, friction, restitution, layer, mask),
+            position=centroid,
+            previous=centroid,
+            velocity=check.point("velocity", velocity),
+            spin=check.number("spin", spin),
+            closed=closed,
+            sensor=check.flag("sensor", sensor),
+        )
+        self._scope.store.add(
+            "obstacle_points", len(places), owner=obstacle._row, offset=places - centroid
+        )
+        return obstacle
+
+    def add_hinge(
+        self,
+        a: Body,
+        b: Body | None,
+        point: Point,
+        *,
+        speed: float | None = None,
+        torque: float | None = None,
+        name: str | None = None,
+    ) -> Hinge:
+        """Pivot body `a` on body `b` at a point, or on the world if `b` is None.
+
+        Given a `speed`, a motor turns `a` against `b` that fast, with at most `torque`.
+        Bodies that overlap at a hinge do not collide with each other.
+        """
+        scope, place = self._scope, check.point("point", point)
+        if row_in(scope, "a", a, Body) == (NONE if b is None else row_in(scope, "b", b, Body)):
+            raise BadValueError(f"a hinge needs two bodies, but a and b are both {a!r}")
+        torque = (0 if speed is None else inf) if torque is None else torque
+        motor = {
+            "speed": check.number("speed", 0 if speed is None else speed),
+            "torque": check.number("torque", torque, 0, infinite=True),
+        }
+        scope.check_name(name)
+        first = a._anchor(place)
+        parts = {"a": first._row, "shape_a": a._turning_shape()}
+        if b is None:
+            first.pinned = True
+        else:
+            second = b._anchor(place)
+            link = scope.world.add_link(first, second, length=0, style={"visible": False})
+            parts |= {"b": second._row, "link": link._row, "shape_b": b._turning_shape()}
+        return scope.add_one("hinges", name, None, **parts, **motor)  # type: ignore[no-any-return]
+
+    def cut(self, a: Point, b: Point) -> list[Body]:
+        """Slice whatever the segment crosses, and return the new bodies that this makes.
+
+        Links break. A jelly or a blob that is cut right through falls into pieces, of which the
+        largest keeps its handle. Rigid bodies and obstacles are not harmed.
+        """
+        scope, start, end = self._scope, check.point("a", a), check.point("b", b)
+        owners, first, second = scope.derived(outline_edges)
+        positions = scope.store["particles"]["position"]
+        struck = np.unique(owners[segments_cross(start, end, positions[first], positions[second])])
+        pieces: list[Body] = []
+        sliced: list[Body] = []
+        for body in [scope.handle("bodies", row) for row in struck]:
+            if (made := body._slice(start, end)) is not None:
+                pieces, sliced = pieces + made, [*sliced, body, *made]
+        links, positions = scope.store["links"], scope.store["particles"]["position"]
+        crossed = segments_cross(start, end, positions[links["a"]], positions[links["b"]])
+        crossed &= ~links["broken"] & (links["length"] > 0)
+        crossed &= ~np.isin(links["body"], [body._row for body in sliced])
+        if crossed.any():
+            sever(scope, np.flatnonzero(crossed))
+        return pieces
+
+    def query_point(self, point: Point, *, radius: float = 0, mask: int = -1) -> list[Any]:
+        """The bodies, loose particles and obstacles within `radius` of a point, oldest first."""
+        place, radius = check.point("point", point), check.number("radius", radius, 0)
+        return queries.at_point(self._scope, place, radius, parse_bits("mask", mask))
+
+    def query_box(self, box: Any, *, mask: int = -1) -> list[Any]:
+        """Those that overlap `(min_x, min_y, max_x, max_y)`."""
+        corners = check.vector("box", box, 4, "(min_x, min_y, max_x, max_y)").reshape(2, 2)
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        return queries.in_box(self._scope, low, high, parse_bits("mask", mask))
+
+    def raycast(self, start: Point, end: Point, *, mask: int = -1) -> Hit | None:
+        """The first thing on the way, other than sensors and whatever `start` lies in."""
+        ends = check.point("start", start), check.point("end", end)
+        shapes = queries.capsules(self._scope, parse_bits("mask", mask), sensors=False)
+        return queries.cast(self._scope, shapes, *ends)
+
+    def touching(self, thing: Handle) -> list[Any]:
+        """What a body, loose particle or obstacle touched in the last step. None is the bounds."""
+        row_in(self._scope, "thing", thing, Handle)
+        touches = self._scope.store["touches"]
+        a, b = touches["a"], touches["b"]
+        others = np.concatenate([b[a == thing._id], a[b == thing._id]])
+        return [None if i == BOUNDS else thing_with_id(self._scope, i) for i in np.sort(others)]
