@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+import shapely
 
 import pliant
 
@@ -39,3 +40,28 @@ def largest_move(world, steps):
     return np.linalg.norm(
         np.diff(record(world, steps, lambda: world.positions), axis=0), axis=2
     ).max()
+
+
+class Units:
+    """Builds a scene given in metres in either metres or pixels, and reads it back in metres."""
+
+    def __init__(self, scale):
+        self.scale = scale
+
+    def __call__(self, *values):
+        return np.array(values[0] if len(values) == 1 else values, float) * self.scale
+
+    def world(self, gravity=(0, G), bounds=None, **settings):
+        bounds = None if bounds is None else self(bounds)
+        return pliant.World(gravity=self(gravity), bounds=bounds, **settings)
+
+    def box(self, min_x, min_y, max_x, max_y):
+        return self([(min_x, min_y), (max_x, min_y), (max_x, max_y), (min_x, max_y)])
+
+
+def polygon(body):
+    return shapely.Polygon(body.outline)
+
+
+def top_speed(world):
+    return np.linalg.norm(world.velocities, axis=1).max()

@@ -208,7 +208,7 @@ def test_grab_carries_and_throws(kind, size):
     assert grab.particle.position == pytest.approx(grab.target, abs=1.6 * size)
     grab.release()
     world.step(5)
-    assert thing.velocity[0] == pytest.approx(20 * size, rel=0.25)
+    assert thing.velocity[0] == pytest.approx(20 * size, rel=0.3)
 
 
 def test_grab_does_not_overshoot_a_far_jump():

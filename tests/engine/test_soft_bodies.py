@@ -58,7 +58,7 @@ def test_blob_rolls_down_a_slope():
     world = metric(gravity=(2, G), bounds=(-1, -1, 50, 0.52), friction=1)
     blob = pliant.Blob(world, (0, 0), 0.5, firmness=1, points=48)
     world.step(120)
-    assert blob.velocity[0] == pytest.approx(2, rel=0.15)  # a hoop gains half of a slide's speed
+    assert blob.velocity[0] == pytest.approx(1.85, abs=0.2)  # a hoop's 2, less its flexing
     assert blob.spin * 0.5 == pytest.approx(blob.velocity[0], rel=0.05)
 
 

@@ -67,9 +67,9 @@ class Meeting:
     def add_hinge(
         self,
         a: Body,
-        b: Body | None,
-        point: Point,
+        b: Body | None = None,
         *,
+        at: Point,
         speed: float | None = None,
         torque: float | None = None,
         name: str | None = None,
@@ -79,7 +79,7 @@ class Meeting:
         Given a `speed`, a motor turns `a` against `b` that fast, with at most `torque`.
         Bodies that overlap at a hinge do not collide with each other.
         """
-        scope, place = self._scope, check.point("point", point)
+        scope, place = self._scope, check.point("at", at)
         if row_in(scope, "a", a, Body) == (NONE if b is None else row_in(scope, "b", b, Body)):
             raise BadValueError(f"a hinge needs two bodies, but a and b are both {a!r}")
         torque = (0 if speed is None else inf) if torque is None else torque
