@@ -21,6 +21,7 @@ from pliant.draw._palette import BACKGROUND
 from pliant.draw._picture import backdrop, shapes
 
 SECONDS = 5.0
+FPS = 30
 LONGEST_SIDE = 8192
 USUAL_SIDE = 800
 PIXEL_SIZED = (200, 1600)
@@ -43,15 +44,15 @@ def render(
 ) -> None:
     """Write a `.png` of a world after `seconds` (0), or a `.gif` of its next `seconds` (5).
 
-    It runs a copy, so the world stays as it is. `fps` is 50 by default, which is the most that a
-    GIF plays. `size` is `(width, height)` in pixels. `view`, `(min_x, min_y, max_x, max_y)`, is
+    It runs a copy, so the world stays as it is. `fps` is 30 by default, and a GIF has at most
+    50. `size` is `(width, height)` in pixels. `view`, `(min_x, min_y, max_x, max_y)`, is
     by default the bounds, or else fits the motion. `y_up` is by default whether gravity pulls
     toward -y. `progress(done, total)` is called as the work goes on.
     """
     file, extension = destination(path, (".png", ".gif"))
     moving = extension == ".gif"
     seconds = parse_seconds(world, SECONDS * moving if seconds is None else seconds)
-    fps = check.number("fps", gif.FASTEST if fps is None else fps, gif.SLOWEST)
+    fps = check.number("fps", FPS if fps is None else fps, gif.SLOWEST)
     size = None if size is None else _parse_size(size)
     given = world.bounds if view is None else parse_view(view)
     color = BACKGROUND if background is None else parse_color("background", background)

@@ -70,7 +70,8 @@ def _pack(batch: Batch, shifts: Shifts) -> tuple[int, dict[str, NDArray[Any]]]:
 
 def _inks(batch: Strokes | Polygons, shifts: Shifts) -> NDArray[Any]:
     inks, paint = np.zeros(len(batch.ends), dtype_of(Ink)), batch.paint
-    inks["end"], inks["edge_width"], inks["reach"] = batch.ends, paint.edge_width, paint.reach
+    inks["end"], inks["edge_width"] = batch.ends, paint.edge_width
+    inks["falloff"] = (paint.reach > 0) / np.maximum(paint.reach, 0.1) ** 2
     inks["spot"][:, 0], inks["spot"][:, 1] = np.real(paint.spot), np.imag(paint.spot)
     for name in ("fill", "edge", "light"):
         inks[name] = _widen(getattr(paint, name), shifts)

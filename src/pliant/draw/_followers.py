@@ -18,6 +18,8 @@ from pliant.draw._sitting import Sitting
 
 TAIL = 0.3
 """The size of the last part over that of the head."""
+MOST_GLOWING = 200
+"""Parts. In a greater crowd the glow is only fog, and costs more than all the rest."""
 FIN = np.array([0.05 + 0.95j, -0.12 + 1.4j, -0.48 + 1.8j, -1.0 + 2.1j, -1.6 + 2.25j])
 JAW = 1.45 + 0.85 * np.exp(1j * np.linspace(2.5, 0.55, 7))
 
@@ -100,11 +102,12 @@ def _cells(
 ) -> Iterator[Batch]:
     """The parts that no style has given a shape."""
     radii: Any = abs(arms)
-    bright = palette.lighter(fill, 0.2)
+    bright = palette.bolder(fill, 0.2, s.background)
     glow = Paint(
         palette.faded(fill, 0), light=palette.faded(fill, 0.2), spot=points, reach=2.4 * radii
     )
-    yield discs(points, 2.4 * radii, glow)
+    if len(points) <= MOST_GLOWING:
+        yield discs(points, 2.4 * radii, glow)
     line = np.minimum(looks.get("width", np.maximum(0.15 * radii, 1), s.scale), radii)
     for rows, form, root in ((~head, FIN, 1.0), (head, JAW, 1.5)):
         widths = np.outer(line[rows] / 2, np.linspace(root, root / 3, len(form)))
@@ -114,4 +117,6 @@ def _cells(
     yield discs(
         points, radii - line, Paint(palette.faded(fill, 0.16), looks.get("edge", bright), line)
     )
-    yield discs(points, np.where(head, 0.42, 0.26) * radii, Paint(palette.lighter(fill, 0.45)))
+    yield discs(
+        points, np.where(head, 0.42, 0.26) * radii, Paint(palette.bolder(fill, 0.45, s.background))
+    )

@@ -14,7 +14,7 @@ from pliant.draw._looks import Looks
 from pliant.draw._shapes import Batch, Paint, Strokes
 from pliant.draw._sitting import Sitting, of_kind, ropes
 
-POINTS_IN_A_TURN = 12
+POINTS_IN_A_TURN = 16
 LEAD = 0.1
 """The straight wire at each end of a spring, as a share of its rest length."""
 MOST_COILS = 400
@@ -90,7 +90,7 @@ def _coils(s: Sitting, rows: Ints, looks: Looks) -> Strokes:
     span = s.points[b] - s.points[a]
     rest = np.maximum(table["length"][rows] * s.scale, 24 * s.dot)
     girth = np.minimum(0.13 * rest, 8.5 * s.dot)
-    turns = np.clip(np.round(rest / girth * 0.62), 4, 40).astype(np.intp)
+    turns = np.clip(np.round(rest / girth * 0.8), 4, 40).astype(np.intp)
     leads = [s.radii[end] + np.minimum(LEAD * rest, 10 * s.dot) for end in (a, b)]
     squeeze = np.minimum(0.7 * abs(span) / (leads[0] + leads[1]), 1)
     start, length = leads[0] * squeeze, abs(span) - (leads[0] + leads[1]) * squeeze
@@ -99,7 +99,8 @@ def _coils(s: Sitting, rows: Ints, looks: Looks) -> Strokes:
     step = np.arange(runs.ends[-1]) - runs.each(runs.firsts) - 1
     angle = step * (2 * np.pi / POINTS_IN_A_TURN)
     share = step / runs.each(turns * POINTS_IN_A_TURN)
-    loop = 0.3 * (1 - np.cos(angle)) * runs.each(np.minimum(girth, length / 4))
+    lean = np.minimum(np.clip(0.3 * length / turns, 0.25 * girth, 0.75 * girth), length / 8)
+    loop = (1 - np.cos(angle)) * runs.each(lean)
     local = (
         runs.each(start) + share * runs.each(length) + loop + 1j * np.sin(angle) * runs.each(girth)
     )
@@ -107,5 +108,5 @@ def _coils(s: Sitting, rows: Ints, looks: Looks) -> Strokes:
     points = runs.each(s.points[a]) + local * runs.each(directions(span))
 
     fill = looks.get("color", s.body_colors[table["body"][rows]])
-    wire = looks.get("width", np.maximum(0.23 * girth, 1), s.scale)
+    wire = looks.get("width", np.maximum(0.21 * girth, 1), s.scale)
     return Strokes(points, runs.each(wire / 2), runs.ends, Paint(fill, *s.edges(looks, fill, 0)))

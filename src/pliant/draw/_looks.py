@@ -27,7 +27,9 @@ class Looks:
         self.rows = rows
 
     def __getitem__(self, which: Any) -> "Looks":
-        return Looks(self.rows[which])
+        if getattr(which, "dtype", None) == np.bool_:
+            return self if which.all() else Looks(self.rows.compress(which, axis=0))
+        return Looks(self.rows.take(which, axis=0))
 
     def get(self, key: str, default: Any, scale: float = 1) -> Floats:
         """A key's values, with lengths multiplied by `scale`, or else the default."""

@@ -50,6 +50,13 @@ def darker(colors: Any, share: Any) -> Floats:
     return _toward(colors, SHADOW, share)
 
 
+def bolder(colors: Any, share: float, background: Color | None) -> Floats:
+    """Further from the background, if that is known."""
+    if background is None or background[3] < 128:
+        return lighter(colors, 0)
+    return darker(colors, share) if is_light(background) else lighter(colors, share)
+
+
 def faded(colors: Any, share: float) -> Floats:
     """With that share of its alpha."""
     return colors * np.array((1, 1, 1, share))  # type: ignore[no-any-return]

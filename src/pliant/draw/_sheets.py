@@ -14,6 +14,8 @@ from pliant.draw._shapes import Batch, Paint, Plane, Triangles, segments
 from pliant.draw._sitting import Sitting
 
 SHADES = np.linspace(-1, 1, 255)
+SMOOTHING = 0.7
+"""Pixels: the radius of the stroke that hides the jagged border of a mesh."""
 PLEATS = 7
 """Across a sheet, if its mesh is fine enough for so many."""
 
@@ -84,16 +86,15 @@ def surfaces(s: Sitting) -> Iterator[Batch]:
         ramp = palette.darker(ramp, 0.62 * np.maximum(-SHADES, 0))
         shades = _shades(sheet, abs(areas) / s.scale**2)
         colors = ramp.take(((shades + 1) * 127).astype(np.intp), axis=0)
-        yield Triangles(points, colors, sheet.corners)
-
+        # Any border or fold may be the silhouette. Strokes under the mesh show only where it is.
         facing: Any = areas * sheet.rest_areas > 0
-        a, b = sheet.sides[:, facing[sheet.faces[0]] != facing[sheet.faces[1]]]
-        yield segments(points[a], points[b], 0.6, Paint((colors[a] + colors[b]) / 2))
-        a, b = sheet.sides[:, sheet.faces[0] == sheet.faces[1]]
-        hem, width = s.edges(looks, color, max(1.6 * s.dot, 1.2))
-        if width[0] == 0:  # the border still needs smoothing
-            hem, width = (colors[a] + colors[b]) / 2, np.full(1, 1.2)
-        yield segments(points[a], points[b], width / 2, Paint(hem))
+        one, other = sheet.faces
+        a, b = sheet.sides[:, (one == other) | (facing[one] != facing[other])]
+        hem, width = s.edges(looks, color, 1.2 * s.dot * (color[3] == 255))
+        if width[0] > 0:
+            yield segments(points[a], points[b], SMOOTHING + width, Paint(hem))
+        yield segments(points[a], points[b], SMOOTHING, Paint((colors[a] + colors[b]) / 2))
+        yield Triangles(points, colors, sheet.corners)
 
 
 def _shades(sheet: Sheet, areas: Floats) -> Floats:

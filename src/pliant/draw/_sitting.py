@@ -35,7 +35,7 @@ class Sitting:
         self.scale, self.dot = camera.scale, camera.dot
         self.points = camera.project(blended(scope, "particles"))
         self.radii = self.store["particles"]["radius"] * camera.scale
-        self.ink = palette.ink_on(background)
+        self.background, self.ink = background, palette.ink_on(background)
         self.wardrobe = wardrobe_of(self.store)
         bodies = self.store["bodies"]
         self.body_looks = self.looks(np.append(bodies["style"], 0))
@@ -50,7 +50,8 @@ class Sitting:
     def part_looks(self, table: str, rows: Ints) -> Looks:
         """The styles of particles or links, over those of their bodies."""
         parts = self.store[table]
-        return self.looks(parts["style"][rows]).over(self.body_looks[parts["body"][rows]])
+        own, bodies = self.looks(parts["style"][rows]), parts["body"][rows]
+        return own.over(self.body_looks[bodies]) if (bodies >= 0).any() else own
 
     def hues(self, kind: str, ids: Ints, first: int = 0) -> Floats:
         return palette.HUES[(self.wardrobe.turns(kind, ids) + first) % len(palette.HUES)]

@@ -19,7 +19,7 @@ class Ink(Row):
     light: Long  # the fill turns to this colour at `spot`
     edge_width: float
     spot: Vec
-    reach: float  # of the light
+    falloff: float  # one over the square of the light's reach; 0 for no light
 
 
 class Canvas(Row):

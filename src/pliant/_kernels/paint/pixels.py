@@ -58,16 +58,34 @@ def lay(c: Canvas, at: int, color: int) -> None:
             c.pixels[at] = narrowed(over_translucent(color, under))
 
 
+@inline
+def lit(fill: int, light: int, near: float) -> int:
+    near = near if near > 0.0 else 0.0
+    share = int(near * near * FULL + 0.5)
+    return averaged(fill * (FULL - share) + light * share)
+
+
+@inline
+def nearness(ink: Ink, x: int, y: int) -> float:
+    """1 at the spot of light, and 0 at its reach."""
+    dx, dy = x + 0.5 - ink.spot.x, y + 0.5 - ink.spot.y
+    return 1.0 - (dx * dx + dy * dy) * ink.falloff
+
+
 @kernel
 def shade(c: Canvas, ink: Ink, x: int, y: int, inner: int, outer: int) -> None:
     """Paint a pixel of which the fill covers the share `inner`, and fill and edge `outer`."""
-    fill = ink.fill
-    if ink.reach > 0.0:
-        dx, dy = x + 0.5 - ink.spot.x, y + 0.5 - ink.spot.y
-        near = 1.0 - (dx * dx + dy * dy) / (ink.reach * ink.reach)
-        if near > 0.0:
-            lit = int(near * near * FULL + 0.5)
-            fill = averaged(fill * (FULL - lit) + ink.light * lit)
-    if inner < FULL:
-        fill = averaged(fill * inner + ink.edge * (outer - inner))
-    lay(c, y * c.pitch + x, fill)
+    fill = lit(ink.fill, ink.light, nearness(ink, x, y)) if ink.falloff > 0.0 else ink.fill
+    lay(c, y * c.pitch + x, averaged(fill * inner + ink.edge * (outer - inner)))
+
+
+@kernel
+def fill_run(c: Canvas, ink: Ink, first: int, end: int, y: int) -> None:
+    """Paint pixels that the fill covers wholly, stepping the light by finite differences."""
+    fill, row = ink.fill, y * c.pitch
+    light = ink.light if ink.falloff > 0.0 else fill
+    near, curve = nearness(ink, first, y), 2.0 * ink.falloff
+    slope = nearness(ink, first + 1, y) - near
+    for at in range(row + first, row + end):
+        lay(c, at, lit(fill, light, near))
+        near, slope = near + slope, slope - curve

@@ -8,7 +8,7 @@ from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.canvas import Canvas, Ink
 from pliant._kernels.layout.rows import Vec
 from pliant._kernels.maths import cross, dot, perp, split
-from pliant._kernels.paint.pixels import FULL, shade, within
+from pliant._kernels.paint.pixels import FULL, fill_run, shade, within
 
 MITRE = 2.0
 """The furthest that a corner of the edge sticks out, in widths of the edge."""
@@ -59,6 +59,28 @@ def add_ring(c: Canvas, first: int, end: int, grow: float, corner: Vec, w: int, 
 
 
 @kernel
+def paint_row(c: Canvas, ink: Ink, row: int, left: int, right: int, y: int) -> None:
+    """Sum the cells from `row + left` on, clearing them. Coverage holds from one to the next."""
+    covered = nothing = vec(0.0, 0.0)
+    x = left
+    while x < right:
+        covered += c.areas[row + x]
+        c.areas[row + x] = nothing
+        end = x + 1
+        while end < right and c.areas[row + end].x == 0.0 and c.areas[row + end].y == 0.0:
+            end += 1
+        inner = within(abs(covered.x) * FULL + 0.5, FULL)
+        outer = max(within(abs(covered.y) * FULL + 0.5, FULL), inner)
+        if inner == FULL:
+            fill_run(c, ink, x, end, y)
+        elif outer > 0:
+            for column in range(x, end):
+                shade(c, ink, column, y, inner, outer)
+        x = end
+    c.areas[row + right] = nothing
+
+
+@kernel
 def paint_polygon(c: Canvas, ink: Ink, ring: int, first: int) -> None:
     """The first ring is the outer one, and says which way is out."""
     low = high = last = c.points[c.indices[ring] - 1]
@@ -80,15 +102,7 @@ def paint_polygon(c: Canvas, ink: Ink, ring: int, first: int) -> None:
         add_ring(c, first, c.indices[k], grow, vec(left, top), width, height)
         first = c.indices[k]
     for y in range(height):
-        covered = nothing = vec(0.0, 0.0)
-        for x in range(width + 1):
-            at = y * (width + 1) + x
-            covered += c.areas[at]
-            c.areas[at] = nothing
-            inner = within(abs(covered.x) * FULL + 0.5, FULL)
-            outer = max(within(abs(covered.y) * FULL + 0.5, FULL), inner)
-            if outer > 0 and x < width:
-                shade(c, ink, left + x, top + y, inner, outer)
+        paint_row(c, ink, y * (width + 1) - left, left, left + width, top + y)
 
 
 @kernel

@@ -1,13 +1,50 @@
 """Round strokes, from each pixel's distance to the nearest segment."""
 
-from pliant._kernels.lang import kernel, vec
+from math import sqrt
+
+from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.canvas import Canvas, Ink
 from pliant._kernels.maths import TINY, clamp, dot, norm
-from pliant._kernels.paint.pixels import FULL, shade, within
+from pliant._kernels.paint.pixels import FULL, fill_run, shade, within
 
 DEEPEST = 1 << 30
 # Segments overlap at their joints, so a stroke is measured whole before any of it is painted.
 MEASURE, PAINT, BOTH = range(3)
+
+
+@inline
+def depth_at(ink: Ink, radius: float, distance: float) -> int:
+    """How far a pixel is inside the edge. A hairline covers no more of one than its width."""
+    inside = min(radius + 0.5 - distance, 2.0 * radius)
+    return within((inside + ink.edge_width) * FULL + 0.5, DEEPEST)
+
+
+@inline
+def shade_by_depth(c: Canvas, ink: Ink, x: int, y: int, depth: int) -> None:
+    if depth > 0:
+        inner = depth - within(ink.edge_width * FULL, DEEPEST)
+        shade(c, ink, x, y, min(max(inner, 0), FULL), min(depth, FULL))
+
+
+@kernel
+def paint_disc(c: Canvas, ink: Ink, i: int) -> None:
+    center, radius = c.points[i], c.radii[i]
+    reach, core = radius + ink.edge_width + 0.5, max(radius - 0.5, 0.0)
+    top, bottom = center.y - reach, center.y + reach
+    for y in range(within(top + 0.5, c.height), within(bottom + 0.5, c.height)):
+        dy = y + 0.5 - center.y
+        half = sqrt(max(reach * reach - dy * dy, 0.0))
+        solid = sqrt(max(core * core - dy * dy, 0.0))
+        x, end = within(center.x - half + 0.5, c.width), within(center.x + half + 0.5, c.width)
+        enters, leaves = within(center.x - solid + 0.5, end), within(center.x + solid + 0.5, end)
+        while x < end:
+            if enters <= x < leaves:
+                fill_run(c, ink, x, leaves, y)
+                x = leaves
+            else:
+                distance = norm(vec(x + 0.5 - center.x, dy))
+                shade_by_depth(c, ink, x, y, depth_at(ink, radius, distance))
+                x += 1
 
 
 @kernel
@@ -17,7 +54,6 @@ def sweep(c: Canvas, ink: Ink, i: int, j: int, job: int) -> None:
     radius, growth = c.radii[i], c.radii[j] - c.radii[i]
     pad = radius + max(growth, 0.0) + ink.edge_width + 0.5
     per_length, per_rise = 1.0 / (dot(run, run) + TINY), 1.0 / (run.y + TINY)
-    rim = within(ink.edge_width * FULL, DEEPEST)
     top, bottom = a.y + min(run.y, 0.0) - pad, a.y + max(run.y, 0.0) + pad
     for y in range(within(top + 0.5, c.height), within(bottom + 0.5, c.height)):
         dy = y + 0.5 - a.y
@@ -31,14 +67,11 @@ def sweep(c: Canvas, ink: Ink, i: int, j: int, job: int) -> None:
             else:
                 arm = vec(x + 0.5 - a.x, dy)
                 along = clamp(dot(arm, run) * per_length, 0.0, 1.0)
-                half = radius + growth * along
-                # A line thinner than a pixel covers no more of one than its width.
-                inside = min(half + 0.5 - norm(arm - run * along), 2.0 * half)
-                depth = within((inside + ink.edge_width) * FULL + 0.5, DEEPEST)
+                depth = depth_at(ink, radius + growth * along, norm(arm - run * along))
             if job == MEASURE:
                 c.depths[at] = max(c.depths[at], depth)
-            elif depth > 0:
-                shade(c, ink, x, y, min(max(depth - rim, 0), FULL), min(depth, FULL))
+            else:
+                shade_by_depth(c, ink, x, y, depth)
 
 
 @kernel
@@ -50,6 +83,8 @@ def paint_strokes(c: Canvas) -> None:
             for job in range(MEASURE, PAINT + 1):
                 for i in range(first, ink.end - 1):
                     sweep(c, ink, i, i + 1, job)
-        elif ink.end > first:
-            sweep(c, ink, first, ink.end - 1, BOTH)
+        elif ink.end - first == 2:
+            sweep(c, ink, first, first + 1, BOTH)
+        else:
+            paint_disc(c, ink, first)
         first = ink.end

@@ -1,7 +1,7 @@
 """Triangles with a colour at each corner (Gouraud shading).
 
 A pixel belongs to the triangle that holds its centre, so a mesh has no seams. Its border is
-therefore jagged, and is meant to be covered by a stroke.
+therefore jagged, and is meant to be smoothed by a stroke.
 """
 
 from pliant._kernels.lang import inline, kernel
