@@ -19,6 +19,7 @@ def play(source: str | os.PathLike[str] | None = None) -> None:
     """Open a scene file or a built-in scene, `blob` by default, until the window is closed."""
     session = Session("blob" if source is None else source)
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    os.environ.setdefault("SDL_VIDEO_X11_WMCLASS", "pliant")
     # The click that brings the window forward can grab something too.
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
     try:

@@ -17,8 +17,8 @@ from pliant.draw._sitting import TOWARD_LIGHT, Sitting, of_kind, rounded
 
 CORNER = np.radians(50)
 """An outline that turns this much at rest has a corner there."""
-_ROUND = np.linspace(0, 2 * np.pi, 20, endpoint=False)
-GLEAM = TOWARD_LIGHT * (0.68 + 0.075 * np.sin(_ROUND)) * np.exp(0.36j * np.cos(_ROUND))
+_ROUND = np.linspace(0, 2 * np.pi, 28, endpoint=False)
+GLEAM = TOWARD_LIGHT * (0.68 + 0.07 * np.sin(_ROUND)) * np.exp(0.3j * np.cos(_ROUND))
 """A bent oval, on a body of radius 1."""
 
 

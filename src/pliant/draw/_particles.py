@@ -78,5 +78,7 @@ def grabs(s: Sitting) -> Iterator[Batch]:
     color = looks.get("color", s.ink)
     width = looks.get("width", 1.8 * s.dot, s.scale)
     yield segments(held, hands, width / 2, Paint(palette.faded(color, 0.8)))
-    yield discs(hands, 7 * s.dot, Paint(palette.faded(palette.darker(color, 0.9), 0.3), color, 1.6 * s.dot))
+    yield discs(
+        hands, 7 * s.dot, Paint(palette.faded(palette.darker(color, 0.9), 0.3), color, 1.6 * s.dot)
+    )
     yield discs(held, 2.6 * s.dot, Paint(color))

@@ -1,0 +1,151 @@
+"""Drives the real window on an X server of its own, and judges it by what is on the screen."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+)
+
+SCENE = """
+format = 1
+scene = { title = "Court", background = "#0000ff" }
+world = { gravity = [0, 0], bounds = [0, 0, 800, 400], drag = 3 }
+key = [{ key = "space", action = "set", property = "gravity", to = [0, 3000] }]
+
+[[particle]]
+position = [200, 200]
+radius = 20
+style = { shape = "square", color = "#00ff00", edge_width = 0 }
+"""
+
+
+def until(condition, seconds=15):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the window did not get there in time"
+        time.sleep(0.03)
+    return result
+
+
+class Desktop:
+    def __init__(self, display):
+        self.display = display
+        self.environment = {**os.environ, "DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+
+    def do(self, *words):
+        command = ["xdotool", *map(str, words)]
+        done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
+        return done.stdout.strip()
+
+    def titled(self, start):
+        """The window, if its title starts so."""
+        window = self.do("search", "--onlyvisible", "--class", "^pliant$")
+        return window if window and self.do("getwindowname", window).startswith(start) else None
+
+    def boxes(self):
+        """The corners on the screen of the court and of the ball, if both are there."""
+        screen = np.asarray(ImageGrab.grab(xdisplay=self.display)).astype(np.int32)
+        packed = screen[..., 0] << 16 | screen[..., 1] << 8 | screen[..., 2]
+        found = [np.argwhere(color == packed.T) for color in (0x0000FF, 0x00FF00)]
+        if all(map(len, found)):
+            return [(places.min(axis=0), places.max(axis=0) + 1) for places in found]
+        return None
+
+    def court_width(self):
+        (low, high), _ = until(self.boxes)
+        return high[0] - low[0]
+
+    def ball(self):
+        """Where it is in the scene's units."""
+        (low, high), ball = until(self.boxes)
+        return (np.mean(ball, axis=0) - low) / (high - low) * (800, 400)
+
+    def ball_at(self, x, y):
+        return lambda: abs(self.ball() - (x, y)).max() < 4
+
+    def moves(self, *points):
+        """The words that take the mouse through points of the scene."""
+        (low, high), _ = until(self.boxes)
+        pixels = (low + np.array(points) / (800, 400) * (high - low)).round().astype(int)
+        return [word for x, y in pixels for word in ("sleep", 0.008, "mousemove", x, y)]
+
+
+@pytest.fixture
+def desktop():
+    command = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "1280x960x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        try:
+            yield Desktop(f":{int(server.stdout.readline())}")
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def player(desktop, tmp_path):
+    (tmp_path / "court.toml").write_text(SCENE)
+    program = "from pliant._playground import play; import sys; play(sys.argv[1])"
+    command = [sys.executable, "-c", program, tmp_path / "court.toml"]
+    with subprocess.Popen(command, env=desktop.environment) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_mouse_and_keys(desktop, player):
+    do = desktop.do
+    window = until(lambda: player.poll() or desktop.titled("Court - pliant"), seconds=90)
+    assert player.poll() is None
+    do("windowfocus", "--sync", window)
+    until(desktop.ball_at(200, 200))
+
+    # A drag, and then a throw, which carries on past where it was let go.
+    do(*desktop.moves((200, 200)), "mousedown", 1, *desktop.moves((150, 150), (100, 100)))
+    until(desktop.ball_at(100, 100))
+    do(*desktop.moves(*[(x, 100) for x in range(100, 401, 10)]), "mouseup", 1)
+    until(lambda: desktop.ball()[0] > 480)
+    do("key", "r")
+    until(desktop.ball_at(200, 200))
+
+    # Let go outside, the ball falls when the scene's own key brings gravity.
+    do(*desktop.moves((200, 200)), "mousedown", 1, *desktop.moves((600, 100), (900, 100)))
+    until(desktop.ball_at(780, 100))
+    do("mouseup", 1, "key", "space")
+    until(lambda: desktop.ball()[1] > 376)
+
+    do("key", "p", "key", "r", "key", "space")
+    until(lambda: desktop.titled("Court (paused)"))
+    time.sleep(0.3)
+    assert desktop.ball_at(200, 200)()
+    do("key", "r", "key", "p")
+
+    # The mouse still finds the ball in a window of another size.
+    do("windowsize", window, 500, 600)
+    until(lambda: desktop.court_width() == 500)
+    do(*desktop.moves((200, 200)), "mousedown", 1, *desktop.moves((400, 250), (600, 300)))
+    until(desktop.ball_at(600, 300))
+
+    do("key", "Tab", "mouseup", 1)
+    until(lambda: desktop.titled("Blob - pliant") and not desktop.boxes())
+    do("key", "shift+Tab")
+    until(desktop.ball_at(200, 200))
+    do("key", "Escape")
+    assert player.wait(15) == 0
