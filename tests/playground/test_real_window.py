@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(
 SCENE = """
 format = 1
 scene = { title = "Court", background = "#0000ff" }
-world = { gravity = [0, 0], bounds = [0, 0, 800, 400], drag = 3 }
+world = { gravity = [0, 0], bounds = [0, 0, 800, 400], drag = 3, friction = 0 }
 key = [{ key = "space", action = "set", property = "gravity", to = [0, 3000] }]
 
 [[particle]]
