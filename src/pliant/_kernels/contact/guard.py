@@ -101,7 +101,6 @@ def _freeze(s: State, pair: Pair) -> None:
 def guard(s: State) -> None:
     """Only something that will not yield, such as a closing vice, can force a crossing."""
     for attempt in range(MOST_ROUNDS + 1):
-        s.dbg_guard = max(s.dbg_guard, attempt)
         catch_strays(s)
         if attempt == GENTLE_ROUNDS:
             _start_zones(s)

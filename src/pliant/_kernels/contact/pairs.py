@@ -103,12 +103,17 @@ def _add_pair(s: State, p: int, collider: Collider) -> None:
         radius = max(radius, HAIR * norm(s.x[b] - s.x[a]))
     if s.any_excuse and _excused(s, p, a, b):
         return
-    pair = s.pairs[append(s.pairs)]
-    pair.p, pair.a, pair.b, pair.owns, pair.radius = p, a, b, collider.owns, radius
-    pair.fixed = s.w[p] == 0.0 or s.w[a] + s.w[b] == 0.0
-    pair.impulse, pair.pressed, pair.near = 0.0, False, False
-    set_allowance(s, pair)
+    _set_pair(s, s.pairs[append(s.pairs)], p, a, b, collider.owns, radius)
     s.edge_pairs += a != b
+
+
+@inline
+def _set_pair(s: State, pair: Pair, p: int, a: int, b: int, owns: int, radius: float) -> None:
+    pair.p, pair.a, pair.b, pair.owns, pair.radius = p, a, b, owns, radius
+    pair.fixed = s.w[p] == 0.0 or s.w[a] + s.w[b] == 0.0
+    pair.impulse, pair.allowance, pair.pressed, pair.near = 0.0, 0.0, False, False
+    if s.any_allowance:
+        set_allowance(s, pair)
 
 
 @inline
@@ -129,7 +134,7 @@ def _pair_up(s: State, first: Collider, second: Collider) -> None:
         max(one.obstacle, other.obstacle) == NONE or one.suspect or other.suspect
     ):
         return
-    if first.a == first.b:
+    if first.a == first.b and (second.a != second.b or first.a > second.a):
         _add_pair(s, first.a, second)
     elif second.a == second.b:
         _add_pair(s, second.a, first)
@@ -164,6 +169,41 @@ def find_pairs(s: State) -> None:
                     second = s.colliders[s.order[number * WIDTH + lowest_bit(hits)]]
                     _pair_up(s, s.colliders[s.order[k * WIDTH + lane]], second)
                     hits &= hits - 1
+
+
+@kernel
+def order_pairs(s: State) -> None:
+    """Sort by point, then by collider. The tree's order changes from step to step, and solving in
+    an order that changes keeps a pile trembling."""
+    count, starts = len(s.pairs), s.pair_starts
+    if not resize(s.unordered, count):
+        return
+    for p in range(len(starts)):
+        starts[p] = 0
+    for k in range(count):
+        pair, spare = s.pairs[k], s.unordered[k]
+        spare.p, spare.a, spare.b, spare.owns, spare.radius = (
+            pair.p,
+            pair.a,
+            pair.b,
+            pair.owns,
+            pair.radius,
+        )
+        starts[pair.p] += 1
+    used = 0
+    for p in range(len(starts)):
+        starts[p], used = used, used + starts[p]
+    for k in range(count):
+        s.pairs[k].p = NONE
+    for k in range(count):
+        spare = s.unordered[k]
+        place = starts[spare.p]
+        starts[spare.p] += 1
+        while place > 0 and s.pairs[place - 1].p == spare.p and s.pairs[place - 1].a > spare.a:
+            before = s.pairs[place - 1]
+            _set_pair(s, s.pairs[place], before.p, before.a, before.b, before.owns, before.radius)
+            place -= 1
+        _set_pair(s, s.pairs[place], spare.p, spare.a, spare.b, spare.owns, spare.radius)
 
 
 @kernel

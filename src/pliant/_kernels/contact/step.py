@@ -3,7 +3,7 @@
 from pliant._kernels.contact.contacts import find_contacts, prop_on_pairs, solve_contacts
 from pliant._kernels.contact.guard import guard
 from pliant._kernels.contact.obstacles import commit_obstacles, load_obstacles, move_obstacles
-from pliant._kernels.contact.pairs import catch_strays, find_pairs, foresee
+from pliant._kernels.contact.pairs import catch_strays, find_pairs, foresee, order_pairs
 from pliant._kernels.contact.sleep import lull, rouse, wake_islands
 from pliant._kernels.contact.touches import review_touches
 from pliant._kernels.contact.transfer import commit_dots, load_dots
@@ -77,13 +77,19 @@ def _find_neighbours(s: State) -> None:
     if s.any_suspect:
         find_tangles(s)
     find_pairs(s)
+    order_pairs(s)
     if s.any_suspect:
         allow_overlaps(s)
 
 
 @inline
 def _is_cramped(s: State) -> bool:
-    lists = overflowed(s.pairs) or overflowed(s.contacts) or overflowed(s.stubborn)
+    lists = (
+        overflowed(s.pairs)
+        or overflowed(s.unordered)
+        or overflowed(s.contacts)
+        or overflowed(s.stubborn)
+    )
     return lists or overflowed(s.tangles) or overflowed(s.props) or overflowed(s.bounces)
 
 

@@ -11,6 +11,7 @@ from pliant._kernels.solve.pairing import dwindled
 @kernel
 def load_dots(s: State) -> None:
     s.any_suspect, s.any_excuse = False, len(s.exemptions) > 0
+    s.any_allowance = False
     for p in range(len(s.x) - 1):
         point = s.dots[p]
         point.inside, point.props, point.escape = NONE, 0, vec(0.0, 0.0)
@@ -29,6 +30,7 @@ def load_dots(s: State) -> None:
             point.allowance = vec(0.0, 0.0)
             s.any_excuse |= obstacle.sensor
         s.any_suspect |= point.suspect
+        s.any_allowance |= point.suspect or point.allowance.x + point.allowance.y > 0.0
     for k in range(len(s.clusters)):
         s.clusters[k].props, s.clusters[k].tangled = 0, False
     for k in range(len(s.shells)):

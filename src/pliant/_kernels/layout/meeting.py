@@ -146,6 +146,8 @@ class Meeting(Row):
     stack: Rows[int]
     found: Rows[int]
     pairs: Rows[Pair]
+    unordered: Rows[Pair]
+    pair_starts: Rows[int]
     contacts: Rows[Contact]
     stubborn: Rows[int]  # contacts that get extra sweeps
     encounters: Rows[Encounter]
@@ -154,6 +156,7 @@ class Meeting(Row):
     notices: Rows[Notice]
     edge_pairs: int
     any_suspect: bool
+    any_allowance: bool
     any_excuse: bool  # whether any pair may have a reason not to collide
     woke: bool
     fell_asleep: bool

@@ -170,6 +170,7 @@ class Prop(Row):
     share: float  # the other side is shared out among this many props
     stiffness: float
     depth: float
+    slip: float
     sliding: float  # 1 or -1 along the tangent, or 0 while it sticks
     grip: float  # the stiffness that makes it stick
     given: Vec  # the push that the other side has had
@@ -275,9 +276,6 @@ class Work(Row):
     swept_joints: Span
     wall: Contact  # scratch
     h: float
-    dbg_it: int
-    dbg_guard: int
-    dbg_n: int
     progress: float  # the share of the step done by the end of this substep
     stale_weights: bool
     unsettled: bool  # some particle is fresh, and may break a constraint

@@ -19,7 +19,7 @@ from pliant._kernels.solve.swept import measure
 
 STICKING = 1e-3
 """A stuck point's stiffness over a link's. Being softer, a row of them shares out a pull."""
-FRICTION_ERROR = 0.02
+FRICTION_ERROR = 0.004
 """The share by which a strand's friction may still be changing when the solve stops."""
 CURVATURE_ERROR = 0.01
 """The share of its reach by which a curved surface may differ from the plane that stood for it."""
@@ -59,6 +59,7 @@ def start_prop(s: State, prop: Prop, on_edge: bool, depth: float, pressed: bool)
     a, b, p = s.motion[c.a].velocity, s.motion[c.b].velocity, s.motion[c.p].velocity
     slip = s.h * dot(p - a - (b - a) * c.t, perp(c.normal)) - c.conveyed
     creep = 0.01 * _fall(s, c)
+    prop.slip = slip
     prop.sliding = 1.0 if slip > creep else -1.0 if slip < -creep else 0.0
 
 
@@ -92,6 +93,18 @@ def _add_spring(s: State, prop: Prop, direction: Vec, stiffness: float, force: f
 
 
 @kernel
+def _add_rocking(s: State, prop: Prop) -> None:
+    """A link that rocks on a round surface is lifted by it. Without this, Newton overshoots."""
+    c = prop.contact
+    edge = s.x[c.b] - s.x[c.a]
+    stiffness = c.push * c.reach / (s.h * s.h * dot(edge, edge) + TINY)
+    for node in (prop.node_a, prop.node_b):
+        if node != NONE:
+            add_stiffness(s.nodes[node], c.normal, stiffness)
+    add_coupling(s.nodes, prop.node_a, c.normal, prop.node_b, -c.normal, stiffness)
+
+
+@kernel
 def add_props(s: State, strand: Strand, rigid: float) -> None:
     k = strand.first_prop
     while k != NONE:
@@ -101,14 +114,17 @@ def add_props(s: State, strand: Strand, rigid: float) -> None:
         if prop.active:
             prop.stiffness = 1.0 / (1.0 / rigid + _other_give(s, prop, c.normal))
             _add_spring(s, prop, c.normal, prop.stiffness, prop.stiffness * prop.depth)
+            if prop.on_edge and 0.0 < c.t < 1.0:
+                _add_rocking(s, prop)
             if c.friction > 0.0 and prop.sliding == 0.0:
                 prop.grip = 1.0 / (1.0 / (STICKING * rigid) + _other_give(s, prop, perp(c.normal)))
                 _add_spring(s, prop, perp(c.normal), prop.grip, -prop.grip * slip_of(s, c))
             elif c.friction > 0.0:
                 # The stiffness changes no answer. It keeps the force from flinging a light node.
                 force = c.grip / (s.h * s.h)
-                steady = abs(force) / (abs(slip_of(s, c)) + _fall(s, c) + TINY)
-                _add_spring(s, prop, perp(c.normal), min(steady, rigid), force)
+                prop.slip = slip_of(s, c)
+                prop.grip = min(abs(force) / (abs(prop.slip) + _fall(s, c) + TINY), rigid)
+                _add_spring(s, prop, perp(c.normal), prop.grip, force)
 
 
 @inline
@@ -161,7 +177,7 @@ def update_props(s: State, strand: Strand, iteration: int) -> bool:
                 expected -= weight * dot(c.normal, s.nodes[node].force)
         c.push = prop.stiffness * max(expected, 0.0) * s.h * s.h if prop.active else 0.0
         if prop.active and c.friction > 0.0:
-            before = c.grip
+            before = c.grip - prop.grip * (slip_of(s, c) - prop.slip) * s.h * s.h
             settled &= _update_friction(s, prop, iteration < LAST_RELEASE)
             if prop.sliding != 0.0:
                 change, friction = change + abs(c.grip - before), friction + abs(c.grip)

@@ -67,8 +67,6 @@ def _iterate(s: State, strand: Strand) -> bool:
     if propped and s.repeating:
         measure_props(s, strand)
     for iteration in range(MOST_ITERATIONS):
-        s.dbg_it = max(s.dbg_it, iteration + 1)
-        s.dbg_n += 1
         _add_inertia(s, strand)
         _add_ties(s, strand, rigid, iteration == 0)
         if jointed:
