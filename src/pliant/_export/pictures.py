@@ -9,9 +9,9 @@ import numpy as np
 
 from pliant._errors import BadValueError
 from pliant._export import gif
-from pliant._export.files import destination, replacing
 from pliant._export.playback import Playback, Progress, parse_progress, parse_seconds, steps_in
 from pliant._world import check
+from pliant._world.files import destination, replacing
 from pliant._world.style import Color, parse_color
 from pliant._world.world import World
 from pliant.draw._camera import Camera, View, parse_view

@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from pliant._errors import BadValueError
-from pliant._export.files import destination, replacing
 from pliant._export.playback import Progress, parse_progress, parse_seconds, steps_in
 from pliant._world.body import rows_of, scope_of
+from pliant._world.files import destination, replacing
 from pliant._world.world import World
 
 COLUMNS = ("time", "kind", "index", "name", "x", "y", "vx", "vy", "heading")

@@ -39,6 +39,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         _check_replaceable(target)
         with draft.open("xb") as file:
             yield file
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
