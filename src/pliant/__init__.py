@@ -20,6 +20,7 @@ from pliant._world.links import Link, Links
 from pliant._world.obstacles import Obstacle
 from pliant._world.particles import Particle, Particles
 from pliant._world.queries import Hit
+from pliant._world.timeline import Cue, Motion
 from pliant._world.world import World
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Blob",
     "Body",
     "Cloth",
+    "Cue",
     "Event",
     "Follower",
     "Force",
@@ -39,6 +41,7 @@ __all__ = [
     "Jelly",
     "Link",
     "Links",
+    "Motion",
     "Obstacle",
     "Part",
     "Particle",

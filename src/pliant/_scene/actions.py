@@ -11,9 +11,10 @@ import numpy as np
 from pliant._errors import BadValueError
 from pliant._scene.references import Finder
 from pliant._world import check
-from pliant._world.handle import Column, Handle, Handles
+from pliant._world.handle import Handle, Handles
 from pliant._world.links import Link
 from pliant._world.particles import Particle
+from pliant._world.properties import settable
 from pliant._world.world import World
 
 
@@ -25,22 +26,9 @@ class Press:
     reference: Any  # to the action's thing, as the file has it
 
 
-def _settable(owner: object, name: str) -> str:
-    """Only public properties can be reached, so a file can call nothing."""
-    kind = type(owner)
-    members = {each: getattr(kind, each) for each in dir(kind) if not each.startswith("_")}
-    names = [
-        each
-        for each, member in members.items()
-        if (isinstance(member, property) and member.fset)
-        or (isinstance(member, Column) and member._parse)
-    ]
-    return check.choice("property", name, names)
-
-
 def set_to(press: Press, *, property: str, to: Any, thing: Handle | None = None) -> None:
     owner = press.world if thing is None else thing
-    setattr(owner, _settable(owner, property), to)
+    setattr(owner, settable(owner, property), to)
 
 
 def add(
@@ -52,7 +40,7 @@ def add(
     thing: Handle | None = None,
 ) -> None:
     owner = press.world if thing is None else thing
-    now = np.asarray(getattr(owner, _settable(owner, property)))
+    now = np.asarray(getattr(owner, settable(owner, property)))
     if now.dtype.kind not in "fi":
         raise BadValueError(f"property must be a number or a point, which {property} is not")
     if now.ndim:
@@ -70,7 +58,7 @@ def add(
 def restore(press: Press, *, property: str, thing: Handle | None = None) -> None:
     owner = press.world if thing is None else thing
     original = press.start if thing is None else Finder(press.start).thing("thing", press.reference)
-    value = getattr(original, _settable(owner, property))
+    value = getattr(original, settable(owner, property))
     if isinstance(value, Handle | Handles):
         raise BadValueError(f"property must be a plain value, which {property} is not")
     setattr(owner, property, value)

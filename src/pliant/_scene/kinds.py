@@ -33,6 +33,8 @@ KINDS: dict[str, Callable[..., Any]] = {
     "triangles": World.add_triangles,
     "wind": World.add_wind,
     "attractor": World.add_attractor,
+    "motion": World.add_motion,
+    "cue": World.add_cue,
 }
 """Calls that take the world first, in the order of making.
 

@@ -13,6 +13,7 @@ from pliant._world.events import Event, touch_events
 from pliant._world.forces import user_forces
 from pliant._world.links import sever
 from pliant._world.scope import Scope
+from pliant._world.timeline import run_timeline
 
 LONGEST_FRAME = 0.25
 """Seconds. Time beyond this is dropped, or one slow frame would make the next slower still."""
@@ -36,7 +37,10 @@ class Stepper:
 
     def run(self, steps: int) -> None:
         self._happened = []
+        scripted = len(self._scope.store["scripts"])
         for _ in range(steps):
+            if scripted:
+                run_timeline(self._scope)
             if len(self._scope.store["forces"]):
                 self._step_with_user_forces()
             else:

@@ -13,11 +13,12 @@ from pliant._world.meeting import Meeting
 from pliant._world.pushing import Pushing
 from pliant._world.reading import Reading
 from pliant._world.scope import Scope
+from pliant._world.scripting import Scripting
 from pliant._world.settings import Settings
 from pliant._world.stepping import Stepper
 
 
-class World(Settings, Building, Meeting, Pushing, Reading):
+class World(Settings, Building, Meeting, Pushing, Reading, Scripting):
     """Particles and the constraints between them, moving in fixed steps of time.
 
     Times are in seconds and angles in radians; lengths and masses are in any consistent units.

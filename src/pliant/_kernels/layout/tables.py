@@ -250,6 +250,10 @@ class Force(Thing):
     """Stands for a Python function, which the world keeps."""
 
 
+class Script(Thing):
+    """Stands for a motion or a cue, whose data is in the store's notes."""
+
+
 class Follower(Thing):
     target: Vec
     ease: float
@@ -296,6 +300,7 @@ class Tables(Row):
     grab_members: Rows[GrabMember]
     fields: Rows[Field]
     forces: Rows[Force]
+    scripts: Rows[Script]
     followers: Rows[Follower]
     follower_parts: Rows[FollowerPart]
     waypoints: Rows[Waypoint]
