@@ -146,3 +146,27 @@ def test_without_a_display_the_error_says_so(monkeypatch):
     monkeypatch.setattr(pygame.display, "get_driver", lambda: "offscreen")
     with pytest.raises(PliantError, match="there is no display"):
         play()
+
+
+@pytest.mark.parametrize("name", ["slice", "blob", "tear", "rope-bridge"])
+def test_the_knife_cuts_on_release_and_spares_the_hand(name):
+    session = Session(name)
+    body = session.world.bodies[0]
+    x, y = body.nearest(body.center).position
+    session.take_hold((x, y), 5)
+    assert session.grab
+    session.draw_knife((x + 3, y - 500))
+    session.point_at((x + 3, y + 500))
+
+    def damage():
+        return len(session.world.bodies) + sum(link.broken for link in session.world.links)
+
+    before = damage()
+    session.cut()
+    assert damage() > before
+    session.tick(0.05)
+    body.remove()
+    session.point_at((x, y))
+    session.tick(0.05)
+    session.let_go()
+    assert (session.notice, session.knife) == ("", None)

@@ -24,6 +24,7 @@ def test_it_moves_by_itself_in_view_and_takes_its_keys(name):
     assert scene.description.endswith(".")
     world = scene.build()
     trail = [points_of(world) for _ in frames(world, 2)]
+    trail = [points for points in trail if len(points) == len(trail[0])]  # a cut adds some
     assert np.ptp(trail, axis=0).max() > 0.05 * np.ptp(trail, axis=(0, 1)).min()
     if box := scene.view or world.bounds:
         low, high = np.reshape(box, (2, 2))

@@ -30,6 +30,7 @@ def replace(body: B, fillers: Sequence[Callable[[B], None]]) -> list[Body]:
     """Refill a body with the first filler, and make a new one with each of the others."""
     scope, old, notes = body._scope, body.particles, deepcopy(body._notes)
     notes.pop("name", None)
+    notes.setdefault("origin", body._id)
     before = {table: scope.store[table]["id"][body._part_rows(table)] for table in _PARTS}
     spacing = float(np.median(norm(np.diff(body.outline, axis=0))))  # type: ignore[attr-defined]
     momentum, pieces = body.velocity * body.mass, [body]
@@ -45,7 +46,7 @@ def replace(body: B, fillers: Sequence[Callable[[B], None]]) -> list[Body]:
             fill(piece)
     lost = momentum - sum(piece.velocity * piece.mass for piece in pieces)
     for piece in pieces:
-        piece.velocity += lost / sum(each.mass for each in pieces)
+        piece.velocity = piece.velocity + lost / sum(each.mass for each in pieces)
     _carry_over(old, pieces, spacing)
     old.remove()
     return list(pieces[1:])

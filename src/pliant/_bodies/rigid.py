@@ -11,6 +11,7 @@ from pliant._world import check
 from pliant._world.body import ClosedBody
 from pliant._world.check import Floats, Point, Points
 from pliant._world.geometry import cross, dot, norm, perp, rotated, signed_area
+from pliant._world.options import options_of
 from pliant._world.polygons import area_moments, clean_ring
 from pliant._world.style import StyleLike
 from pliant._world.world import World
@@ -66,6 +67,7 @@ class Rigid(ClosedBody):
             self.velocity, self.spin = velocity, spin
 
     @classmethod
+    @options_of(__init__)
     def box(
         cls, world: World, center: Point, size: Point, *, angle: float = 0, **options: Any
     ) -> "Rigid":
@@ -77,6 +79,7 @@ class Rigid(ClosedBody):
         return cls(world, check.point("center", center) + corners, **options)
 
     @classmethod
+    @options_of(__init__)
     def wheel(
         cls, world: World, center: Point, radius: float, *, points: int = 48, **options: Any
     ) -> "Rigid":

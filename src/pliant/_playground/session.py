@@ -16,6 +16,7 @@ from pliant._world.stepping import LONGEST_FRAME
 from pliant.draw._camera import View
 from pliant.draw._framing import falls_up, fit
 
+MOUSE = (("drag", "Grab"), ("right drag", "Cut"))
 NOTICE_SECONDS = 4.0
 FIT_STEPS = 180
 """How far a scene with neither view nor bounds is run ahead, to see where it goes."""
@@ -62,6 +63,7 @@ class Session:
     def reset(self) -> None:
         self.world, self.notice = self.scene.build(), ""
         self.grab: Grab | None = None
+        self.knife: tuple[Point, Point] | None = None  # the line that a release will cut along
         self._pointer = np.zeros(2)
 
     def switch(self, by: int) -> None:
@@ -96,7 +98,7 @@ class Session:
             for command in COMMANDS
             if (free := [key for key in command.keys if key not in own])
         ]
-        return list(own.items()), general
+        return list(own.items()), [*MOUSE, *general]
 
     def take_hold(self, point: Point, reach: float) -> None:
         """`reach` lets a thing that is only a few pixels across be picked up."""
@@ -106,6 +108,8 @@ class Session:
 
     def point_at(self, point: Point) -> None:
         self._pointer = np.array(point, float)
+        if self.knife is not None:
+            self.knife = self.knife[0], point
         for creature in self.world.creatures:
             creature.target = point
 
@@ -114,6 +118,15 @@ class Session:
         if self.grab is not None:
             self.grab.release()
         self.grab = None
+
+    def draw_knife(self, point: Point) -> None:
+        self.knife = point, point
+
+    def cut(self) -> None:
+        line, self.knife = self.knife, None
+        if line is not None:
+            with self._reporting():
+                self.world.cut(*line)
 
     def tick(self, seconds: float) -> None:
         self._notice_left -= seconds

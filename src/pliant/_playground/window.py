@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from time import perf_counter
 
+import numpy as np
 import pygame
 
 from pliant import draw
@@ -15,7 +16,8 @@ from pliant._playground.session import Session
 from pliant._world.world import World
 from pliant.draw._camera import Camera
 from pliant.draw._palette import BACKGROUND
-from pliant.draw._pygame import draw_on
+from pliant.draw._pygame import draw_on, paint_on
+from pliant.draw._shapes import Batch, Paint, Plane, lines
 
 SIZE = (960, 844)
 FPS = 60
@@ -56,6 +58,8 @@ class Window:
         if self._stage.width and self._stage.height:
             stage = self._screen.subsurface(self._stage)
             draw_on(stage, session.world, self._camera(), session.scene.background or BACKGROUND)
+            if session.knife is not None:
+                paint_on(stage, _blade(self._camera().project(np.array(session.knife))))
         if session.notice or session.paused:
             self._chrome.banner(self._screen, self._stage, session.notice or "Paused")
         caption = f"{session.scene.title}{' (paused)' * session.paused} - pliant"
@@ -104,15 +108,27 @@ class Window:
                 session.take_hold(self._in_world(event.pos), REACH / self._camera().scale)
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
             session.let_go()
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_RIGHT:
+            session.draw_knife(self._in_world(event.pos))
+        elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_RIGHT:
+            session.cut()
         elif event.type == pygame.MOUSEMOTION:
+            if not event.buttons[2]:
+                session.cut()
             if not event.buttons[0]:  # the release happened where the window could not see it
                 session.let_go()
             # A window that opens under a still mouse is told of one motion.
-            if self._mouse not in (None, event.pos) or session.grab:
+            if self._mouse not in (None, event.pos) or session.grab or session.knife:
                 session.point_at(self._in_world(event.pos))
             self._mouse = event.pos
         elif event.type == pygame.WINDOWFOCUSLOST:
             session.let_go()
+            session.knife = None
+
+
+def _blade(ends: Plane) -> list[Batch]:
+    line = ends[0] + (ends[1] - ends[0]) * np.array([[0, 0.8, 1]])
+    return [lines(line, (0.4, 2.2, 0.6), Paint((255, 255, 255, 255), (255, 80, 90, 150), 1.5))]
 
 
 def _key(event: pygame.event.Event) -> str:

@@ -9,7 +9,23 @@ from pliant._bodies.jelly import Jelly
 from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
 from pliant._creatures.follower import Follower
+from pliant._world.body import Body
+from pliant._world.check import Point, instance
+from pliant._world.particles import Particle
 from pliant._world.world import World
+
+
+def point(
+    world: World, body: Body, at: Point, *, pinned: bool = False, name: str | None = None
+) -> Particle:
+    """`Body.point`, as a table."""
+    particle = instance("body", body, Body).point(at, name=name)
+    particle.pinned |= pinned
+    return particle
+
+
+point.__qualname__ = Body.point.__qualname__
+
 
 KINDS: dict[str, Callable[..., Any]] = {
     "particle": World.add_particle,
@@ -20,8 +36,11 @@ KINDS: dict[str, Callable[..., Any]] = {
     "follower": Follower,
     "jelly": Jelly,
     "rigid": Rigid,
+    "box": Rigid.box,
+    "wheel": Rigid.wheel,
     "obstacle": World.add_obstacle,
     "hinge": World.add_hinge,
+    "point": point,
     "link": World.add_link,
     "spring": World.add_spring,
     "muscle": World.add_muscle,

@@ -37,9 +37,16 @@ def directions(vectors: Plane) -> Plane:
     return vectors * (1 / (abs(vectors) + 1e-100))
 
 
-def pieces_for(points: Plane, runs: Runs) -> int:
+def mitres(points: Plane, runs: Runs) -> Plane:
+    """The move of each point that takes both its sides a unit outward, in a positive ring."""
+    ahead = directions(points[runs.after] - points)
+    behind = ahead[runs.before]
+    return -1j * (ahead + behind) / np.maximum(1 + (ahead * behind.conj()).real, 0.4)  # type: ignore[no-any-return]
+
+
+def pieces_for(points: Plane, runs: Runs, curved: Any = 1.0) -> int:
     """How many straight pieces stand for the curve from one point to the next."""
-    bends = abs(points[runs.before] + points[runs.after] - 2 * points)
+    bends = abs(points[runs.before] + points[runs.after] - 2 * points) * curved
     if not runs.closed:
         bends[runs.firsts] = bends[runs.ends - 1] = 0
     # One sharp kink in a crowd should not multiply the work for all.

@@ -1,18 +1,18 @@
-"""Links as rods, springs as coils, and ropes as smooth strokes."""
+"""Links as rods, springs as coils, muscles as spindles, and ropes as smooth strokes."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from pliant._bodies.blob import Blob
 from pliant._world.body import outline_edges
 from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
+from pliant.draw import _palette as palette
 from pliant.draw._curves import Runs, directions, pieces_for, spline
 from pliant.draw._looks import Looks
-from pliant.draw._shapes import Batch, Paint, Strokes
-from pliant.draw._sitting import Sitting, of_kind, ropes
+from pliant.draw._shapes import Batch, Paint, Strokes, lines
+from pliant.draw._sitting import Sitting, blobs, ropes
 
 POINTS_IN_A_TURN = 16
 LEAD = 0.1
@@ -34,10 +34,6 @@ def bare_links(scope: Scope) -> Any:
     return (links["body"] < 0) | ~np.isin(key(links["a"], links["b"]), np.concatenate(sides))
 
 
-def _blobs(scope: Scope) -> Any:
-    return of_kind(scope, Blob)
-
-
 def body_gauges(s: Sitting) -> Floats:
     """Half the thickness of each body's lines: the radius of its thinnest particle."""
     gauges = np.full(len(s.body_colors), np.inf)
@@ -54,9 +50,12 @@ def links(s: Sitting) -> Iterator[Batch]:
     looks = s.part_looks("links", rows)
     shown = looks.visible & ~table["broken"][rows]
     rows, looks = rows[shown], looks[shown]
+    if (flexing := table["amplitude"][rows] > 0).any():
+        yield _muscles(s, rows[flexing], looks[flexing])
+        rows, looks = rows[~flexing], looks[~flexing]
     bodies = table["body"][rows]
-    roped = s.scope.derived(ropes)[bodies]
-    sprung = np.isfinite(table["stiffness"][rows]) & ~roped & ~s.scope.derived(_blobs)[bodies]
+    roped = (s.scope.derived(ropes) | s.scope.derived(blobs))[bodies]  # a burst blob is its rim
+    sprung = np.isfinite(table["stiffness"][rows]) & ~roped & ~table["solid"][rows]
     sprung &= sprung.sum() <= MOST_COILS
     if (plain := ~sprung).any():
         yield _chains(s, rows[plain], looks[plain], roped[plain])
@@ -75,12 +74,27 @@ def _chains(s: Sitting, rows: Ints, looks: Looks, roped: Any) -> Strokes:
 
     looks, body, roped = looks[firsts], body[firsts], roped[firsts]
     gauges = np.maximum(body_gauges(s)[body], np.where(body < 0, 1.4, 0.8) * s.dot)
+    rods = s.store["links"]["solid"][rows[firsts]] & (body < 0)
+    gauges = np.maximum(gauges, rods * np.minimum(s.radii[a[firsts]], s.radii[b[firsts]]))
     fill = looks.get("color", s.body_colors[body])
-    outlined = roped & (gauges > 1.8) & ~looks.has("width")
+    outlined = (roped | rods) & (gauges > 1.8) & ~looks.has("width")
     rim = np.where(outlined, np.minimum(0.3 * gauges, 1.5 * s.dot), 0)
     radii = looks.get("width", 2 * (gauges - rim), s.scale) / 2
     paint = Paint(fill, *s.edges(looks, fill, rim))
     return Strokes(curve, np.repeat(radii, np.diff(ends, prepend=0)), ends, paint)
+
+
+def _muscles(s: Sitting, rows: Ints, looks: Looks) -> Strokes:
+    """A spindle between two tendons, which fattens as it shortens."""
+    table, along = s.store["links"], np.linspace(0, 1, 17)
+    starts, rest = s.points[table["a"][rows]], table["length"][rows] * s.scale
+    span = s.points[table["b"][rows]] - starts
+    belly = looks.get("width", np.minimum(0.15 * rest, 22 * s.dot), s.scale) / 2
+    belly *= np.clip(rest / (abs(span) + 1e-100), 0.4, 2)
+    radii = np.maximum(np.outer(belly, np.sin(np.pi * along) ** 2), 0.8 * s.dot)
+    fill = looks.get("color", palette.MUSCLE)
+    paint = Paint(fill, *s.edges(looks, fill, s.dot))
+    return lines(starts[:, None] + np.outer(span, along), radii, paint)
 
 
 def _coils(s: Sitting, rows: Ints, looks: Looks) -> Strokes:

@@ -18,6 +18,10 @@ CORNERS = {
     "diamond": np.array([1, 1j, -1, -1j]),
     "triangle": np.array([1, -0.8 + 0.85j, -0.8 - 0.85j]),
 }
+CROWD = 200
+"""More particles than this are grains."""
+GRAIN = 4.0
+"""Pixels. Grains of a smaller radius are flat: an edge and a light would double the work."""
 CHEVRON = np.array([-0.5 - 0.9j, 0.5, -0.5 + 0.9j])
 
 
@@ -42,6 +46,8 @@ def _mark(s: Sitting, shape: str, looks: Looks, centers: Plane, arms: Plane, fil
         return lines(centers[:, None] + np.outer(arms, CHEVRON), line[:, None] / 2, paint)
     # The default edge is part of the size; one that a style asks for is added to it.
     styled = looks.has("edge") | looks.has("edge_width")
+    if shape == "disc" and len(radii) > CROWD and radii.max() < GRAIN and not styled.any():
+        return discs(centers, radii, Paint(fill))
     rim = np.where(radii > 3, np.minimum(0.14 * radii, 2 * s.dot), 0)
     edge, width = s.edges(looks, fill, rim)
     inner = np.where(styled, radii, radii - rim)

@@ -1,76 +1,120 @@
 """Closed bodies: a smooth outline, grown by its particles' radius, and a gleam."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from pliant._bodies.blob import Blob
+from pliant._world.body import rows_of
 from pliant._world.check import Floats, Ints
-from pliant._world.geometry import turns
 from pliant._world.scope import Scope
 from pliant.draw import _palette as palette
-from pliant.draw._curves import Runs, directions, pieces_for, spline
-from pliant.draw._shapes import Batch, Paint, Plane, Polygons
-from pliant.draw._sitting import TOWARD_LIGHT, Sitting, of_kind, rounded
+from pliant.draw._curves import Runs, directions, mitres, pieces_for, spline
+from pliant.draw._rigids import markings
+from pliant.draw._rings import Rings, jellies, rings_of, tiers
+from pliant.draw._shapes import Batch, Paint, Plane, Polygons, Strokes, discs
+from pliant.draw._sitting import TOWARD_LIGHT, Sitting, blobs, rigids, rounded
 
-CORNER = np.radians(50)
-"""An outline that turns this much at rest has a corner there."""
+STUDS = 6
 _ROUND = np.linspace(0, 2 * np.pi, 28, endpoint=False)
 GLEAM = TOWARD_LIGHT * (0.68 + 0.07 * np.sin(_ROUND)) * np.exp(0.3j * np.cos(_ROUND))
 """A bent oval, on a body of radius 1."""
 
 
-@dataclass(frozen=True)
-class Rings:
-    particles: Ints  # ring after ring, body after body
-    runs: Runs
-    curved: Any  # for each particle: false at a corner
-    bodies: Ints
-    by_body: Runs  # of rings
-    glossy: Any  # for each body
-
-
-def rings(scope: Scope) -> Rings:
-    store, blobs = scope.store, of_kind(scope, Blob)
-    members, owners = store["outline_members"], store["outlines"]["body"]
-    particles = members["particle"][np.argsort(owners[members["owner"]], kind="stable")]
-    counts = np.bincount(members["owner"], minlength=len(owners))
-    runs = Runs(counts[np.argsort(owners, kind="stable")], closed=True)
-    home = store["particles"]["home"][particles]
-    gentle = abs(turns(home[runs.before], home, home[runs.after])) < CORNER
-    curved = gentle | runs.each(blobs[np.sort(owners)])
-    bodies, ring_counts = np.unique(owners, return_counts=True)
-    by_body = Runs(ring_counts, closed=False)
-    return Rings(particles.astype(np.intp), runs, curved, bodies, by_body, blobs[bodies])
+def _tiered_rings(scope: Scope) -> list[tuple[Any, Rings | None]]:
+    return [(tier, rings_of(scope, tier)) for tier in tiers(scope)]
 
 
 def outlines(s: Sitting) -> Iterator[Batch]:
-    if not len(s.store["outlines"]):
-        return
-    r = s.scope.derived(rings)
+    for tier, rings in s.scope.derived(_tiered_rings):
+        if rings is not None:
+            yield from _filled(s, rings)
+        if marked := markings(s, tier & s.body_looks.visible):
+            yield marked
+        if len(spokes := s.scope.derived(_spokes)):
+            yield _studs(s, spokes[(tier & s.body_looks.visible)[spokes[:, 0]]])
+
+
+def _spokes(scope: Scope) -> Ints:
+    """For blobs on hinges: the body, and particles evenly spaced round it."""
+    hinged = np.isin(scope.store["anchor_members"]["owner"], scope.store["hinges"]["a"])
+    owners = scope.store["particles"]["body"][scope.store["anchor_members"]["particle"][hinged]]
+    found = []
+    for body in np.unique(owners[scope.derived(blobs)[owners]]).tolist():
+        if len(rows_of(scope, "outlines", body)):
+            rows = rows_of(scope, "particles", body)
+            found.append([body, *rows[np.arange(STUDS) * len(rows) // STUDS]])
+    return np.array(found, np.intp).reshape(-1, STUDS + 1)
+
+
+def _studs(s: Sitting, spokes: Ints) -> Strokes:
+    """A blob that serves as a wheel must be seen to turn."""
+    rims = s.points[spokes[:, 1:]]
+    hubs = rims.mean(axis=1, keepdims=True)
+    radii = np.repeat(0.13 * abs(rims - hubs).mean(axis=1), STUDS)
+    colors = np.repeat(palette.darker(s.body_colors[spokes[:, 0]], 0.55), STUDS, axis=0)
+    return discs((hubs + 0.58 * (rims - hubs)).ravel(), radii, Paint(colors))
+
+
+def _filled(s: Sitting, r: Rings) -> Iterator[Batch]:
     points, runs, outer = s.points[r.particles], r.runs, r.by_body.firsts
     centers = runs.mean(points)
     arms = points - runs.each(centers)
     areas = runs.mean((arms.conj() * arms[runs.after]).imag) * runs.counts / 2
     sizes = np.sqrt(abs(areas[outer]) / np.pi)
+    lengths = runs.mean(abs(points[runs.after] - points)) * runs.counts
+    girths = 2 * abs(r.by_body.mean(areas)) / (r.by_body.mean(lengths) + 1e-100)
+
+    def spread(by_body: Any) -> Any:
+        return runs.each(r.by_body.each(by_body))
 
     looks, fill = s.body_looks[r.bodies], s.body_colors[r.bodies] * 1.0
-    edge, width = s.edges(looks, fill, np.minimum(0.07 * sizes, 2.2 * s.dot))
+    edge, width = s.edges(looks, fill, np.minimum(0.1 * girths, 2.2 * s.dot))
     fill[~looks.visible] = edge[~looks.visible] = 0
     # The default edge lies within the body, so that what touches is seen to touch.
     inset = np.where(looks.has("edge") | looks.has("edge_width"), 0, width)
-    growth = s.radii[r.particles] - runs.each(r.by_body.each(inset))
-    growth *= runs.each(r.by_body.each(np.sign(areas[outer])))
-    grown = points - 1j * directions(points[runs.after] - points[runs.before]) * growth
-    curve, ring_ends = spline(grown, runs, pieces_for(grown, runs), r.curved)
+    outward = -1j * directions(points[runs.after] - points[runs.before])
+    if not r.curved.all():
+        outward = np.where(r.curved, outward, mitres(points, runs))
+    outward *= spread(np.sign(areas[outer]))
+    grown = points + outward * (s.radii[r.particles] - spread(inset))
+    pieces = pieces_for(grown, runs, r.curved)
+    curve, ring_ends = spline(grown, runs, pieces, r.curved)
     paint = rounded(fill, edge, width, centers[outer], sizes)
+    if (flat := s.scope.derived(rigids)[r.bodies]).any():
+        paint = replace(
+            paint,
+            fill=np.where(flat[:, None], fill, paint.fill),
+            reach=np.where(flat, 0, paint.reach),
+        )
     bodies = Polygons(curve, ring_ends, r.by_body.ends, paint)
-    gleams, strengths = _gleams(arms, runs)
     white = palette.lighter(fill, 0.9)
-    white[:, 3] *= strengths[outer] * r.glossy
-    yield _each_under(bodies, (centers[:, None] + gleams)[outer], white)
+    if (glossy := s.scope.derived(blobs)[r.bodies]).any():
+        gleams, strengths = _gleams(arms, runs)
+        colors = white * np.column_stack([np.ones((len(white), 3)), strengths[outer] * glossy])
+        bodies = _each_under(bodies, (centers[:, None] + gleams)[outer], colors)
+    yield bodies
+    if (wet := s.scope.derived(jellies)[r.bodies]).any():
+        depths = np.minimum(spread(0.2 * girths), 5.5 * s.radii[r.particles])
+        yield _sheen(r, grown, outward, depths, pieces, wet, palette.faded(white, 0.55))
+
+
+def _sheen(
+    r: Rings, rim: Plane, outward: Plane, depths: Floats, pieces: int, wet: Any, colors: Floats
+) -> Strokes:
+    """A streak just within each jelly's outline, which swells where that faces the light."""
+    facing = (directions(outward) * np.conj(TOWARD_LIGHT)).real
+    swell = np.clip((facing - 0.45) / 0.5, 0, 1) * r.curved
+    swell *= 0.4 + 0.3 * (r.curved[r.runs.before] * 1.0 + r.curved[r.runs.after])
+    line, _ = spline(rim - outward * depths, r.runs, pieces, r.curved)
+    radii, _ = spline(0.3 * depths * swell, r.runs, pieces, 0.0)
+    runs, rings = Runs(r.runs.counts * pieces, closed=True), r.by_body.each(wet)
+    # Each ring gets its first point again, to close it.
+    order = np.insert(np.arange(len(line)), runs.ends, runs.firsts)
+    order = order[np.repeat(rings, runs.counts + 1)]
+    ends = np.cumsum(runs.counts[rings] + 1)
+    return Strokes(line[order], radii[order], ends, Paint(r.by_body.each(colors)[rings]))
 
 
 def _gleams(arms: Plane, runs: Runs) -> tuple[Plane, Floats]:

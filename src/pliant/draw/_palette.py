@@ -22,6 +22,9 @@ HUES = np.array(
 )
 AMBER, SKY = 2, 3
 ROPE = np.array((214, 170, 112, 255.0))
+WOODS = np.array([(222, 164, 98, 255), (200, 138, 84, 255), (232, 188, 124, 255)], float)
+MUSCLE = np.array((238, 92, 112, 255.0))
+SENSOR = np.array((96, 200, 255, 255.0))
 SUNLIGHT = np.array((255, 252, 240.0))
 SHADOW = np.array((28, 16, 58.0))  # a little blue, which keeps dark colours from going muddy
 
@@ -35,6 +38,13 @@ def ink_on(background: Color | None) -> Floats:
     if background is None or background[3] < 128:
         return np.array((132, 143, 170, 255.0))
     return np.array((66, 75, 102, 255.0) if is_light(background) else (190, 200, 224, 255.0))
+
+
+def stone_on(background: Color | None) -> Floats:
+    """The colour of obstacles."""
+    if background is None or background[3] < 128:
+        return np.array((104, 115, 145, 255.0))
+    return np.array((176, 184, 204, 255.0) if is_light(background) else (62, 71, 102, 255.0))
 
 
 def _toward(colors: Any, goal: Floats, share: Any) -> Floats:

@@ -1,4 +1,4 @@
-"""Free particles, pins, and the hands that hold things."""
+"""Free particles, pins, hinges, and the hands that hold things."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,7 +9,7 @@ from pliant._world.check import Ints
 from pliant._world.scope import Scope
 from pliant.draw import _palette as palette
 from pliant.draw._links import body_gauges
-from pliant.draw._marks import marks
+from pliant.draw._marks import CROWD, marks
 from pliant.draw._shapes import Batch, Paint, discs, segments
 from pliant.draw._sitting import Sitting
 
@@ -17,6 +17,8 @@ POINT_RADIUS = 5.0
 """In dots: how a particle of no radius, or a pin, is drawn."""
 BEAD = 1.5
 """A body's particle stands out when it is this many times as thick as the thinnest."""
+SPECKLE = 1 - np.outer(np.random.default_rng(0).random(251), (0.16, 0.22, 0.22, 0))
+"""Each grain has a shade of its own, so that their flow shows."""
 
 
 def _loose(scope: Scope) -> Any:
@@ -52,6 +54,8 @@ def _beads(s: Sitting, rows: Ints) -> Iterator[Batch]:
     radii *= np.where(looks.get("by_mass", 0), np.sqrt(table["mass"][rows]), 1)
     free = np.where(pinned[:, None], s.ink, palette.HUES[palette.AMBER])
     fill = looks.get("color", np.where(bodies[:, None] < 0, free, s.body_colors[bodies]))
+    if len(rows) > CROWD:
+        fill = fill * SPECKLE.take(table["id"][rows] % len(SPECKLE), axis=0)
     yield from marks(s, looks, s.points[rows], radii, fill)
     if (nailed := pinned & ~looks.has("shape")).any():
         holes = np.minimum(0.35 * radii[nailed], 3 * s.dot)
@@ -62,6 +66,13 @@ def _pins(s: Sitting, rows: Ints, radii: Any) -> Batch:
     return discs(
         s.points[rows], 0.4 * radii, Paint(palette.darker(s.ink, 0.75), s.ink, 0.6 * radii)
     )
+
+
+def hinges(s: Sitting) -> Iterator[Batch]:
+    table = s.store["hinges"]
+    if len(table):
+        rows = table["a"][s.looks(table["style"]).visible]
+        yield _pins(s, rows, np.full(len(rows), POINT_RADIUS * s.dot))
 
 
 def grabs(s: Sitting) -> Iterator[Batch]:

@@ -9,13 +9,14 @@ from pliant.draw import _palette as palette
 from pliant.draw._camera import Camera
 from pliant.draw._followers import followers
 from pliant.draw._links import links
+from pliant.draw._obstacles import obstacles
 from pliant.draw._outlines import outlines
-from pliant.draw._particles import grabs, particles
+from pliant.draw._particles import grabs, hinges, particles
 from pliant.draw._shapes import Batch
 from pliant.draw._sheets import surfaces
 from pliant.draw._sitting import Sitting
 
-LAYERS = (surfaces, links, outlines, particles, followers, grabs)
+LAYERS = (obstacles, surfaces, links, outlines, particles, hinges, followers, grabs)
 
 
 def shapes(world: World, camera: Camera, background: Color | None = None) -> list[Batch]:

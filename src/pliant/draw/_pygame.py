@@ -45,10 +45,10 @@ def draw_on(surface: Any, world: World, camera: Camera, background: Color | None
     clip = surface.get_clip()
     if clip.width and clip.height:
         camera = replace(camera, middle=camera.middle - complex(*clip.topleft))
-        _paint(surface.subsurface(clip), shapes(world, camera, background))
+        paint_on(surface.subsurface(clip), shapes(world, camera, background))
 
 
-def _paint(surface: Any, batches: list[Batch]) -> None:
+def paint_on(surface: Any, batches: list[Batch]) -> None:
     import pygame
 
     red, green, blue = surface.get_shifts()[:3]
@@ -57,5 +57,5 @@ def _paint(surface: Any, batches: list[Batch]) -> None:
         paint(pixels, batches, (red, green, blue), opaque=not surface.get_masks()[3])
     else:
         overlay = pygame.Surface(surface.get_size(), pygame.SRCALPHA, 32)
-        _paint(overlay, batches)
+        paint_on(overlay, batches)
         surface.blit(overlay, (0, 0))

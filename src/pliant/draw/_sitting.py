@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from pliant._bodies.blob import Blob
+from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
 from pliant._world.check import Floats, Ints
 from pliant._world.reading import blended
@@ -27,6 +29,27 @@ def ropes(scope: Scope) -> Any:
     return of_kind(scope, Rope)
 
 
+def blobs(scope: Scope) -> Any:
+    return of_kind(scope, Blob)
+
+
+def rigids(scope: Scope) -> Any:
+    return of_kind(scope, Rigid)
+
+
+def _color_groups(scope: Scope) -> list[tuple[Ints, Ints, Ints]]:
+    """For colourful bodies and wooden ones: their rows, their families' ids, and each's family.
+
+    The pieces of one body are a family, and have one colour.
+    """
+    store, ids = scope.store, scope.store["bodies"]["id"].tolist()
+    origins = np.array([store.notes.get(each, {}).get("origin", each) for each in ids], np.int64)
+    sizes = np.bincount(store["particles"]["body"] + 1, minlength=len(ids) + 1)[1:]
+    wooden = scope.derived(rigids)[:-1] & (sizes == 5)  # four corners and a core
+    groups = map(np.flatnonzero, (~wooden & ~scope.derived(ropes)[:-1], wooden))
+    return [(rows, *np.unique(origins[rows], return_inverse=True)) for rows in groups]
+
+
 class Sitting:
     """Arrays by body have an extra last row, where whatever has no body looks itself up."""
 
@@ -36,12 +59,18 @@ class Sitting:
         self.points = camera.project(blended(scope, "particles"))
         self.radii = self.store["particles"]["radius"] * camera.scale
         self.background, self.ink = background, palette.ink_on(background)
+        self.stone = palette.stone_on(background)
         self.wardrobe = wardrobe_of(self.store)
         bodies = self.store["bodies"]
         self.body_looks = self.looks(np.append(bodies["style"], 0))
-        colorful = np.flatnonzero(~scope.derived(ropes)[:-1])
         colors = np.tile(palette.ROPE, (len(bodies) + 1, 1))
-        colors[colorful], colors[-1] = self.hues("bodies", bodies["id"][colorful]), self.ink
+        for (rows, families, family), (kind, choices) in zip(
+            scope.derived(_color_groups),
+            (("bodies", palette.HUES), ("boxes", palette.WOODS)),
+            strict=True,
+        ):
+            colors[rows] = choices[self.wardrobe.turns(kind, families)[family] % len(choices)]
+        colors[-1] = self.ink
         self.body_colors = self.body_looks.get("color", colors)
 
     def looks(self, numbers: Ints) -> Looks:

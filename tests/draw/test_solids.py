@@ -1,0 +1,126 @@
+"""Obstacles, jellies, rigid bodies, hinges and muscles, read from the pixels."""
+
+from math import pi
+
+import numpy as np
+import pytest
+from test_looks import area, center, drawn
+
+import pliant
+from pliant import Blob, Jelly, Rigid, World
+from pliant.draw._framing import fit
+
+ELL = [(40, 40), (160, 40), (160, 80), (80, 80), (80, 160), (40, 160)]
+
+
+@pytest.mark.parametrize(
+    ("points", "options", "expected"),
+    [
+        ([(100, 100)], {"radius": 40}, pi * 40**2),
+        ([(50, 50), (130, 110)], {"radius": 20}, pi * 20**2 + 100 * 40),
+        (ELL, {}, 8000),
+        (ELL, {"radius": 10}, 8000 + 480 * 10 + 5 * pi * 100 / 4 - 100),
+        (ELL[:3], {"radius": 10, "closed": False}, 160 * 20 + pi * 100 * 5 / 4 - 100),
+    ],
+)
+def test_an_obstacle_covers_what_it_blocks(points, options, expected):
+    world = World()
+    world.add_obstacle(points, **options)
+    assert area(world) == pytest.approx(expected, rel=0.005)
+    flipped = drawn(world, y_up=True)
+    assert flipped[..., 3].sum() / 255 == pytest.approx(expected, rel=0.005)
+
+
+def test_an_obstacle_is_drawn_between_its_steps():
+    world = World()
+    world.add_obstacle((50, 100), radius=20, velocity=(1200, 0))
+    world.advance(1.5 * world.dt)
+    assert center(drawn(world)) == pytest.approx((60, 100), abs=0.1)
+
+
+def test_a_sensor_is_faint_and_a_hidden_obstacle_is_not_there():
+    world = World()
+    sensor = world.add_obstacle(ELL, sensor=True)
+    assert 0 < drawn(world)[60, 60, 3] < 64
+    sensor.style = {"visible": False}
+    assert area(world) == 0
+
+
+@pytest.mark.parametrize("kind", ["obstacle", "wheel", "blob"])
+def test_round_things_are_seen_to_turn(kind):
+    world = World(gravity=(0, 0))
+    if kind == "obstacle":
+        world.add_obstacle((100, 100), radius=60, spin=2)
+    else:
+        body = (Blob if kind == "blob" else Rigid.wheel)(world, (100, 100), 60, spin=2)
+        world.add_hinge(body, at=(100, 100))
+    before = drawn(world)
+    world.step(15)
+    assert (abs(drawn(world) - before)[60:140, 60:140].max(axis=2) > 20).mean() > 0.08
+
+
+@pytest.mark.parametrize("y_up", [False, True])
+@pytest.mark.parametrize("outline", [ELL, [(40, 40), (100, 40), (100, 100), (40, 100)]])
+def test_a_rigid_body_is_its_outline_with_its_markings_inside(outline, y_up):
+    world = World()
+    body = Rigid(world, outline)
+    body.angle = 0.3
+    assert drawn(world, y_up=y_up)[..., 3].sum() / 255 == pytest.approx(body.area, rel=0.004)
+
+
+def test_a_jelly_keeps_its_corners_and_its_hole():
+    world, square = World(), np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    jelly = Jelly(world, 100 + 60 * square, holes=[100 + 20 * square], spacing=20)
+    skin = jelly.radius
+    assert area(world) == pytest.approx((120 + 2 * skin) ** 2 - (40 - 2 * skin) ** 2, rel=0.003)
+    assert drawn(world)[[39, 100], [39, 100], 3].tolist() == [255, 0]
+
+
+@pytest.mark.parametrize("make", [lambda w: Blob(w, (100, 100), 60), lambda w: Jelly(w, ELL)])
+def test_pieces_keep_the_colour_of_the_whole(make):
+    world = World()
+    make(world)
+    assert world.cut((110, 0), (110, 200))
+    picture = drawn(world)
+    solid = picture[picture[..., 3] == 255]
+    assert (solid[:, :3].argmax(axis=1) == 0).all()  # the first colour is a red, the second teal
+
+
+def test_a_burst_blob_is_its_rim():
+    world = World()
+    Blob(world, (100, 100), 60)
+    world.cut((100, 101), (200, 104))
+    assert area(world) == pytest.approx(2 * pi * 60 * 23 / 24 * 2.4, rel=0.1)
+
+
+def test_a_solid_link_is_as_thick_as_it_collides():
+    world = World()
+    ends = world.add_particles([(30, 100), (200, 100)], radius=[8, 12])
+    world.add_link(*ends, solid=True)
+    assert drawn(world)[100, :, 3].sum() / 255 == pytest.approx(16, abs=0.1)
+
+
+def test_a_muscle_fattens_as_it_shortens():
+    world = World()
+    ends = world.add_particles([(20, 100), (180, 100)])
+    world.add_muscle(*ends, style={"width": 20, "edge_width": 0})
+    assert drawn(world)[100, :, 3].sum() / 255 == pytest.approx(20, abs=0.2)
+    ends.positions = [(50, 100), (150, 100)]
+    assert drawn(world)[100, :, 3].sum() / 255 == pytest.approx(32, abs=0.2)
+
+
+def test_a_wheel_lies_over_the_body_that_it_is_hinged_on():
+    world = World()
+    wheel = Rigid.wheel(world, (100, 100), 30, style="red")
+    world.add_hinge(wheel, Rigid.box(world, (100, 100), (150, 90), style="blue"), at=(100, 100))
+    assert drawn(world)[126, 100].tolist() == [255, 0, 0, 255]
+
+
+def test_a_fitted_view_shows_obstacles_but_not_all_of_a_vast_floor():
+    world = World()
+    world.add_obstacle([(-1e5, 100), (1e5, 100)])
+    assert fit(world, 0)[2] > 1e5
+    pliant.Blob(world, (0, 20), 40)
+    _, _, right, bottom = fit(world, 0)
+    assert right < 200
+    assert bottom > 100
