@@ -16,7 +16,7 @@ from typing import Any
 Entry = Callable[[int], int]
 """Takes the address of a `State`, or of a `Canvas`, and returns a status."""
 
-_HOMES = {"paint": "pliant._kernels.paint.entries"}
+_HOMES = {"paint": "pliant._kernels.paint.entries", "live": "pliant._kernels.life.entries"}
 _lock = threading.Lock()
 _loaded: dict[str, Entry] = {}
 _announced = False

@@ -2,6 +2,7 @@
 
 from typing import get_args, get_origin
 
+from pliant._kernels.layout.life import PHYSICS_NEXT, LifeWork
 from pliant._kernels.layout.meeting import Meeting
 from pliant._kernels.layout.rows import Rows, fields_of
 from pliant._kernels.layout.state import DONE, FULL, TORN, WOKE
@@ -12,7 +13,7 @@ from pliant._store.table import Array, Buffer
 
 WORK_ROWS = {
     name: get_args(hint)[0]
-    for name, hint in (fields_of(Work) | fields_of(Meeting)).items()
+    for name, hint in (fields_of(Work) | fields_of(Meeting) | fields_of(LifeWork)).items()
     if get_origin(hint) is Rows
 }
 
@@ -25,6 +26,13 @@ class Solver:
         self._with_contacts = False
         self.buffers = {name: Buffer(row, store.header(name)) for name, row in WORK_ROWS.items()}
         self.notices: Array | None = None  # the touches that began and ended in the last step
+
+    def live(self) -> tuple[bool, Array]:
+        """Move the creatures: whether that was the whole step, and their touches' notices."""
+        whole = self._run("live") != PHYSICS_NEXT
+        if len(notices := self.buffers["life_notices"].contents):
+            self._store["brushes"].assign(self.buffers["next_brushes"].contents)
+        return whole, notices.copy()
 
     def step(self, may_retry: bool) -> int:
         """Take one step, and return its status (see `layout.state`)."""

@@ -141,7 +141,7 @@ class Meeting:
     def touching(self, thing: Handle) -> list[Any]:
         """What a body, loose particle or obstacle touched in the last step. None is the bounds."""
         row_in(self._scope, "thing", thing, Handle)
-        touches = self._scope.store["touches"]
-        a, b = touches["a"], touches["b"]
+        store = self._scope.store
+        a, b = (np.concatenate([store["touches"][end], store["brushes"][end]]) for end in "ab")
         others = np.concatenate([b[a == thing._id], a[b == thing._id]])
         return [None if i == BOUNDS else thing_with_id(self._scope, i) for i in np.sort(others)]

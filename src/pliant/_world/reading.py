@@ -47,8 +47,11 @@ class Reading:
 
     @property
     def creatures(self) -> list[Any]:
-        """The followers, in the order made."""
-        return self._all("followers")
+        """The followers and the creatures, in the order made."""
+        bodies = [
+            self._scope.handle("bodies", row) for row in self._scope.store["creatures"]["body"]
+        ]
+        return sorted(self._all("followers") + bodies, key=lambda creature: creature._id)
 
     @property
     def particles(self) -> Particles:

@@ -24,6 +24,7 @@ RETRIES = 4
 class Stepper:
     def __init__(self, scope: Scope) -> None:
         self._scope, self._solver = scope, Solver(scope.store)
+        self._living = [scope.store[table] for table in ("creatures", "pursuits", "mounts")]
         # Touches stay as arrays until they are asked for, since a pile has thousands a second.
         self._happened: list[Event | tuple[float, Array]] = []
 
@@ -74,6 +75,13 @@ class Stepper:
             raise
 
     def _step(self) -> None:
+        if any(map(len, self._living)):
+            whole, notices = self._solver.live()
+            if len(notices):
+                settings = self._scope.store.settings
+                self._happened.append((float(settings["lived"] * settings["dt"]), notices))
+            if whole:
+                return
         for attempt in range(RETRIES + 1):
             status = self._solver.step(may_retry=attempt < RETRIES)
             if self._solver.notices is not None:

@@ -51,12 +51,14 @@ def _describe_dots(s: State) -> None:
         thing = particle.id if particle.body == NONE else s.bodies[particle.body].id
         dot = s.dots[p]
         _describe(dot, thing, particle.body, NONE)
+        dot.steered = particle.body != NONE and s.bodies[particle.body].steered
         dot.friction, dot.restitution = particle.friction, particle.restitution
         dot.layer, dot.mask, dot.asleep = particle.layer, particle.mask, particle.asleep
     for i in range(len(s.obstacle_points)):
         k, p = s.obstacle_points[i].owner, len(s.particles) + i
         dot, obstacle = s.dots[p], s.obstacles[k]
         _describe(dot, obstacle.id, NONE, k)
+        dot.steered = True
         dot.friction, dot.restitution = obstacle.friction, obstacle.restitution
         dot.layer, dot.mask, s.radius[p] = obstacle.layer, obstacle.mask, obstacle.radius
         if i == 0 or s.obstacle_points[i - 1].owner != k:

@@ -128,7 +128,7 @@ def set_allowance(s: State, pair: Pair) -> None:
 def _pair_up(s: State, first: Collider, second: Collider) -> None:
     """Each owned point against the other collider. A disc's one test serves both ways."""
     one, other = s.dots[first.a], s.dots[second.a]
-    if not layers_meet(one, other):
+    if (one.steered & other.steered) or not layers_meet(one, other):
         return
     if (one.inner | other.inner) and (
         max(one.obstacle, other.obstacle) == NONE or one.suspect or other.suspect

@@ -31,6 +31,7 @@ class Dot(Row):
     asleep: bool
     suspect: bool
     owned: bool
+    steered: bool  # of an obstacle or a creature; two such are no pair
     inner: bool  # within its body's outline
     allowance: Vec
     escape: Vec  # a velocity that it has for this step only

@@ -1,5 +1,6 @@
 """The one record that an entry point is given, and what it can answer."""
 
+from pliant._kernels.layout.life import LifeTables, LifeWork
 from pliant._kernels.layout.meeting import Meeting
 from pliant._kernels.layout.tables import Settings, Tables
 from pliant._kernels.layout.work import Work
@@ -17,5 +18,5 @@ WOKE = 5
 """Something woke. The step was not kept: plan again, and take it again."""
 
 
-class State(Tables, Work, Meeting):
+class State(Tables, LifeTables, Work, Meeting, LifeWork):
     settings: Settings

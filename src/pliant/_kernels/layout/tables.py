@@ -31,6 +31,7 @@ class Settings(Row):
     kept: float  # the share of its velocity that drag leaves a particle in a substep
     friction: float
     steps: Long  # taken so far
+    lived: Long  # steps that the creatures have taken; they go first
     banked: float  # seconds that `advance` has yet to run
     blend: float  # how far drawing has got from the previous positions to the present ones
     next_id: Long
@@ -47,6 +48,7 @@ class Thing(Row):
 
 class Body(Thing):
     meets_itself: bool = True
+    steered: bool  # a creature, which minds obstacles and other creatures for itself
 
 
 class Part(Thing):

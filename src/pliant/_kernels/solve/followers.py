@@ -39,8 +39,15 @@ def _follow(s: State, follower: Follower, part: FollowerPart) -> None:
     part.position += gap * follower.share
 
 
-@kernel
+@inline
 def move_followers(s: State) -> None:
+    """Unless they have already moved in this step, with the creatures."""
+    if s.settings.lived <= s.settings.steps:
+        ease_followers(s)
+
+
+@kernel
+def ease_followers(s: State) -> None:
     ticks = 0
     for k in range(len(s.followers)):
         follower = s.followers[k]

@@ -1,0 +1,76 @@
+"""Ropes that are carried: tails, tentacles, hair and capes. The solver does the rest."""
+
+from math import floor, pi
+
+from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.layout.life import Mount
+from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.state import State
+from pliant._kernels.life.spine import facing
+from pliant._kernels.maths import direction, dot, norm, perp, split, turn
+
+RIPPLES = 1.3
+"""Along a fluttering rope."""
+
+
+@inline
+def _follow_carrier(s: State, mount: Mount) -> None:
+    if mount.creature != NONE:
+        a = s.animals[mount.creature]
+        joint = s.vertebrae[a.spine.first + mount.joint]
+        mount.place, mount.facing = joint.shown, facing(s, a, a.spine.first + mount.joint)
+        pin = s.particles[joint.particle]
+        mount.jumps |= pin.fresh and norm(pin.position - s.particles[mount.root].position) > (
+            norm(mount.offset) + 1e-6 * mount.length
+        )
+    elif mount.part != NONE:
+        part = s.follower_parts[mount.part]
+        mount.place, mount.facing = part.position, part.facing
+    elif mount.particle != NONE:
+        carrier = s.particles[mount.particle]
+        coasted = carrier.position + carrier.velocity * s.settings.dt
+        mount.place = carrier.target if carrier.pinned else coasted
+
+
+@kernel
+def carry_mounts(s: State) -> None:
+    for k in range(len(s.mounts)):
+        mount = s.mounts[k]
+        _follow_carrier(s, mount)
+        root, place = s.particles[mount.root], mount.place + turn(mount.offset, mount.facing)
+        jerk = place - root.position - mount.move
+        mount.shift = jerk if mount.jumps or norm(jerk) > mount.jump else vec(0.0, 0.0)
+        if mount.jumps or norm(jerk) > mount.jump:
+            # A carrier that stops dead has not jumped back.
+            if not mount.jumps and norm(place - root.position) <= mount.jump:
+                mount.shift = vec(0.0, 0.0)
+            root.position += mount.shift
+        mount.move, mount.jumps, root.target = place - root.position, False, place
+        mount.phase += RIPPLES * 0.8 * norm(mount.move) / mount.length + 0.3 * s.settings.dt
+        mount.phase -= floor(mount.phase)
+
+
+@kernel
+def blow_tufts(s: State) -> None:
+    """Drag, a pull toward the rope's pose and a ripple, as forces for the solver's next step."""
+    dt = s.settings.dt
+    for i in range(len(s.tufts)):
+        tuft = s.tufts[i]
+        mount, p = s.mounts[tuft.mount], s.particles[tuft.particle]
+        if dot(mount.shift, mount.shift) > 0.0 and not tuft.loose:
+            p.position, p.previous = p.position + mount.shift, p.previous + mount.shift
+            p.target, p.fresh = p.position, True
+        root, carried = s.particles[mount.root].position, mount.move / dt
+        pose = root + turn(mount.way, mount.facing) * (tuft.along * mount.length)
+        # Stiffest at the root, and implicit, so that no strength of it overshoots.
+        rate = 0.0 if tuft.loose else mount.posture * (1.0 - 0.75 * tuft.along)
+        push = (pose - p.position) * (rate * rate) + (carried - p.velocity) * rate
+        push = (push - p.velocity * mount.drag) / (
+            1.0 + (mount.drag + rate + rate * rate * dt) * dt
+        )
+        if mount.flutter > 0.0 and not tuft.loose:
+            ripple = direction(2.0 * pi * (mount.phase - RIPPLES * tuft.along)).y
+            gust = dot(carried, carried) / mount.length
+            gust = min(gust, 0.02 * mount.length / (dt * dt))
+            push += perp(split(p.position - root)[0]) * (mount.flutter * 8.0 * gust * ripple)
+        p.banked_force += (push - s.settings.gravity * (1.0 - mount.weight)) * p.mass

@@ -1,0 +1,70 @@
+"""The creatures' step, as a list of stages."""
+
+from pliant._kernels.contact.obstacles import commit_obstacles
+from pliant._kernels.lang import inline, kernel, overflowed, vec
+from pliant._kernels.layout.life import PHYSICS_NEXT, Animal, Creature
+from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.state import DONE, FULL, State
+from pliant._kernels.life.brushes import meet_others
+from pliant._kernels.life.gait import advance_cycle, move_feet
+from pliant._kernels.life.mounts import blow_tufts, carry_mounts
+from pliant._kernels.life.pursuits import mind_quarries
+from pliant._kernels.life.roll import adopt_teleport, call_roll, find_hands, make_room
+from pliant._kernels.life.spine import grow_bones, show_spine
+from pliant._kernels.life.steering import be_carried, steer
+from pliant._kernels.life.walls import look_around, pose_walls
+from pliant._kernels.solve.followers import ease_followers
+
+
+@inline
+def _move(s: State, c: Creature, a: Animal) -> None:
+    adopt_teleport(s, c, a)
+    grow_bones(s, c, a)
+    look_around(s, c, a)
+    if a.held == NONE:
+        steer(s, c, a)
+    else:
+        be_carried(s, c, a)
+    advance_cycle(s, c, a)
+    show_spine(s, c, a)
+    move_feet(s, c, a)
+
+
+@kernel
+def _finish_alone(s: State) -> None:
+    """All that the solver would do in a world where nothing but creatures has particles."""
+    zero, per_dt = vec(0.0, 0.0), 1.0 / s.settings.dt
+    for p in range(len(s.particles)):
+        pin = s.particles[p]
+        pin.velocity = (pin.target - pin.position) * per_dt
+        pin.previous, pin.position = pin.position, pin.target
+        pin.force, pin.banked_force, pin.fresh = zero, zero, False
+    for k in range(len(s.grabs)):
+        s.grabs[k].start = s.grabs[k].target
+    commit_obstacles(s)
+    s.settings.steps += 1
+
+
+@inline
+def step(s: State) -> int:
+    if not make_room(s):
+        return FULL
+    call_roll(s)
+    pose_walls(s)
+    # A step may be asked for again, if an array was too small or the solver did not keep it.
+    if s.settings.lived <= s.settings.steps:
+        s.settings.lived = s.settings.steps + 1
+        find_hands(s)
+        mind_quarries(s)
+        for k in range(len(s.creatures)):
+            _move(s, s.creatures[k], s.animals[k])
+        ease_followers(s)
+        carry_mounts(s)
+        blow_tufts(s)
+    meet_others(s)
+    if overflowed(s.next_brushes) or overflowed(s.life_notices):
+        return FULL
+    if len(s.particles) > len(s.vertebrae):
+        return PHYSICS_NEXT
+    _finish_alone(s)
+    return DONE
