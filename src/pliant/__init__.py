@@ -16,6 +16,7 @@ from pliant._world.constraints import Area, Bend, Bends, Shape, Triangles
 from pliant._world.events import Event
 from pliant._world.forces import Attractor, Force, Wind
 from pliant._world.grab import Grab
+from pliant._world.keeping import Snapshot
 from pliant._world.links import Link, Links
 from pliant._world.obstacles import Obstacle
 from pliant._world.particles import Particle, Particles
@@ -50,6 +51,7 @@ __all__ = [
     "Rigid",
     "Rope",
     "Shape",
+    "Snapshot",
     "Triangles",
     "Wind",
     "World",

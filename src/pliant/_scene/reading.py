@@ -38,7 +38,9 @@ def about(
 def read(path: Path) -> Scene:
     mistakes, suffix = Mistakes(str(path)), path.suffix.lower()
     if suffix not in text.PARSERS:
-        raise mistakes.fatal(0, f"a scene file's name must end in {' or '.join(text.PARSERS)}")
+        raise mistakes.fatal(
+            0, "a scene file's name must end in .toml or .json, or a snapshot's in .pliant"
+        )
     source = text.read_text(path, mistakes)
     data = text.parse(source, suffix, mistakes)
     lines = toml_lines(source) if suffix == ".toml" else {}

@@ -17,6 +17,7 @@ from pliant._world.world import World
 if TYPE_CHECKING:
     from pliant._scene.keys import Binding
 
+EXTENSIONS = (".toml", ".json", ".pliant")
 SECONDS = 5.0
 """How long a scene runs in an animation, unless it says."""
 
@@ -52,13 +53,19 @@ class Scene:
 
 def open_scene(source: str | os.PathLike[str]) -> Scene:
     """Read a file or a built-in scene. The error lists every mistake in it."""
-    from pliant._scene.reading import read  # pydantic is slow to import
+    # Imported late, because pydantic is slow to import.
+    from pliant._scene import reading, snapshot
 
-    return read(_locate(source))
+    path = _locate(source)
+    if path.suffix.lower() == snapshot.EXTENSION:
+        return Scene(
+            path.stem, path, path.stem, "", None, None, SECONDS, [], {}, snapshot.read(path)
+        )
+    return reading.read(path)
 
 
 def load(path: str | os.PathLike[str]) -> World:
-    """The world of a `.toml` or `.json` scene file, or of the built-in scene of that name.
+    """The world of a `.toml` or `.json` scene, a `.pliant` snapshot, or a built-in scene.
 
     >>> load("rod")["rod"].length
     100.0
@@ -86,6 +93,6 @@ def _locate(source: str | os.PathLike[str]) -> Path:
 
 def _scene_files(folder: Path) -> list[Path]:
     try:
-        return [file for file in folder.iterdir() if file.suffix.lower() in (".toml", ".json")]
+        return [file for file in folder.iterdir() if file.suffix.lower() in EXTENSIONS]
     except (OSError, ValueError):
         return []

@@ -9,9 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pliant._scene.limits import MOST_BYTES, MOST_NESTING, check_nesting
 from pliant._scene.mistakes import Mistakes
-
-MOST_BYTES = 64 * 2**20
 
 # What word processors and web pages put in place of what was typed.
 _RETYPED = str.maketrans(
@@ -52,8 +51,11 @@ def parse(text: str, suffix: str, mistakes: Mistakes) -> dict[str, Any]:
             data = parser(text) if text.strip() else {}
         except ValueError:
             data = parser(_FENCE.sub("", text.translate(_RETYPED)))
+        check_nesting([data])
     except RecursionError:
-        raise mistakes.fatal(0, "is nested too deeply") from None
+        raise mistakes.fatal(
+            0, f"is nested too deeply: the limit is {MOST_NESTING} levels"
+        ) from None
     except ValueError as error:
         raise mistakes.fatal(*_explain(error, text, suffix[1:].upper())) from None
     if not isinstance(data, dict):

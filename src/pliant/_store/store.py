@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import numpy as np
 
+from pliant._errors import BadValueError
 from pliant._kernels.layout.life import LifeTables
 from pliant._kernels.layout.rows import NONE, dtype_of, fields_of, refs_of
 from pliant._kernels.layout.state import State
@@ -20,6 +21,14 @@ REFERENCES = [
     (table, column, ref) for table, row in ROW_TYPES.items() for column, ref in refs_of(row).items()
 ]
 
+THINGS = [table for table, row in ROW_TYPES.items() if "id" in fields_of(row)]
+"""The tables whose rows have ids and styles."""
+
+MOST_ROWS = 50_000_000
+"""In one table. Kernels hold a few times this in 32-bit indices."""
+SLACK = 256
+"""Styles and names that nothing has any more are swept up once there may be this many."""
+
 
 class Store:
     """Tables, settings, and the few things that are not numbers: names, styles and notes."""
@@ -31,10 +40,19 @@ class Store:
         self.styles: list[Any] = [None]
         self.names: dict[str, tuple[str, int | list[int]]] = {}  # to a table, and one id or many
         self.notes: dict[int, dict[str, Any]] = {}  # plain data about a thing, by its id
-        self.planned = False  # whether the solver's plan still fits the tables
+        self.plan: object | None = None  # stands for the solver's plan, while it fits the tables
         self.removals = 0  # rises whenever rows may have moved
         self.revision = 0  # rises whenever rows come or go
         self._style_numbers: dict[Hashable, int] = {None: 0}
+        self._most_styles = self._most_names = SLACK
+
+    @property
+    def planned(self) -> bool:
+        return self.plan is not None
+
+    @planned.setter
+    def planned(self, planned: bool) -> None:
+        self.plan = (self.plan or object()) if planned else None
 
     def header(self, name: str) -> Array:
         return self.state[name].view(np.int64)
@@ -44,6 +62,8 @@ class Store:
 
     def add(self, table: str, count: int, **columns: Any) -> Array:
         """Append rows, giving them ids if they have handles, and return their indices."""
+        if len(self.tables[table]) + count > MOST_ROWS:
+            raise BadValueError(f"a world can hold at most {MOST_ROWS:,} {table}")
         if "id" in fields_of(ROW_TYPES[table]):
             columns["id"] = self.settings["next_id"] + np.arange(count)
             self.settings["next_id"] += count
@@ -78,6 +98,33 @@ class Store:
             self.styles.append(style)
         return self._style_numbers[style]
 
+    def adopt_styles(self, styles: list[Any]) -> None:
+        """A list of styles only ever grows, so snapshots and caches can hold on to one."""
+        if styles is not self.styles:
+            self.styles = styles
+            self._style_numbers = {style: number for number, style in enumerate(styles)}
+            self.revision += 1
+
+    def sweep(self) -> None:
+        """Drop unused styles and the names of emptied sequences, if many may have gathered."""
+        if len(self.styles) > self._most_styles:
+            columns = [self.tables[table]["style"] for table in THINGS]
+            used = np.unique(np.concatenate([[0], *columns]))
+            for column in columns:
+                column[:] = np.searchsorted(used, column)
+            self.adopt_styles([self.styles[number] for number in used])
+            self._most_styles = 2 * len(used) + SLACK
+        if len(self.names) > self._most_names:
+            self.names = {name: named for name, named in self.names.items() if self.has_name(name)}
+            self._most_names = 2 * len(self.names) + SLACK
+
+    def has_name(self, name: str) -> bool:
+        """A sequence keeps its name while any of its items is left."""
+        if name not in self.names:
+            return False
+        table, ids = self.names[name]
+        return isinstance(ids, int) or bool(np.isin(ids, self.tables[table]["id"]).any())
+
     def remove(self, table: str, rows: Any) -> list[int]:
         """Remove rows and all that depends on them. Returns the ids that went."""
         doomed = self._dependants(table, rows)
@@ -99,6 +146,7 @@ class Store:
                 if ref.table == name and len(self.tables[source]):
                     self.tables[source][column][:] = renumbered[self.tables[source][column]]
         self._forget(gone)
+        self.sweep()
         return gone
 
     def _dependants(self, table: str, rows: Any) -> dict[str, Array]:
@@ -135,14 +183,12 @@ class Store:
     def all_or_nothing(self) -> Iterator[None]:
         """Take back whatever was added, if the block fails."""
         counts = {name: len(table) for name, table in self.tables.items()}
-        names, first_id = len(self.names), int(self.settings["next_id"])
+        first_id = int(self.settings["next_id"])
         try:
             yield
         except BaseException:
             for name, count in counts.items():
                 self.tables[name].resize(min(count, len(self.tables[name])))
-            for name in list(self.names)[names:]:
-                del self.names[name]
             self._forget(list(range(first_id, self.settings["next_id"])))
             raise
 
@@ -151,6 +197,26 @@ class Store:
         twin.state["settings"] = self.state["settings"]
         for name, table in self.tables.items():
             twin.tables[name].assign(table.rows)
-        twin.styles, twin._style_numbers = list(self.styles), dict(self._style_numbers)
+        twin.adopt_styles(list(self.styles))
         twin.names, twin.notes = deepcopy(self.names), deepcopy(self.notes)
         return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The headers hold addresses, so a copy must be built up, not cloned."""
+        tables = {name: columns_of(table.rows) for name, table in self.tables.items()}
+        plain = {"styles": list(self.styles), "names": self.names, "notes": self.notes}
+        return plain | {"settings": columns_of(self.state["settings"]), "tables": tables}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Store.__init__(self)
+        for name, values in state["settings"].items():
+            self.state["settings"][name] = values
+        for name, columns in state["tables"].items():
+            self.tables[name].append(len(next(iter(columns.values()), ())), columns)
+        self.adopt_styles(state["styles"])
+        self.names, self.notes = state["names"], state["notes"]
+
+
+def columns_of(rows: Array) -> dict[str, Array]:
+    """Views by name, which leave out the padding between fields."""
+    return {name: rows[name] for name in rows.dtype.names or ()}

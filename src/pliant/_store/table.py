@@ -22,7 +22,8 @@ def _allocate(count: int, row: Any) -> Array:
 
 
 @cache
-def _blank(row: type) -> Array:
+def blank_row(row: type) -> Array:
+    """A row of defaults."""
     blank = np.zeros((), dtype_of(row))
     for name in fields_of(row):
         if hasattr(row, name):
@@ -38,7 +39,7 @@ class Buffer:
         self._adopt(_allocate(LEAST_CAPACITY, row))
 
     def _adopt(self, memory: Array) -> None:
-        self._memory = memory
+        self._memory, self._octets = memory, memory.view(np.uint8).data
         self._header[0], self._header[2] = memory.ctypes.data, len(memory)
 
     def reserve(self, count: int) -> None:
@@ -85,7 +86,7 @@ class Table(Buffer):
         first = len(self.rows)
         self.resize(first + count)
         added = self.rows[first:]
-        _bytes(added)[:] = _bytes(_blank(self.row).reshape(1))
+        _bytes(added)[:] = _bytes(blank_row(self.row).reshape(1))
         for name, values in columns.items():
             added[name] = values
         return np.arange(first, first + count)
@@ -94,6 +95,15 @@ class Table(Buffer):
         """Replace the contents with a copy of `rows`."""
         self.resize(len(rows))
         _bytes(self.rows)[:] = _bytes(rows)
+
+    def dump(self) -> bytes:
+        """Its memory, padding and all, so only for `undump` in this process."""
+        return self._octets[: self.rows.nbytes].tobytes()
+
+    def undump(self, dump: bytes) -> None:
+        if len(dump) != self.rows.nbytes:
+            self.resize(len(dump) // self.rows.itemsize)
+        self._octets[: len(dump)] = dump
 
     def discard(self, doomed: Array) -> None:
         """Remove the rows that a mask marks, keeping the order of the rest."""

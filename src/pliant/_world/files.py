@@ -39,7 +39,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         _check_replaceable(target)
         with draft.open("xb") as file:
             yield file
-            file.flush()
+        with draft.open("r+b") as file:  # afresh, since a text wrapper closes what it wraps
             os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
         if target.exists():
             shutil.copymode(target, draft)

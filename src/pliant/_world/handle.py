@@ -35,6 +35,12 @@ class Handle:
         self._found: int | None = None
         self._found_at = NONE
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """In a deep copy or a pickle, it goes with its world and is that world's handle."""
+        if type(self) is HANDLE_TYPES[self._table] and self._scope._lent.get(self._id) is self:
+            return Scope.lend, (self._scope, self._table, self._id)
+        return object.__new__, (type(self),), vars(self) | {"_found_at": NONE}
+
     def _find(self) -> int | None:
         store = self._scope.store
         if self._found_at != store.removals:
@@ -54,7 +60,7 @@ class Handle:
 
     def _counterpart(self, scope: Scope) -> "Handle":
         """The same thing in a copy of its world."""
-        return self if self.removed else scope.handle(self._table, self._row)
+        return self if self.removed else scope.lend(self._table, self._id)
 
     @property
     def _record(self) -> Any:
@@ -85,6 +91,7 @@ class Handle:
     def style(self, style: StyleLike) -> None:
         self._record["style"] = self._scope.store.style_number(parse_style(style))
         self._scope.store.revision += 1
+        self._scope.store.sweep()
 
     def remove(self) -> None:
         """Remove it and whatever depends on it. A second call does nothing."""
@@ -162,6 +169,9 @@ class Handles(Sequence[H]):
         self._scope, self._ids = scope, np.array(ids)
         self._found_at = NONE
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._scope, self._ids)
+
     def _find(self) -> Ints:
         """Each item's row, or `NONE`."""
         store = self._scope.store
@@ -205,12 +215,7 @@ class Handles(Sequence[H]):
             raise BadIndexError(message) from None
         if ids.ndim:
             return type(self)(self._scope, ids)
-        row = self._scope.store[self._table].find(ids)
-        if row is not None:
-            return self._scope.handle(self._table, row)
-        stale = object.__new__(HANDLE_TYPES[self._table])
-        stale._bind(self._scope, int(ids))
-        return stale
+        return self._scope.lend(self._table, int(ids))
 
     def __iter__(self) -> Iterator[H]:
         return (self[i] for i in range(len(self)))

@@ -26,13 +26,21 @@ class Scope:
         self.kept: dict[int, Any] = {}  # handles that carry Python state, such as a body's class
         self.builder: Any = None  # the body that new parts belong to
         self.forced = False  # whether some particle has a force that `advance` has yet to weigh
+        self.source: Any = None  # the scene file that the world came from
         self._lent: WeakValueDictionary[int, Any] = WeakValueDictionary()
         self._derived: dict[Any, Any] = {}
         self._derived_at = NONE
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        shared = {name: getattr(self, name) for name in ("world", "kept", "forced", "source")}
+        return Scope, (self.store, None), shared
+
     def handle(self, table: str, row: Any) -> Any:
         """The one handle of a row."""
-        identity = int(self.store[table]["id"][row])
+        return self.lend(table, int(self.store[table]["id"][row]))
+
+    def lend(self, table: str, identity: int) -> Any:
+        """The one handle of an id, whose row may be gone."""
         found = self.kept.get(identity)
         if found is None:
             found = self._lent.get(identity)
@@ -117,11 +125,7 @@ class Scope:
                 self.store.notes.setdefault(ids, {})["name"] = name
 
     def has_name(self, name: str) -> bool:
-        """A sequence keeps its name while any of its items is left."""
-        if name not in self.store.names:
-            return False
-        table, ids = self.store.names[name]
-        return isinstance(ids, int) or bool(np.isin(ids, self.store[table]["id"]).any())
+        return self.store.has_name(name)
 
     def named(self, name: str) -> Any:
         if not self.has_name(check.instance("name", name, str)):

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from pliant._errors import BadValueError
+from pliant._store.rules import MOST_SUBSTEPS
 from pliant._world import check
 from pliant._world.check import Floats, Point
 from pliant._world.scope import Scope
-
-MOST_SUBSTEPS = 100_000
 
 
 class Settings:

@@ -11,6 +11,7 @@ from pliant._store.table import Array
 from pliant._world import check
 from pliant._world.events import Event, touch_events
 from pliant._world.forces import user_forces
+from pliant._world.interrupts import Patience
 from pliant._world.links import sever
 from pliant._world.scope import Scope
 from pliant._world.timeline import run_timeline
@@ -36,16 +37,29 @@ class Stepper:
         self._happened = list(events)
         return events
 
-    def run(self, steps: int) -> None:
+    def forget_events(self) -> None:
         self._happened = []
-        scripted = len(self._scope.store["scripts"])
-        for _ in range(steps):
-            if scripted:
+
+    def run(self, steps: int) -> None:
+        self.forget_events()
+        with Patience() as patience:
+            for _ in range(steps):
+                self._play_step()
+                if patience.pressed:
+                    break
+
+    def _play_step(self) -> None:
+        store = self._scope.store
+        try:
+            if len(store["scripts"]):
                 run_timeline(self._scope)
-            if len(self._scope.store["forces"]):
+            if len(store["forces"]):
                 self._step_with_user_forces()
             else:
                 self._step()
+        except BaseException:
+            store.planned = False  # it may have been cut short anywhere
+            raise
 
     def advance(self, seconds: float) -> int:
         settings, table = self._scope.store.settings, self._scope.store["particles"]
@@ -70,7 +84,7 @@ class Stepper:
         table["banked_force"][:] += forces
         try:
             self._step()
-        except PliantError:
+        except BaseException:
             table["banked_force"][:] = before
             raise
 

@@ -1,24 +1,21 @@
 """The world."""
 
-from copy import copy
-from typing import Any, Self
+from typing import Any
 
 from pliant._store.store import Store
 from pliant._world import check
 from pliant._world.building import Building
 from pliant._world.check import Point
 from pliant._world.events import Event
-from pliant._world.handle import Handle, Handles
+from pliant._world.keeping import Keeping
 from pliant._world.meeting import Meeting
 from pliant._world.pushing import Pushing
 from pliant._world.reading import Reading
-from pliant._world.scope import Scope
 from pliant._world.scripting import Scripting
 from pliant._world.settings import Settings
-from pliant._world.stepping import Stepper
 
 
-class World(Settings, Building, Meeting, Pushing, Reading, Scripting):
+class World(Settings, Building, Meeting, Pushing, Reading, Keeping, Scripting):
     """Particles and the constraints between them, moving in fixed steps of time.
 
     Times are in seconds and angles in radians; lengths and masses are in any consistent units.
@@ -52,10 +49,6 @@ class World(Settings, Building, Meeting, Pushing, Reading, Scripting):
         self.substeps, self.gravity, self.bounds = substeps, gravity, bounds
         self.drag, self.friction, self.sleep = drag, friction, sleep
 
-    def _open(self, store: Store, threads: int) -> None:
-        self._scope, self._threads = Scope(store, self), threads
-        self._stepper = Stepper(self._scope)
-
     @property
     def threads(self) -> int:
         """The most threads that a step may use. The solver uses one."""
@@ -77,27 +70,6 @@ class World(Settings, Building, Meeting, Pushing, Reading, Scripting):
     def events(self) -> list[Event]:
         """What happened during the last call of `step` or `advance`, in order."""
         return self._stepper.events
-
-    def copy(self) -> Self:
-        """A separate world that will move exactly as this one. Find things in it by name."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        twin._open(self._scope.store.copy(), self._threads)
-        twin._scope.forced = self._scope.forced
-        for identity, handle in self._scope.kept.items():
-            twin._scope.kept[identity] = copy(handle)
-            twin._scope.kept[identity]._bind(twin._scope, identity)
-        for holder in (twin, *twin._scope.kept.values()):
-            for attribute, value in vars(holder).items():
-                if isinstance(value, Handle | Handles) and value._scope is self._scope:
-                    setattr(holder, attribute, value._counterpart(twin._scope))
-        return twin
-
-    def __copy__(self) -> Self:
-        return self.copy()
-
-    def __deepcopy__(self, memo: Any) -> Self:
-        return self.copy()
 
     def __repr__(self) -> str:
         store = self._scope.store

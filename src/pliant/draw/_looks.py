@@ -52,10 +52,13 @@ class Wardrobe:
     """What drawing remembers about one world. None of it flows back into the world."""
 
     def __init__(self) -> None:
+        self._source: object = None
         self._styles = np.empty((0, len(_UNSET)))
         self._turns: dict[str, tuple[Ints, Ints]] = {}
 
     def looks(self, store: Store, numbers: Ints) -> Looks:
+        if store.styles is not self._source:  # they have been renumbered
+            self._source, self._styles = store.styles, self._styles[:0]
         if fresh := store.styles[len(self._styles) :]:
             self._styles = np.vstack([self._styles, *map(_as_row, fresh)])
         return Looks(self._styles.take(numbers, axis=0))

@@ -1,0 +1,38 @@
+"""What a file cannot hold, which is said and never dropped in silence."""
+
+import warnings
+from inspect import currentframe
+from traceback import walk_stack
+from types import FrameType
+
+from pliant._world.world import World
+
+_OWN_ATTRIBUTES = ("_scope", "_threads", "_stepper")
+
+
+def without_forces(world: World) -> tuple[World, list[str]]:
+    """The world, or a copy that has no Python functions, and what is lost by saving that."""
+    losses = [
+        f"the world's attribute {name!r}" for name in vars(world) if name not in _OWN_ATTRIBUTES
+    ]
+    if len(world._scope.store["forces"]):
+        world = world.copy()
+        for force in world._all("forces"):
+            called = force.name or getattr(
+                force._function, "__name__", type(force._function).__name__
+            )
+            losses.append(f"the force function {called!r}")
+            force.remove()
+    return world, losses
+
+
+def warn(heading: str, losses: list[str]) -> None:
+    """The warning points at the user's own line."""
+    if losses:
+        frames = enumerate(walk_stack(currentframe()))
+        depth = next((number for number, (frame, _) in frames if _is_theirs(frame)), 0)
+        warnings.warn(f"{heading} {', '.join(dict.fromkeys(losses))}", stacklevel=depth + 1)
+
+
+def _is_theirs(frame: FrameType) -> bool:
+    return not frame.f_globals.get("__name__", "").startswith("pliant.")

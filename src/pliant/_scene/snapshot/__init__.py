@@ -1,0 +1,72 @@
+"""`.pliant` files, which hold a world exactly."""
+
+from pathlib import Path
+from typing import Any
+
+from pliant._errors import BadValueError, PliantError
+from pliant._scene.losses import warn, without_forces
+from pliant._scene.mistakes import SceneError
+from pliant._scene.snapshot import archive, things
+from pliant._scene.snapshot.contents import Contents, parse_contents
+from pliant._store.invariants import verify
+from pliant._store.store import Store
+from pliant._world.files import replacing
+from pliant._world.style import parse_style
+from pliant._world.world import World
+
+EXTENSION = ".pliant"
+
+
+def write(world: World, path: Path) -> None:
+    world, losses = without_forces(world)
+    scope, store = world._scope, world._scope.store
+    try:
+        verify(store)
+        archive.check_size({name: len(table) for name, table in store.tables.items()})
+    except PliantError as error:
+        raise BadValueError(
+            f"{str(path)!r} is not written, as it would not load: {error}"
+        ) from None
+    used, styles = archive.styles_in_use(store)
+    contents = {
+        "threads": world.threads,
+        "styles": [style and _given(vars(style)) for style in styles],
+        "names": [(name, *store.names[name]) for name in world.names],
+        "notes": list(store.notes.items()),
+        "things": [(i, things.describe(thing, losses)) for i, thing in scope.kept.items()],
+    }
+    warn(f"{str(path)!r} does not hold", losses)
+    with replacing(path) as file:
+        archive.pack(file, store, contents, used)
+
+
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def read(path: Path) -> World:
+    losses: list[str] = []
+    try:
+        store, data = archive.unpack(path)
+        world = _revive(store, parse_contents(data), losses)
+    except PliantError as error:
+        raise SceneError(f"{path}: {error}") from None
+    warn(f"{str(path)!r} is loaded without", losses)
+    return world
+
+
+def _revive(store: Store, contents: Contents, losses: list[str]) -> World:
+    store.adopt_styles([None, *map(parse_style, contents.styles[1:])])
+    store.names = {name: (table, ids) for name, table, ids in contents.names}
+    store.notes = dict(contents.notes)
+    verify(store)
+    world = object.__new__(World)
+    world._open(store, contents.threads)
+    scope = world._scope
+    scope.forced = bool(store["particles"]["force"].any())
+    for identity, thing in contents.things:
+        things.revive(scope, identity, thing.kind, thing.base, losses)
+    things.verify_kept(scope)
+    for identity, thing in contents.things:
+        things.give_attributes(scope.kept[identity], thing.attributes)
+    return world

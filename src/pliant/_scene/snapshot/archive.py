@@ -1,0 +1,186 @@
+"""A snapshot as a zip file: `world.json`, and each column's little-endian bytes by name."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from pydantic import BaseModel
+
+from pliant._errors import BadValueError, PliantError
+from pliant._kernels.layout.rows import dtype_of
+from pliant._scene.limits import MOST_BYTES, MOST_SNAPSHOT_BYTES, check_nesting
+from pliant._scene.snapshot.contents import Id, validated
+from pliant._store.digest import little_endian
+from pliant._store.store import ROW_TYPES, THINGS, Store, columns_of
+from pliant._store.table import Array
+
+FORMAT = 1
+INDEX = "world.json"
+
+Columns = dict[str, dict[str, Array]]
+"""By table, then by name."""
+
+MIGRATIONS: dict[int, Callable[[Columns, dict[str, Any]], None]] = {}
+"""By format: what turns its columns and contents into those of the next, in place.
+
+A new column or table needs none, since whatever a file lacks takes its default.
+"""
+
+_TYPES = {"<f8": (), "<i4": (), "<i8": (), "|b1": (), "2<f8": (2,)}
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
+
+
+class _Table(BaseModel):
+    rows: Id
+    columns: dict[str, str]
+
+
+class _Index(BaseModel):
+    tables: dict[str, _Table]
+    contents: dict[str, Any]
+
+
+def styles_in_use(store: Store) -> tuple[Array, list[Any]]:
+    used = np.unique(np.concatenate([[0], *(store[table]["style"] for table in THINGS)]))
+    return used, [store.styles[number] for number in used]
+
+
+def check_size(counts: Mapping[str, int]) -> None:
+    rows = {table: count for table, count in counts.items() if table in ROW_TYPES}
+    size = sum(count * dtype_of(ROW_TYPES[table]).itemsize for table, count in rows.items())
+    _check_bytes(size)
+
+
+def _check_bytes(size: int) -> None:
+    if size > MOST_SNAPSHOT_BYTES:
+        limit = MOST_SNAPSHOT_BYTES >> 20
+        raise BadValueError(f"its tables take {size >> 20:,} MB, over the limit of {limit:,} MB")
+
+
+def pack(file: BinaryIO, store: Store, contents: dict[str, Any], styles: Array) -> None:
+    """The same world gives the same bytes. `styles` are the numbers of those in `contents`."""
+    filled = {name: table.rows for name, table in store.tables.items() if len(table)}
+    tables = {}
+    with zipfile.ZipFile(file, "w") as archive:
+
+        def put(name: str, data: bytes) -> None:
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
+
+        for table, rows in ({"settings": store.state["settings"]} | filled).items():
+            columns = columns_of(rows)
+            if table in THINGS:
+                columns["style"] = np.searchsorted(styles, rows["style"]).astype(np.int32)
+            types = {name: _type_of(column) for name, column in columns.items()}
+            tables[table] = {"rows": len(rows), "columns": types}
+            for name, column in columns.items():
+                put(f"{table}/{name}", little_endian(column))
+        index = json.dumps({"format": FORMAT, "tables": tables, "contents": contents}).encode()
+        _check_index_size(len(index))
+        put(INDEX, index)
+
+
+def _type_of(column: Array) -> str:
+    return "".join(map(str, column.shape[1:])) + column.dtype.newbyteorder("<").str
+
+
+def _check_index_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise BadValueError(f"its names and notes are over the limit of {MOST_BYTES >> 20} MB")
+
+
+def unpack(path: Path) -> tuple[Store, dict[str, Any]]:
+    """A store that has yet to be verified, and the contents."""
+    try:
+        with path.open("rb") as file:
+            if file.read(2) != b"PK":
+                raise BadValueError("is not a pliant snapshot")
+            try:
+                with zipfile.ZipFile(file) as archive:
+                    version, index = _read_index(archive)
+                    columns = {
+                        name: _read_table(archive, name, t) for name, t in index.tables.items()
+                    }
+            except PliantError:
+                raise
+            except (*_DAMAGE, OSError) as error:
+                raise BadValueError(f"is damaged or cut short ({error})") from None
+    except OSError as error:
+        raise BadValueError(f"cannot be read: {error.strerror}") from None
+    for older in range(version, FORMAT):
+        MIGRATIONS[older](columns, index.contents)
+    return _fill(columns), index.contents
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
+    if name not in archive.NameToInfo:
+        raise BadValueError(f"is not a whole pliant snapshot: it has no {name!r}")
+    member = archive.getinfo(name)
+    # Only these are unpacked a piece at a time, so that a false size cannot take the memory.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise BadValueError(f"has {name!r} packed in a way that pliant does not read")
+    return member
+
+
+def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    with archive.open(member) as stream:
+        return stream.read(member.file_size + 1)
+
+
+def _read_index(archive: zipfile.ZipFile) -> tuple[int, _Index]:
+    member = _member(archive, INDEX)
+    _check_index_size(member.file_size)
+    data = json.loads(_read(archive, member))
+    version = data.get("format") if isinstance(data, dict) else None
+    if type(version) is not int or version < 1:
+        raise BadValueError("is not a pliant snapshot: it has no format")
+    if version > FORMAT:
+        raise BadValueError(
+            f"is in format {version}, which needs a newer pliant; this one reads format {FORMAT}"
+        )
+    check_nesting(data)
+    index = validated(_Index, data)
+    check_size({name: table.rows for name, table in index.tables.items()})
+    _check_bytes(sum(each.file_size for each in archive.infolist() if each is not member))
+    return version, index
+
+
+def _read_table(archive: zipfile.ZipFile, table: str, layout: _Table) -> dict[str, Array]:
+    columns = {}
+    for name, kind in layout.columns.items():
+        if kind not in _TYPES:
+            raise BadValueError(f"{table}.{name} has the unknown type {kind!r}")
+        dtype, member = np.dtype((kind[-3:], _TYPES[kind])), _member(archive, f"{table}/{name}")
+        size = layout.rows * dtype.itemsize
+        if member.file_size != size or len(data := _read(archive, member)) != size:
+            raise BadValueError(f"{table}.{name} does not have {layout.rows:,} rows")
+        columns[name] = (
+            np.frombuffer(data, np.uint8) != 0 if kind == "|b1" else np.frombuffer(data, dtype)
+        )
+    return columns
+
+
+def _fill(tables: Columns) -> Store:
+    store = Store()
+    for table, columns in tables.items():
+        if table != "settings" and table not in ROW_TYPES:
+            raise BadValueError(f"has the table {table!r}, which needs a newer pliant")
+        rows = store.state["settings"] if table == "settings" else store[table].rows
+        known = columns_of(rows)
+        for name, column in columns.items():
+            if name not in known:
+                raise BadValueError(f"has the column {table}.{name}, which needs a newer pliant")
+            if _type_of(column) != _type_of(known[name]):
+                raise BadValueError(f"{table}.{name} must have the type {_type_of(known[name])!r}")
+        count = len(next(iter(columns.values()), ()))
+        if table != "settings":
+            store[table].append(count, columns)
+        elif count != 1:
+            raise BadValueError("must have one row of settings")
+        else:
+            for name, column in columns.items():
+                rows[name] = column
+    return store

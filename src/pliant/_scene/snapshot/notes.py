@@ -1,0 +1,132 @@
+"""The notes that each built-in kind relies on. Any others are kept, and not looked at."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+
+from pliant._errors import BadValueError
+from pliant._scene.snapshot.contents import validated
+from pliant._store.rules import MOST_COUNTED
+from pliant._store.store import THINGS
+from pliant._world import check, timeline
+from pliant._world.grab import Grab
+from pliant._world.handle import Handle
+from pliant._world.keyframes import EASES, parse_times, parse_values
+from pliant._world.properties import settable
+from pliant._world.scope import HANDLE_TYPES
+
+
+def _number(low: float = -check.LARGEST, high: float = check.LARGEST) -> Any:
+    return Field(strict=True, ge=low, le=high)
+
+
+Number = Annotated[float, _number()]
+Size = Annotated[float, Field(strict=True, gt=0, allow_inf_nan=False)]
+NotNegative = Annotated[float, _number(0)]
+Share = Annotated[float, _number(0, 1)]
+Point = Annotated[list[Number], Field(min_length=2, max_length=2)]
+Id = Annotated[StrictInt, Field(ge=-1, le=MOST_COUNTED)]
+Address = tuple[str, Id | list[Id]] | None
+
+
+class Notes(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    def agree_with(self, thing: Any) -> None:
+        """Raise an error if the notes, each of a good form, do not fit together."""
+
+
+class Blob(Notes):
+    weight: Size
+    radius: Size
+    side: Size
+    area: Annotated[float, Field(strict=True, allow_inf_nan=False)]
+    inflation: Annotated[float, _number(0.01, 100)]
+    firmness: Share
+
+
+class Cloth(Notes):
+    columns: Id
+    rows: Id
+    spacing: Size
+
+
+class Jelly(Notes):
+    spacing: Size
+    height: Size
+    weight: Size
+    softness: Annotated[float, _number(1e-6, 1)]
+    damping: NotNegative
+    plasticity: Share
+
+
+class Rigid(Notes):
+    outline: Annotated[list[Point], Field(min_length=3)]
+
+
+class Motion(Notes):
+    thing: Address = None
+    pins: list[Id]
+    offsets: list[Point] = []
+    property: str
+    times: list[NotNegative]
+    values: list[Number] | list[Point]
+    loop: Annotated[bool, Field(strict=True)]
+    ease: Literal[EASES]  # type: ignore[valid-type]
+    since: Id
+
+    def agree_with(self, thing: Any) -> None:
+        points = bool(self.values) and isinstance(self.values[0], list)
+        parse_values(self.values, len(parse_times(self.times)), points)
+        if self.loop and len(self.times) < 2:
+            raise BadValueError("loop must be false when there is only one time")
+        if len(self.offsets) != len(self.pins):
+            raise BadValueError("offsets must have a point for each of the pins")
+        owner = thing.world if self.thing is None else _find(thing, self.thing)
+        if self.pins or isinstance(owner, Grab):
+            parse_values(self.values, len(self.times), points=True)
+        elif owner is not None:
+            settable(owner, self.property)
+            parse_values(self.values, len(self.times), _is_point(owner, self.property, points))
+
+
+def _is_point(owner: Any, name: str, otherwise: bool) -> bool:
+    try:
+        return hasattr(getattr(owner, name), "__len__")
+    except BadValueError:  # such as the centre of a body that has no particles left
+        return otherwise
+
+
+class Cue(Notes):
+    time: NotNegative
+    cut: Annotated[list[Point], Field(min_length=2, max_length=2)] | None = None
+    release: Address = None
+    remove: Address = None
+
+    def agree_with(self, thing: Any) -> None:
+        _find(thing, self.release)
+        _find(thing, self.remove)
+        if self.release is not None:
+            check.choice("release", self.release[0], ("particles", "bodies", "links", "grabs"))
+
+
+def _find(script: Handle, address: Any) -> Any:
+    if address is None:
+        return None
+    table = check.choice("a table", address[0], THINGS)
+    if isinstance(address[1], list) and table + "[]" not in HANDLE_TYPES:
+        raise BadValueError(f"notes must refer to only one of the {table}")
+    return timeline.find(script._scope, address)
+
+
+_FORMS = {form.__name__: form for form in Notes.__subclasses__()}
+
+
+def verify_notes(thing: Handle, kind: str) -> None:
+    if kind in _FORMS:
+        notes = thing._scope.store.notes.setdefault(thing._id, {})
+        form = validated(_FORMS[kind], notes, f"the {kind}'s notes")
+        form.agree_with(thing)
+        for name in type(form).model_fields:
+            if getattr(form, name) is None:  # which TOML cannot say
+                notes[name] = None

@@ -1,0 +1,83 @@
+"""Worlds with something of everything in them."""
+
+import numpy as np
+
+import pliant
+
+SQUARE = np.array([(0, 0), (60, 0), (60, 60), (0, 60)], float)
+
+
+class Kite(pliant.Body):
+    """A kind of body that pliant does not know."""
+
+    def __init__(self, world, corner, name=None):
+        with self.build(world, name=name, style="gold"):
+            self.frame = world.add_particles(np.add(corner, SQUARE / 2), radius=2)
+            world.add_links(self.frame.indices[[(0, 1), (1, 2), (2, 3), (3, 0)]])
+            self.spar = world.add_spring(self.frame[0], self.frame[2], stiffness=4000)
+            self.add_outline(self.frame)
+        self.facts = {"tips": (self.frame[0], self.frame[2]), "span": np.arange(2.0), "to": None}
+
+
+def crowd():
+    """Ten blobs, a rope and a cloth that they tear, all in contact."""
+    world = pliant.World(bounds=(0, 0, 420, 500))
+    pliant.Cloth(
+        world, (40, 260), (340, 60), columns=18, rows=4, pin="corners", break_force=9000,
+        name="cloth",
+    )  # fmt: skip
+    pliant.Rope(world, (60, 200), (360, 200), length=340, pin="start", name="rope")
+    for k in range(10):
+        pliant.Blob(world, (75 + 64 * (k % 5) + 9 * (k // 5), 60 + 70 * (k // 5)), 27, points=16)
+    return world
+
+
+def medley():
+    """Every kind of thing, some of them cut, torn, changed or removed along the way."""
+    world = pliant.World(bounds=(0, 0, 900, 400), drag=0.05)
+    rope = pliant.Rope(
+        world, (50, 40), (200, 40), segments=8, pin="start", damping=1, stiffness=0.01, name="rope"
+    )
+    blob = pliant.Blob(world, (230, 40), 25, points=12, name="blob", style="tomato")
+    world.add_link(rope.particles[-1], blob.particles[6], name="tie")
+    pliant.Cloth(world, (280, 20), (80, 60), columns=5, rows=4, pin="top", name="cloth")
+    jelly = pliant.Jelly(
+        world, np.add(SQUARE, (400, 330)), spacing=25, material="clay", name="jelly"
+    )
+    pliant.Blob(world, (520, 365), 30, points=12, name="halved")
+    crate = pliant.Rigid(world, np.add(SQUARE, (600, 100)), mass=3, name="crate")
+    door = pliant.Rigid.box(world, (700, 130), (70, 12), name="door")
+    world.add_hinge(crate, at=(630, 130), speed=1, torque=1e6, name="axle")
+    world.add_hinge(door, at=(730, 130))
+    Kite(world, (780, 300), "kite")
+    beads = world.add_particles(SQUARE / 2 + (100, 250), radius=4, mass=[1, 2, 3, 4], name="beads")
+    world.add_links(beads.indices[[(0, 1), (1, 2), (2, 3)]], stiffness=[900, np.inf, 700])
+    world.add_muscle(beads[3], beads[0], amplitude=0.1, name="muscle")
+    world.add_bend(*beads[:3], stiffness=1e4, limits=(-2, 2))
+    world.add_area(beads, stiffness=5)
+    world.add_shape(beads, frequency=2, damping=1)
+    world.add_triangles([beads.indices[:3]], shear=50, bulk=200)
+    nail = world.add_particle((430, 250), pinned=True, name="nail", style={"shape": "square"})
+    world.add_spring(nail, jelly.point((410, 340), name="hook"), stiffness=3, damping=0.1)
+    world.add_obstacle([(20, 350), (200, 380), (20, 390)], friction=0.6, name="ramp")
+    world.add_obstacle([(820, 200), (880, 200)], radius=4, spin=2, name="paddle")
+    world.add_wind((30, 0), drag=0.2, name="wind")
+    world.add_attractor((450, 200), strength=20, radius=50)
+    snake = pliant.Follower(world, [(0, 0), (-9, 0)], path=SQUARE * 3, name="snake")
+    snake.add_part(name="tail", style="teal")
+    world.add_motion(nail, times=[0, 1], values=[(430, 250), (450, 240)], loop=True)
+    world.add_cue(0.9, release=world["tie"], name="let go")
+    world.add_particle((5, 5)).remove()
+    world.step(20)
+    world.cut((440, 300), (442, 400))
+    world.cut((520, 320), (522, 400))
+    world.cut((270, 50), (330, 52))
+    blob.inflation = 1.3
+    world.grab(blob.center, name="hand").move_to(np.add(blob.center, (10, -10)))
+    world.step(10)
+    return world
+
+
+def run(world, steps):
+    world.step(steps)
+    return world.state_hash(), world.positions.tobytes()
