@@ -103,6 +103,19 @@ def test_render_an_animation(pliant):
         assert (image.size, image.n_frames, image.info["duration"]) == ((300, 200), 5, 100)
 
 
+def test_render_never_writes_over_its_own_scene(pliant, tmp_path):
+    (tmp_path / "a.json").write_text('{"format": 1}')
+    assert "is the scene itself" in pliant("render a.json -o ./a.json")[2]
+    assert (tmp_path / "a.json").read_text() == '{"format": 1}'
+
+
+def test_render_numbered_transparent_frames_that_follow_a_thing(pliant):
+    options = "--transparent --follow stone[b] --zoom 2 --view=-2,-2,2,2 --size 40x40 --loop"
+    assert "Wrote 15 files" in pliant(f"render stone.toml -o frames/##.png {options}")[1]
+    with Image.open("frames/14.png") as image:
+        assert (image.getpixel((0, 0))[3], image.getpixel((20, 22))[3]) == (0, 255)
+
+
 def test_a_terminal_gets_a_progress_bar(pliant, monkeypatch):
     assert "Rendering" not in pliant("render stone.toml -o a.gif --size 40x30")[2]
     monkeypatch.setenv("FORCE_COLOR", "1")
@@ -135,6 +148,11 @@ def test_play_and_no_command_open_the_playground(pliant, monkeypatch):
         ("render rod -o out.gif --fps 0", "fps"),
         ("render rod -o out.gif --seconds -1", "seconds"),
         ("render rod -o out.gif --seconds nan", "seconds"),
+        ("render rod -o out.gif --view wide", "--view must be fit"),
+        ("render stone.toml -o out.gif --follow stone", "did you mean 'stone[b]'?"),
+        ("render rod -o out.gif --transparent --background red", "not both"),
+        ("run rod", "--plot"),
+        ("run rod -o out.csv --tensions --plot out.gif", ".pdf"),
         ("run rod -o out.txt", ".csv"),
         ("run rod -o out.csv --seconds inf", "seconds"),
         ("rendr rod", "render"),

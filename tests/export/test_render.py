@@ -100,15 +100,18 @@ def test_progress_rises_to_its_total_even_for_an_empty_world(tmp_path, name):
     assert calls == [(done, len(calls) - 1) for done in range(len(calls))]
 
 
-def test_an_interrupted_render_keeps_the_old_file(tmp_path):
+@pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.mp4", "a.json", "a%d.png", "new/##.svg"])
+def test_an_interrupted_render_keeps_the_old_file(tmp_path, name):
     def interrupt(done, total):
         if done == 3:
             raise KeyboardInterrupt
 
-    (tmp_path / "a.gif").write_text("precious")
+    old = dict.fromkeys(["a.gif", "a.webp", "a.mp4", "a.json", "a-sheet.png", "a0.png"], "precious")
+    for file, text in old.items():
+        (tmp_path / file).write_text(text)
     with pytest.raises(KeyboardInterrupt):
-        pliant.render(glider(), tmp_path / "a.gif", progress=interrupt)
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("a.gif", "precious")]
+        pliant.render(glider(), tmp_path / name, progress=interrupt)
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == old
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
@@ -125,7 +128,18 @@ def test_a_link_and_its_files_mode_survive(tmp_path):
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("a.jpg", {}, r"must end in \.png or \.gif"),
+        ("a.jpg", {}, r"must end in \.png or \.gif or \.webp"),
+        ("a.mp4", {"background": "transparent"}, "cannot have a transparent background"),
+        ("a.mp4", {"size": (301, 200)}, "size must be even"),
+        ("a.json", {"size": (800, 600)}, "the most is 8192 a side"),
+        ("a.png", {"loop": True}, "loop is for animations"),
+        ("a.webp", {"seconds": 1e5}, "the most is 1,000,000"),
+        ("a.mp4", {"seconds": 1e4, "size": (8000, 8000)}, "pixels in all"),
+        ("new/##.png", {"seconds": 1e4}, "at most 100,000 files"),
+        ("new/deep/##.png", {}, "cannot make the folder"),
+        ("a.gif", {"follow": "nobody"}, "nothing in this world is named 'nobody'"),
+        ("a.gif", {"follow": (1, 2)}, "follow must be"),
+        ("a.gif", {"zoom": 0}, "zoom must be"),
         ("missing/a.gif", {}, "there is no folder"),
         ("folder.gif", {}, "it is a folder"),
         ("a.gif", {"seconds": -1}, "seconds must be at least 0"),

@@ -1,12 +1,28 @@
 """The commands. Each imports what it needs late, so that `--help` and `list` are quick."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pliant._cli import display
+from pliant._cli.options import (
+    OUTPUT,
+    SCENE,
+    Background,
+    Follow,
+    Fps,
+    Loop,
+    Output,
+    Seconds,
+    Size,
+    Source,
+    Transparent,
+    View,
+    Zoom,
+    spare_the_source,
+    staging_options,
+)
 from pliant._errors import BadValueError
 from pliant._scene import open_scene
 
@@ -16,19 +32,6 @@ app = typer.Typer(
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-_SCENE = typer.Argument(
-    metavar="SCENE", help="A .toml or .json file, or the name of a built-in scene."
-)
-Source = Annotated[str, _SCENE]
-Output = Annotated[
-    Path,
-    typer.Option("--output", "-o", metavar="FILE", help="Its extension chooses the format."),
-]
-Seconds = Annotated[
-    float | None,
-    typer.Option(metavar="S", help="Simulated time to run for. By default, the scene's own."),
-]
 
 
 @app.callback(invoke_without_command=True)
@@ -47,7 +50,7 @@ def pliant(
 
 
 @app.command()
-def play(scene: Annotated[str | None, _SCENE] = None) -> None:
+def play(scene: Annotated[str | None, SCENE] = None) -> None:
     """Open a scene in a window, to drag and throw things."""
     from pliant import _playground
 
@@ -67,15 +70,35 @@ def check(scene: Source) -> None:
 
 
 @app.command()
-def run(scene: Source, output: Output, seconds: Seconds = None) -> None:
-    """Simulate a scene, and write its trajectories as .csv or .npz."""
+def run(
+    scene: Source,
+    output: Annotated[Path | None, OUTPUT] = None,
+    seconds: Seconds = None,
+    tensions: Annotated[bool, typer.Option("--tensions", help="Record each link's.")] = False,
+    energies: Annotated[bool, typer.Option("--energies", help="Record the world's.")] = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Plot the run, as .png, .svg or .pdf.")
+    ] = None,
+) -> None:
+    """Simulate a scene, and write its trajectories as .csv or .npz, or plot them."""
     from pliant._export.trajectories import record
 
+    if output is None and plot is None:
+        raise BadValueError("give --output FILE for the numbers, or --plot FILE, or both")
     opened = open_scene(scene)
-    seconds = opened.seconds if seconds is None else seconds
+    spare_the_source(opened, output, plot)
     with display.progress(f"Running {opened.name}") as progress:
-        record(opened.build(), output, seconds=seconds, progress=progress)
-    display.wrote(output.expanduser())
+        files = record(
+            opened.build(),
+            output,
+            seconds=opened.seconds if seconds is None else seconds,
+            tensions=tensions,
+            energies=energies,
+            plot=plot,
+            title=opened.title,
+            progress=progress,
+        )
+    display.wrote(files)
 
 
 @app.command()
@@ -83,38 +106,91 @@ def render(
     scene: Source,
     output: Output,
     seconds: Seconds = None,
-    fps: Annotated[float | None, typer.Option(metavar="N", help="Frames a second.")] = None,
-    size: Annotated[
-        str | None, typer.Option(metavar="WxH", help="In pixels, such as 800x600.")
+    fps: Fps = None,
+    size: Size = None,
+    view: View = None,
+    follow: Follow = None,
+    zoom: Zoom = 1,
+    background: Background = None,
+    transparent: Transparent = False,
+    loop: Loop = False,
+) -> None:
+    """Draw a scene as a picture or an animation. No display is needed.
+
+    FILE ends in .png or .svg for a picture of the start, or of the moment that --seconds gives; in
+    .gif, .webp or .mp4 for an animation; or in .json for a sprite sheet and its atlas. A name like
+    `frames/####.png` gives a numbered picture for each frame.
+    """
+    from pliant._export import formats, pictures
+
+    opened = open_scene(scene)
+    spare_the_source(opened, output)
+    if seconds is None and formats.format_of(output)[1].moving:
+        seconds = opened.seconds
+    options = staging_options(opened, size, view, follow, zoom, background, transparent)
+    with display.progress(f"Rendering {opened.name}") as progress:
+        files = pictures.render(
+            path=output, seconds=seconds, fps=fps, loop=loop, progress=progress, **options
+        )
+    display.wrote(files)
+
+
+@app.command()
+def sweep(
+    scene: Source,
+    vary: Annotated[
+        list[str],
+        typer.Option(metavar="KEY=A,B,C", help="Such as drag=0,1,2. Repeat it for a grid."),
+    ],
+    output: Annotated[Path | None, OUTPUT] = None,
+    seconds: Seconds = None,
+    fps: Fps = None,
+    size: Size = None,
+    view: View = None,
+    follow: Follow = None,
+    zoom: Zoom = 1,
+    background: Background = None,
+    transparent: Transparent = False,
+    loop: Loop = False,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Local processes; by default, the cores.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")
     ] = None,
 ) -> None:
-    """Draw a scene as a picture (.png) or an animation (.gif).
+    """Render variations of a scene side by side, on one labelled sheet.
 
-    A picture shows the start, or the moment that --seconds gives. No display is needed.
+    KEY is a key of the scene file: `gravity`, `bob.mass` for the table named bob, or
+    `rope.segments` for every rope. --size is that of one cell. FILE is SCENE-sweep.gif by default,
+    and a .png shows the end.
     """
-    from pliant import _export
+    from pliant._cli import workers
+    from pliant._cli.variations import Axis, variations
+    from pliant._export.comparison import compare
+    from pliant._export.staging import Staging
 
-    pixels, opened = _parse_size(size), open_scene(scene)
-    if seconds is None and output.suffix.lower() != ".png":
-        seconds = opened.seconds
-    with display.progress(f"Rendering {opened.name}") as progress:
-        _export.render(
-            opened.build(),
-            output,
-            seconds=seconds,
+    if jobs is not None and scheduler is not None:
+        raise BadValueError("give --jobs or --scheduler, not both")
+    opened, axes = open_scene(scene), [Axis.parse(text) for text in vary]
+    look = size, view, follow, zoom, background, transparent
+    staged = [
+        (label, Staging.parse(**staging_options(varied, *look)))
+        for label, varied in variations(opened, axes)
+    ]
+    if scheduler is None:
+        pool = workers.processes(min(jobs or workers.cores(), len(staged)), staged[0][1].world)
+    else:
+        pool = workers.cluster(scheduler)
+    with display.progress(f"Sweeping {opened.name}") as progress:
+        files = compare(
+            staged,
+            output or f"{opened.name}-sweep.gif",
+            pool,
+            seconds=opened.seconds if seconds is None else seconds,
             fps=fps,
-            size=pixels,
-            view=opened.view,
-            background=opened.background,
-            progress=progress,
+            loop=loop,
+            columns=len(axes[-1].values) if len(axes) > 1 else None,
+            report=progress,
         )
-    display.wrote(output.expanduser())
-
-
-def _parse_size(size: str | None) -> tuple[int, int] | None:
-    if size is None:
-        return None
-    found = re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7,]\s*(\d{1,9})\s*", size)
-    if not found:
-        raise BadValueError(f"--size must be a width and a height, such as 800x600, not {size!r}")
-    return int(found[1]), int(found[2])
+    display.wrote(files)

@@ -75,5 +75,11 @@ def progress(task: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(job, completed=done, total=total)
 
 
-def wrote(path: Path) -> None:
-    _console().print(f"Wrote {path.resolve()} ({decimal(path.stat().st_size)})", soft_wrap=True)
+def wrote(paths: list[Path]) -> None:
+    """A long sequence is summed up in one line."""
+    lines = [(str(path.resolve()), path.stat().st_size) for path in paths]
+    if len(lines) > 4:
+        summary = f"{len(lines):,} files, {lines[0][0]} to {paths[-1].name}"
+        lines = [(summary, sum(size for _, size in lines))]
+    for what, size in lines:
+        _console().print(f"Wrote {what} ({decimal(size)})", soft_wrap=True)

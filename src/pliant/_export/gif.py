@@ -1,16 +1,22 @@
 """Writes a GIF a frame at a time, with one palette for all, so that nothing flickers."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pliant._export.film import Footage
+from pliant._export.playback import Progress, counted
+from pliant._export.timing import Timing
+from pliant._world.files import replacing
 from pliant.draw._canvas import Pixels
 
-FASTEST = 50
-"""Frames a second. Delays are in hundredths, and browsers stretch a delay of 1 to 10."""
-SLOWEST = 0.01
+SHORTEST = 2
+"""Hundredths of a second. Browsers stretch a delay of 1 to 10."""
+SAMPLES = 16
+"""Frames from which the colours are chosen."""
 CLEAR = 255
 """The index of transparency."""
 FLAT_COLORS = 12
@@ -18,11 +24,17 @@ FLAT_COLORS = 12
 _KEEP, _ERASE = 1, 2  # what becomes of a frame when the next is due
 
 
-def moments(seconds: float, fps: float) -> list[int]:
-    """When each frame starts and the last ends, in hundredths. A frame shows its own moment."""
-    total = max(round(seconds * 100), 100 // FASTEST)
-    frames = min(max(round(seconds * fps), 1), total * FASTEST // 100)
-    return [k * total // frames for k in range(frames + 1)]
+def write(path: Path, footage: Footage, timing: Timing, report: Progress) -> None:
+    """Run it once to choose the colours and again to write, so that no frames need be kept."""
+    moments = timing.moments
+    samples = np.unique(np.linspace(0, len(moments) - 1, SAMPLES).astype(int))
+    palette = Palette(footage.frames(moments[k] for k in samples))
+    frames = counted(footage.frames(moments), len(moments), report)
+    with replacing(path) as file:
+        writer = Writer(file, footage.size, palette, see_through=footage.background[3] < 128)
+        for pixels, delay in zip(frames, timing.delays, strict=True):
+            writer.add(pixels, delay)
+        writer.finish()
 
 
 def _channels(colors: NDArray[Any]) -> NDArray[np.uint8]:
@@ -81,7 +93,7 @@ class Writer:
             indices = self._palette.indices(pixels)
         else:
             changed = pixels != self._shown
-            (top, bottom), (left, right) = (_span(changed.any(axis=axis)) for axis in (1, 0))
+            left, top, right, bottom = changed_box(changed)
             changed = changed[top:bottom, left:right]
             indices = np.full(changed.shape, CLEAR, np.uint8)
             indices[changed] = self._palette.indices(pixels[top:bottom, left:right][changed])
@@ -100,6 +112,7 @@ class Writer:
         self._output.write(b";")
 
 
-def _span(marked: Any) -> tuple[int, int]:
-    where = np.flatnonzero(marked)
-    return (int(where[0]), int(where[-1]) + 1) if len(where) else (0, 1)
+def changed_box(changed: NDArray[np.bool_]) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom. A frame cannot be empty, so it is at least a pixel."""
+    columns, rows = (np.flatnonzero(changed.any(axis=axis)).tolist() or [0] for axis in (0, 1))
+    return columns[0], rows[0], columns[-1] + 1, rows[-1] + 1

@@ -1,14 +1,15 @@
 """Runs a copy of a world to chosen moments."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from math import ceil
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
 from pliant._world.body import scope_of
 from pliant._world.world import World
 
+T = TypeVar("T")
 Progress: TypeAlias = Callable[[int, int], object]
 MOST_STEPS = 10**8
 
@@ -19,6 +20,13 @@ def parse_progress(progress: Any) -> Progress:
             f"progress must be a function of (done, total), not {check.show(progress)}"
         )
     return (lambda done, total: None) if progress is None else progress
+
+
+def counted(items: Iterable[T], total: int, report: Progress) -> Iterator[T]:
+    report(0, total)
+    for done, item in enumerate(items, 1):
+        report(done, total)
+        yield item
 
 
 def parse_seconds(world: World, seconds: Any) -> float:

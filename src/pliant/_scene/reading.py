@@ -1,5 +1,6 @@
 """Reads a scene file from end to end."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,8 @@ def about(
     }
 
 
-def read(path: Path) -> Scene:
+def read(path: Path, *, revise: Callable[[dict[str, list[Table]]], None] | None = None) -> Scene:
+    """`revise` may change the tables, by kind, before anything is made of them."""
     mistakes, suffix = Mistakes(str(path)), path.suffix.lower()
     if suffix not in text.PARSERS:
         raise mistakes.fatal(
@@ -49,6 +51,9 @@ def read(path: Path) -> Scene:
     unknown: list[Table] = []
     for table in split(data, lines, by_kind, mistakes):
         by_kind.get(table.kind, unknown).append(table)
+    if revise is not None:
+        by_kind["world"] = by_kind["world"] or [Table("world", {}, mistakes)]
+        revise(by_kind)
 
     details = attempt(_only("scene", by_kind, mistakes), about)
     world = attempt(_only("world", by_kind, mistakes), World) or World()

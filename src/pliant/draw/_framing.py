@@ -28,9 +28,9 @@ def falls_up(world: World) -> bool:
     return bool(y < -abs(x))
 
 
-def fit(world: World, steps: int) -> View:
+def fit(world: World, steps: int, *, bounded: bool = True) -> View:
     """The bounds, or else a view that holds all that is drawn in the next steps."""
-    if world.bounds is not None:
+    if bounded and world.bounds is not None:
         return world.bounds
     trial, seen, overhang = world.copy(), [], 0.0
     for step in range(steps + 1):

@@ -1,0 +1,39 @@
+"""A world as an array of pixels."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pliant._world.style import Color
+from pliant._world.world import World
+from pliant.draw._camera import Camera
+from pliant.draw._canvas import Pixels, paint
+from pliant.draw._picture import backdrop, shapes
+
+CLEAR: Color = (0, 0, 0, 0)
+
+
+def packed(color: Color) -> int:
+    return int.from_bytes(bytes(color), "little")
+
+
+def shoot(world: World, camera: Camera, size: tuple[int, int], background: Color) -> Pixels:
+    pixels = np.empty(size[::-1], np.uint32)
+    for color, (left, top, right, bottom) in backdrop(world, camera, size, background):
+        pixels[top:bottom, left:right] = packed(color)
+    paint(pixels, shapes(world, camera, background))
+    return pixels
+
+
+def channels(pixels: Pixels) -> NDArray[np.uint8]:
+    """`(height, width, 4)`: red, green, blue and alpha, not premultiplied."""
+    return np.ascontiguousarray(pixels)[..., None].view(np.uint8)
+
+
+def image_of(pixels: Pixels) -> Any:
+    """A Pillow image, with alpha only if some of it is not opaque."""
+    from PIL import Image
+
+    image = Image.fromarray(channels(pixels))
+    return image.convert("RGB") if pixels.min() >= 0xFF000000 else image
