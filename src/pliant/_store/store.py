@@ -54,6 +54,12 @@ class Store:
     def planned(self, planned: bool) -> None:
         self.plan = (self.plan or object()) if planned else None
 
+    @property
+    def images(self) -> dict[str, Array]:
+        """The RGBA pixels of its styles' pictures, by digest. Copies share them."""
+        worn = (getattr(style, "image", None) for style in self.styles)
+        return {image.digest: image.pixels for image in worn if image}
+
     def header(self, name: str) -> Array:
         return self.state[name].view(np.int64)
 

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
+from pliant._world.art.images import Image, parse_image
 
 Color: TypeAlias = tuple[int, int, int, int]
 StyleLike: TypeAlias = "Style | Mapping[str, Any] | str | None"
@@ -30,6 +31,8 @@ class Style:
     size: float | None = None  # across a particle or a part, without its edge
     by_mass: bool | None = None  # a particle's area follows its mass; `size` is then for mass 1
     visible: bool | None = None
+    image: Image | None = None  # a picture that a body or an obstacle wears; `color` tints it
+    sampling: str | None = None  # of the picture; by default "nearest" only if it is tiny
 
 
 def parse_color(name: str, value: Any) -> Color:
@@ -59,6 +62,8 @@ _PARSERS: dict[str, Callable[[str, Any], Any]] = {
     "size": partial(check.number, low=0),
     "by_mass": check.flag,
     "visible": check.flag,
+    "image": parse_image,
+    "sampling": partial(check.choice, options=("smooth", "nearest")),
 }
 
 

@@ -11,6 +11,7 @@ from pliant._kernels.layout.canvas import POLYGONS, STROKES, TRIANGLES, Canvas, 
 from pliant._kernels.layout.rows import dtype_of
 from pliant._kernels.loader import entry
 from pliant.draw._shapes import Batch, Polygons, Strokes, Triangles
+from pliant.draw._textures import texels
 
 Pixels: TypeAlias = NDArray[np.uint32]
 Shifts: TypeAlias = tuple[int, int, int]
@@ -36,6 +37,8 @@ def paint(
     for batch in batches:
         if len(batch.points):
             canvas["kind"], arrays = _pack(batch, shifts)
+            if isinstance(batch, Triangles):
+                arrays |= _dress(canvas, batch, shifts)
             for name, array in arrays.items():
                 _lend(canvas, name, array, len(array))
             entry("paint")(canvas.ctypes.data)
@@ -66,6 +69,16 @@ def _pack(batch: Batch, shifts: Shifts) -> tuple[int, dict[str, NDArray[Any]]]:
         "inks": inks,
         "radii": np.full(len(points), batch.radii, float),
     }
+
+
+def _dress(canvas: NDArray[Any], mesh: Triangles, shifts: Shifts) -> dict[str, NDArray[Any]]:
+    if (texture := mesh.texture) is None:
+        return {"texels": np.empty(0, np.uint32)}
+    picture = texels(mesh, texture, shifts)
+    canvas["texture_height"], canvas["texture_width"] = height, width = picture.shape
+    canvas["smooth"], canvas["repeats"] = texture.smooth, texture.repeats
+    places = texture.uvs.real * width + 1j * height * texture.uvs.imag
+    return {"texels": picture.ravel(), "places": places}
 
 
 def _inks(batch: Strokes | Polygons, shifts: Shifts) -> NDArray[Any]:

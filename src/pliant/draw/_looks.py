@@ -14,10 +14,12 @@ COLUMNS: dict[str, Any] = {
     "edge": np.s_[4:8],
     **{
         key: 8 + i
-        for i, key in enumerate(("edge_width", "width", "shape", "size", "by_mass", "visible"))
+        for i, key in enumerate(
+            ("edge_width", "width", "shape", "size", "by_mass", "visible", "image")
+        )
     },
 }
-_UNSET = np.full(14, np.nan)
+_UNSET = np.full(15, np.nan)
 
 
 class Looks:
@@ -84,6 +86,7 @@ def wardrobe_of(store: Store) -> Wardrobe:
 def _as_row(style: Style | None) -> Floats:
     row = _UNSET.copy()
     for key, value in vars(style or Style()).items():
-        if value is not None:
-            row[COLUMNS[key]] = SHAPES.index(value) if key == "shape" else value
+        if value is not None and key in COLUMNS:
+            value = SHAPES.index(value) if key == "shape" else value
+            row[COLUMNS[key]] = 1 if key == "image" else value
     return row

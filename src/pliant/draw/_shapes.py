@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from pliant._world.art.images import Image
 from pliant._world.check import Floats, Ints
 
 Plane: TypeAlias = NDArray[np.complex128]
@@ -47,12 +48,23 @@ class Polygons:
 
 
 @dataclass(frozen=True)
+class Texture:
+    """A picture laid on a mesh. Beyond it its edge goes on, unless it `repeats` along u."""
+
+    image: Image
+    uvs: Plane  # for each point: 0 is the picture's top left corner, and 1 + 1j its bottom right
+    smooth: bool = True  # or else by the nearest pixel
+    repeats: bool = False
+
+
+@dataclass(frozen=True)
 class Triangles:
-    """A mesh with a colour at each point."""
+    """A mesh with a colour at each point, which multiplies its texture if it has one."""
 
     points: Plane
     colors: Floats
     corners: Ints  # (m, 3)
+    texture: Texture | None = None
 
 
 Batch: TypeAlias = Strokes | Polygons | Triangles

@@ -35,4 +35,10 @@ class Canvas(Row):
     points: Rows[Vec]
     radii: Rows[float]  # of a stroke at each point
     colors: Rows[Long]  # of triangles at each point
+    texels: Rows[int]  # premultiplied pixels, which `colors` multiply; none for plain triangles
+    places: Rows[Vec]  # of each point among the texels
+    texture_width: int
+    texture_height: int
+    smooth: bool
+    repeats: bool
     indices: Rows[Long]  # past each ring's last point, or the corners of each triangle

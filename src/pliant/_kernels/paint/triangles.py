@@ -1,4 +1,4 @@
-"""Triangles with a colour at each corner (Gouraud shading).
+"""Triangles with a colour at each corner (Gouraud shading), and perhaps a picture.
 
 A pixel belongs to the triangle that holds its centre, so a mesh has no seams. Its border is
 therefore jagged, and is meant to be smoothed by a stroke.
@@ -7,7 +7,8 @@ therefore jagged, and is meant to be smoothed by a stroke.
 from pliant._kernels.lang import inline, kernel
 from pliant._kernels.layout.canvas import Canvas
 from pliant._kernels.maths import cross
-from pliant._kernels.paint.pixels import FULL, averaged, lay, within
+from pliant._kernels.paint.pixels import CHANNELS, FULL, averaged, lay, within
+from pliant._kernels.paint.textures import texel_at, tinted
 
 
 @inline
@@ -23,6 +24,13 @@ def paint_triangle(c: Canvas, i: int, j: int, k: int) -> None:
     per_area = FULL / cross(upper, whole)
     upper_slope, lower_slope, slope = upper.x / upper.y, lower.x / lower.y, whole.x / whole.y
     first, second, third = c.colors[i], c.colors[j], c.colors[k]
+    textured, white = len(c.texels) > 0, first & second & third == CHANNELS
+    origin = across = down = top
+    if textured:
+        origin = c.places[i]
+        to_middle, to_bottom = c.places[j] - origin, c.places[k] - origin
+        across = (to_middle * whole.y - to_bottom * upper.y) * (per_area / FULL)
+        down = (to_bottom * upper.x - to_middle * whole.x) * (per_area / FULL)
     for y in range(within(top.y + 0.5, c.height), within(bottom.y + 0.5, c.height)):
         dy, past = y + 0.5 - top.y, y + 0.5 - middle.y
         one = top.x + dy * slope
@@ -30,9 +38,13 @@ def paint_triangle(c: Canvas, i: int, j: int, k: int) -> None:
         left, right = min(one, other) + 0.5, max(one, other) + 0.5
         for x in range(within(left, c.width), within(right, c.width)):
             dx = x + 0.5 - top.x
-            v = within((dx * whole.y - dy * whole.x) * per_area + 0.5, FULL)
-            w = within((upper.x * dy - upper.y * dx) * per_area + 0.5, FULL - v)
-            lay(c, y * c.pitch + x, averaged(first * (FULL - v - w) + second * v + third * w))
+            color = texel_at(c, origin + across * dx + down * dy) if textured else CHANNELS
+            if not white:
+                v = within((dx * whole.y - dy * whole.x) * per_area + 0.5, FULL)
+                w = within((upper.x * dy - upper.y * dx) * per_area + 0.5, FULL - v)
+                blend = averaged(first * (FULL - v - w) + second * v + third * w)
+                color = tinted(color, blend) if textured else blend
+            lay(c, y * c.pitch + x, color)
 
 
 @kernel

@@ -10,8 +10,10 @@ from pliant._scene.snapshot import archive, things
 from pliant._scene.snapshot.contents import Contents, parse_contents
 from pliant._store.invariants import verify
 from pliant._store.store import Store
+from pliant._world import check
+from pliant._world.art.images import Image
 from pliant._world.files import replacing
-from pliant._world.style import parse_style
+from pliant._world.style import Style, parse_style
 from pliant._world.world import World
 
 EXTENSION = ".pliant"
@@ -41,22 +43,30 @@ def write(world: World, path: Path) -> None:
 
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None}
+    given = {key: value for key, value in values.items() if value is not None}
+    return given | ({"image": given["image"].digest} if "image" in given else {})
+
+
+def _style(values: dict[str, Any] | None, images: dict[str, Image]) -> Style | None:
+    """Its image is one in the snapshot, and never a file."""
+    if values and "image" in values:
+        values = values | {"image": images[check.choice("style.image", values["image"], images)]}
+    return parse_style(values)
 
 
 def read(path: Path) -> World:
     losses: list[str] = []
     try:
-        store, data = archive.unpack(path)
-        world = _revive(store, parse_contents(data), losses)
+        store, data, images = archive.unpack(path)
+        world = _revive(store, parse_contents(data), images, losses)
     except PliantError as error:
         raise SceneError(f"{path}: {error}") from None
     warn(f"{str(path)!r} is loaded without", losses)
     return world
 
 
-def _revive(store: Store, contents: Contents, losses: list[str]) -> World:
-    store.adopt_styles([None, *map(parse_style, contents.styles[1:])])
+def _revive(store: Store, contents: Contents, images: dict[str, Image], losses: list[str]) -> World:
+    store.adopt_styles([None, *(_style(values, images) for values in contents.styles[1:])])
     store.names = {name: (table, ids) for name, table, ids in contents.names}
     store.notes = dict(contents.notes)
     verify(store)

@@ -5,10 +5,10 @@ import zipfile
 import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Annotated, Any, BinaryIO
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from pliant._errors import BadValueError, PliantError
 from pliant._kernels.layout.rows import dtype_of
@@ -17,6 +17,7 @@ from pliant._scene.snapshot.contents import Id, validated
 from pliant._store.digest import little_endian
 from pliant._store.store import ROW_TYPES, THINGS, Store, columns_of
 from pliant._store.table import Array
+from pliant._world.art.images import LONGEST_KEPT, Image, image_of
 
 FORMAT = 1
 INDEX = "world.json"
@@ -34,6 +35,9 @@ _TYPES = {"<f8": (), "<i4": (), "<i8": (), "|b1": (), "2<f8": (2,)}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
 
 
+_Side = Annotated[Id, Field(ge=1, le=LONGEST_KEPT)]
+
+
 class _Table(BaseModel):
     rows: Id
     columns: dict[str, str]
@@ -41,6 +45,7 @@ class _Table(BaseModel):
 
 class _Index(BaseModel):
     tables: dict[str, _Table]
+    images: dict[str, tuple[_Side, _Side]] = {}  # heights and widths
     contents: dict[str, Any]
 
 
@@ -78,7 +83,13 @@ def pack(file: BinaryIO, store: Store, contents: dict[str, Any], styles: Array) 
             tables[table] = {"rows": len(rows), "columns": types}
             for name, column in columns.items():
                 put(f"{table}/{name}", little_endian(column))
-        index = json.dumps({"format": FORMAT, "tables": tables, "contents": contents}).encode()
+        worn = {style.get("image") for style in contents["styles"] if style}
+        images = {digest: pixels for digest, pixels in store.images.items() if digest in worn}
+        for digest in sorted(images):
+            put(f"images/{digest}", images[digest].tobytes())
+        sizes = {digest: images[digest].shape[:2] for digest in sorted(images)}
+        listing = {"format": FORMAT, "tables": tables, "images": sizes, "contents": contents}
+        index = json.dumps(listing).encode()
         _check_index_size(len(index))
         put(INDEX, index)
 
@@ -92,8 +103,8 @@ def _check_index_size(size: int) -> None:
         raise BadValueError(f"its names and notes are over the limit of {MOST_BYTES >> 20} MB")
 
 
-def unpack(path: Path) -> tuple[Store, dict[str, Any]]:
-    """A store that has yet to be verified, and the contents."""
+def unpack(path: Path) -> tuple[Store, dict[str, Any], dict[str, Image]]:
+    """A store that has yet to be verified, the contents, and the images by digest."""
     try:
         with path.open("rb") as file:
             if file.read(2) != b"PK":
@@ -104,6 +115,7 @@ def unpack(path: Path) -> tuple[Store, dict[str, Any]]:
                     columns = {
                         name: _read_table(archive, name, t) for name, t in index.tables.items()
                     }
+                    images = {key: _read_image(archive, key, *n) for key, n in index.images.items()}
             except PliantError:
                 raise
             except (*_DAMAGE, OSError) as error:
@@ -112,7 +124,7 @@ def unpack(path: Path) -> tuple[Store, dict[str, Any]]:
         raise BadValueError(f"cannot be read: {error.strerror}") from None
     for older in range(version, FORMAT):
         MIGRATIONS[older](columns, index.contents)
-    return _fill(columns), index.contents
+    return _fill(columns), index.contents, images
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
@@ -161,6 +173,11 @@ def _read_table(archive: zipfile.ZipFile, table: str, layout: _Table) -> dict[st
             np.frombuffer(data, np.uint8) != 0 if kind == "|b1" else np.frombuffer(data, dtype)
         )
     return columns
+
+
+def _read_image(archive: zipfile.ZipFile, digest: str, height: int, width: int) -> Image:
+    pixels = np.frombuffer(_read(archive, _member(archive, f"images/{digest}")), np.uint8)
+    return image_of(pixels.reshape(height, width, 4))
 
 
 def _fill(tables: Columns) -> Store:

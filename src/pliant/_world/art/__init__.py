@@ -1,0 +1,1 @@
+"""Pictures and drawings from files: their pixels, and the shapes in them."""
