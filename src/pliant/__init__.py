@@ -6,7 +6,11 @@ from pliant._bodies.cloth import Cloth
 from pliant._bodies.jelly import Jelly
 from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
+from pliant._creatures.creature import Creature
 from pliant._creatures.follower import Follower, Part
+from pliant._creatures.leg import Leg
+from pliant._creatures.reach import reach
+from pliant._creatures.streamer import Streamer
 from pliant._errors import PliantError
 from pliant._export import render
 from pliant._scene import load
@@ -32,6 +36,7 @@ __all__ = [
     "Blob",
     "Body",
     "Cloth",
+    "Creature",
     "Cue",
     "Event",
     "Follower",
@@ -40,6 +45,7 @@ __all__ = [
     "Hinge",
     "Hit",
     "Jelly",
+    "Leg",
     "Link",
     "Links",
     "Motion",
@@ -52,10 +58,12 @@ __all__ = [
     "Rope",
     "Shape",
     "Snapshot",
+    "Streamer",
     "Triangles",
     "Wind",
     "World",
     "draw",
     "load",
+    "reach",
     "render",
 ]

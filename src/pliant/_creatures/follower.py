@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pliant._creatures import pursuit
 from pliant._errors import BadValueError
 from pliant._kernels.layout.rows import NONE
 from pliant._world import check
@@ -92,7 +93,7 @@ class Follower(Handle, table="followers"):
         ease: float = 0.1,
         offset: float = 5,
         dead_zone: float = 10,
-        target: Point | None = None,
+        target: Point | Handle | None = None,
         path: Points | None = None,
         period: float = 8,
         name: str | None = None,
@@ -170,13 +171,19 @@ class Follower(Handle, table="followers"):
 
     @property
     def target(self) -> Floats:
-        """The point that it goes for. Setting it ends any path."""
+        """The point that it goes for. Set it to a point, or to a thing to chase; it ends a path."""
         return check.frozen(self._record["target"])
 
     @target.setter
-    def target(self, target: Point) -> None:
+    def target(self, target: Point | Handle) -> None:
+        place = pursuit.aim(self._scope, "follower", self._row, target, self)
         record = self._record
-        record["target"], record["period"] = check.point("target", target), 0
+        record["target"], record["period"] = place, 0
+
+    def _beckon(self, point: Point) -> None:
+        """Come to the playground's pointer, unless it is chasing something."""
+        if not len(pursuit.pursuits_of(self._scope, "follower", self._row, fleeing=False)):
+            self.target = point
 
     def follow_path(self, path: Points, *, period: float = 8) -> None:
         """Send the target round a smooth loop through the points, once every `period` seconds."""
@@ -184,6 +191,7 @@ class Follower(Handle, table="followers"):
         if not len(points):
             raise BadValueError("path must have at least one point")
         store = self._scope.store
+        pursuit.stop_chasing(self._scope, "follower", self._row)
         self._scope.remove("waypoints", store["waypoints"]["owner"] == self._row)
         store.add("waypoints", len(points), owner=self._row, position=points)
         self._record["period"] = period

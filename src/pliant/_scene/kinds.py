@@ -8,7 +8,9 @@ from pliant._bodies.cloth import Cloth
 from pliant._bodies.jelly import Jelly
 from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
+from pliant._creatures.creature import Creature
 from pliant._creatures.follower import Follower
+from pliant._creatures.streamer import Streamer
 from pliant._world.body import Body
 from pliant._world.check import Point, instance
 from pliant._world.particles import Particle
@@ -38,6 +40,8 @@ KINDS: dict[str, Callable[..., Any]] = {
     "rigid": Rigid,
     "box": Rigid.box,
     "wheel": Rigid.wheel,
+    "creature": Creature,
+    "streamer": Streamer,
     "obstacle": World.add_obstacle,
     "hinge": World.add_hinge,
     "point": point,

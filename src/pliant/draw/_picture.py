@@ -7,6 +7,7 @@ from pliant._world.style import Color
 from pliant._world.world import World
 from pliant.draw import _palette as palette
 from pliant.draw._camera import Camera
+from pliant.draw._creatures import creatures
 from pliant.draw._followers import followers
 from pliant.draw._links import links
 from pliant.draw._obstacles import obstacles
@@ -15,8 +16,20 @@ from pliant.draw._particles import grabs, hinges, particles
 from pliant.draw._shapes import Batch
 from pliant.draw._sheets import surfaces
 from pliant.draw._sitting import Sitting
+from pliant.draw._streamers import streamers
 
-LAYERS = (obstacles, surfaces, links, outlines, particles, hinges, followers, grabs)
+LAYERS = (
+    obstacles,
+    surfaces,
+    links,
+    outlines,
+    particles,
+    hinges,
+    streamers,
+    creatures,
+    followers,
+    grabs,
+)
 
 
 def shapes(world: World, camera: Camera, background: Color | None = None) -> list[Batch]:

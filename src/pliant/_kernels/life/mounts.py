@@ -4,13 +4,17 @@ from math import floor, pi
 
 from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.life import Mount
-from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.life.spine import facing
 from pliant._kernels.maths import direction, dot, norm, perp, split, turn
 
 RIPPLES = 1.3
 """Along a fluttering rope."""
+SUPPLENESS = 24.0
+"""The angular frequency with which a kink straightens."""
+FLAP = 8.0
+"""The sideways acceleration of a full flutter, in speeds squared over the length."""
 
 
 @inline
@@ -48,6 +52,25 @@ def carry_mounts(s: State) -> None:
         mount.move, mount.jumps, root.target = place - root.position, False, place
         mount.phase += RIPPLES * 0.8 * norm(mount.move) / mount.length + 0.3 * s.settings.dt
         mount.phase -= floor(mount.phase)
+    for i in range(len(s.tufts)):
+        shift, p = s.mounts[s.tufts[i].mount].shift, s.particles[s.tufts[i].particle]
+        if dot(shift, shift) > 0.0 and not s.tufts[i].loose:
+            p.position, p.previous = p.position + shift, p.previous + shift
+            p.target, p.fresh = p.position, True
+
+
+@inline
+def _unkink(s: State, i: int) -> Vec:
+    """A pull toward the middle of its neighbours, or a rope that is pushed would crumple."""
+    tuft, dt = s.tufts[i], s.settings.dt
+    if i + 1 == len(s.tufts) or s.tufts[i + 1].mount != tuft.mount or s.tufts[i + 1].loose:
+        return vec(0.0, 0.0)
+    before, p = s.particles[tuft.particle - 1], s.particles[tuft.particle]
+    after = s.particles[s.tufts[i + 1].particle]
+    bow = (before.position + after.position) * 0.5 - p.position
+    bowing = (before.velocity + after.velocity) * 0.5 - p.velocity
+    rate = SUPPLENESS / (1.0 + 2.0 * SUPPLENESS * dt)
+    return (bow * rate + bowing) * rate
 
 
 @kernel
@@ -57,9 +80,6 @@ def blow_tufts(s: State) -> None:
     for i in range(len(s.tufts)):
         tuft = s.tufts[i]
         mount, p = s.mounts[tuft.mount], s.particles[tuft.particle]
-        if dot(mount.shift, mount.shift) > 0.0 and not tuft.loose:
-            p.position, p.previous = p.position + mount.shift, p.previous + mount.shift
-            p.target, p.fresh = p.position, True
         root, carried = s.particles[mount.root].position, mount.move / dt
         pose = root + turn(mount.way, mount.facing) * (tuft.along * mount.length)
         # Stiffest at the root, and implicit, so that no strength of it overshoots.
@@ -68,9 +88,10 @@ def blow_tufts(s: State) -> None:
         push = (push - p.velocity * mount.drag) / (
             1.0 + (mount.drag + rate + rate * rate * dt) * dt
         )
+        push += _unkink(s, i)
         if mount.flutter > 0.0 and not tuft.loose:
             ripple = direction(2.0 * pi * (mount.phase - RIPPLES * tuft.along)).y
             gust = dot(carried, carried) / mount.length
             gust = min(gust, 0.02 * mount.length / (dt * dt))
-            push += perp(split(p.position - root)[0]) * (mount.flutter * 8.0 * gust * ripple)
+            push += perp(split(p.position - root)[0]) * (mount.flutter * FLAP * gust * ripple)
         p.banked_force += (push - s.settings.gravity * (1.0 - mount.weight)) * p.mass

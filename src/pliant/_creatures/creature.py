@@ -1,0 +1,297 @@
+"""Animals that are animated wholly by code."""
+
+import cmath
+import zlib
+from collections.abc import Mapping
+from math import hypot
+from typing import Any
+
+import numpy as np
+
+from pliant._creatures import anatomy, pursuit, skeleton
+from pliant._creatures.build import DUTIES, build_of
+from pliant._creatures.figure import as_plane, as_points, silhouette
+from pliant._creatures.leg import Leg
+from pliant._creatures.streamer import Streamer
+from pliant._errors import BadValueError
+from pliant._kernels.layout.life import PATROL, ROAM, SEEK
+from pliant._kernels.layout.rows import NONE
+from pliant._world import check
+from pliant._world.body import Body, rows_of, scope_of
+from pliant._world.check import Floats, Ints, Point, Points
+from pliant._world.geometry import signed_area
+from pliant._world.handle import Handle
+from pliant._world.style import StyleLike
+from pliant._world.world import World
+
+LEASH = 3.0
+"""In sizes: how far a creature wanders in a world with no bounds."""
+WARINESS = 2.0
+"""In sizes: the distance within which it flees, by default."""
+ATTENTION = 2.0
+"""Seconds for which the playground's pointer holds its interest."""
+_AS_GIVEN = ("turn_rate", "agility", "grip", "beat", "pulse", "poise", "pauses")
+_LENGTHS = ("speed", "turn_radius", "stride", "spacing")
+
+
+def _pixel(world: World) -> float:
+    """A preset's size is in pixels. This is the length of one, in a world of smaller units."""
+    if world.bounds is not None:
+        diagonal = hypot(world.bounds[2] - world.bounds[0], world.bounds[3] - world.bounds[1])
+        return diagonal / 1000 if diagonal < 300 else 1.0
+    gravity = hypot(*world.gravity)
+    return gravity / 980 if 0 < gravity < 50 else 1.0
+
+
+class Creature(Body):
+    """An animal seen from above, which steers itself. Until it has a target or a path, it wanders.
+
+    `preset` is the name of one of `Creature.presets()`, or a table of keys like theirs. `size` is
+    the length of its spine, `speed` its top speed, and `turn_rate` is in radians a second. Those
+    with the same `flock` keep together. `seed` chooses its wandering.
+
+    >>> world = World()
+    >>> lizard = Creature(world, (0, 0), size=100, target=(300, 200))
+    >>> world.step(600)
+    >>> lizard.spine[0].round().tolist(), [leg.planted for leg in lizard.legs]
+    ([300.0, 200.0], [True, True, True, True])
+    """
+
+    def __init__(
+        self,
+        world: World,
+        position: Point,
+        *,
+        preset: str | Mapping[str, Any] = "lizard",
+        size: float | None = None,
+        heading: float | None = None,
+        speed: float | None = None,
+        turn_rate: float | None = None,
+        target: Point | Handle | None = None,
+        path: Points | None = None,
+        flee: Point | Handle | None = None,
+        flock: str | None = None,
+        seed: int | None = None,
+        mass: float = 1,
+        friction: float | None = None,
+        restitution: float = 0,
+        layer: int = 1,
+        mask: int = -1,
+        name: str | None = None,
+        style: StyleLike = None,
+    ) -> None:
+        scope, text = scope_of(world), anatomy.text_of("creature", preset)
+        kind, head = anatomy.anatomy_of(text), complex(*check.point("position", position))
+        size = check.number(
+            "size", kind.size * _pixel(world) if size is None else size, positive=True
+        )
+        mass = check.number("mass", mass, positive=True)
+        if target is not None and path is not None:
+            raise BadValueError("give a target or a path, not both")
+        guide, shown = skeleton.first_pose(text, kind.segments, size)
+        if heading is None:
+            heading = skeleton.roomy_heading(world, head, guide)
+        way = cmath.rect(1, check.number("heading", heading))
+        columns = {key: getattr(kind, key) for key in _AS_GIVEN}
+        columns |= {key: getattr(kind, key) * size for key in _LENGTHS}
+        number = len(scope.store["creatures"])
+        columns["seed"] = number if seed is None else check.whole("seed", seed, 0, 2**31)
+        columns |= {"duty": kind.duty or DUTIES[kind.gait], "heading": as_points(way)}
+        with scope.making(self, "bodies", name, style, meets_itself=False, steered=True):
+            self._notes["preset"] = text
+            scope.store.add("creatures", 1, body=self._row, scale=size, **columns)
+            with self._adding():
+                pins = skeleton.add_joints(
+                    self, head + shown * way, np.zeros(0, np.intp), mass=mass / len(shown),
+                    friction=friction, restitution=restitution, layer=layer, mask=mask,
+                )  # fmt: skip
+            skeleton.add_rows(self, pins, head + guide * way, head + shown * way)
+            self._roam(as_points(head), None)
+            self.flock = flock
+            if speed is not None:
+                self.speed = speed
+            if turn_rate is not None:
+                self.turn_rate = turn_rate
+            if target is not None:
+                self.target = target
+            if path is not None:
+                self.follow_path(path)
+            if flee is not None:
+                self._flee("flee", flee, None)
+            build = build_of(text, kind.segments)[0]
+            skeleton.add_ropes(self, build, pins, mass, layer=layer, mask=mask)
+
+    @staticmethod
+    def presets() -> dict[str, dict[str, Any]]:
+        """A copy of each built-in preset, to read, or to change and pass as `preset`."""
+        return anatomy.presets("creature")
+
+    @property
+    def _index(self) -> int:
+        return int(np.searchsorted(self._scope.store["creatures"]["body"], self._row))
+
+    @property
+    def _mind(self) -> Any:
+        return self._scope.store["creatures"].rows[self._index]
+
+    @property
+    def _anatomy(self) -> anatomy.Anatomy:
+        return anatomy.anatomy_of(self._notes["preset"])
+
+    def _rows_in(self, table: str) -> Ints:
+        return rows_of(self._scope, table, self._index, "owner", "creatures")
+
+    def _torn(self) -> None:
+        """A knife does it no harm."""
+        self._scope.store["links"]["broken"][self._part_rows("links")] = False
+
+    def _speed_up(self, change: Floats) -> None:
+        self._mind["drift"] += np.reshape(change, (-1, 2)).mean(axis=0)
+
+    def apply_impulse(self, impulse: Point, *, at: Point | None = None) -> None:
+        """Knock it aside. It skids to a stop, and goes on its way."""
+        self._speed_up(check.point("impulse", impulse) / self.mass)
+
+    @property
+    def spine(self) -> Floats:
+        """`(n, 2)`: its joints, from the head to the tail."""
+        return self.positions
+
+    @property
+    def outline(self) -> Floats:
+        """`(k, 2)`: a smooth ring round its body, without legs or fins. It never crosses itself."""
+        return check.frozen(silhouette(as_plane(self.spine), self._members["radius"]))
+
+    @property
+    def area(self) -> float:
+        """The area inside its outline."""
+        return signed_area(self.outline)
+
+    @property
+    def legs(self) -> list[Leg]:
+        """In pairs, in the preset's order."""
+        return [Leg(self, number) for number in range(len(self._rows_in("legs")))]
+
+    @property
+    def ropes(self) -> list[Streamer]:
+        """The tails, tentacles and antennae that it carries. They go when it is removed."""
+        mounts = self._scope.store["mounts"]
+        rows = mounts["rope"][mounts["creature"] == self._index]
+        return [self._scope.handle("bodies", row) for row in rows]
+
+    @property
+    def size(self) -> float:
+        """The length of its spine."""
+        return float(self._scope.store["vertebrae"]["bone"][self._rows_in("vertebrae")[1:]].sum())
+
+    @property
+    def segments(self) -> int:
+        """The number of bones in its spine. Set it to grow or shrink, even on the move."""
+        return len(self._rows_in("vertebrae")) - 1
+
+    @segments.setter
+    def segments(self, segments: int) -> None:
+        if (
+            segments := check.whole("segments", segments, 1, anatomy.MOST_SEGMENTS)
+        ) != self.segments:
+            skeleton.resize(self, segments)
+
+    @property
+    def heading(self) -> float:
+        """The way that it is steering."""
+        return cmath.phase(complex(*self._mind["heading"]))
+
+    @property
+    def speed(self) -> float:
+        """Its top speed."""
+        return float(self._mind["speed"])
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._mind["speed"] = check.number("speed", speed, 0)
+
+    @property
+    def turn_rate(self) -> float:
+        """The fastest that it turns, in radians a second."""
+        return float(self._mind["turn_rate"])
+
+    @turn_rate.setter
+    def turn_rate(self, turn_rate: float) -> None:
+        self._mind["turn_rate"] = check.number("turn_rate", turn_rate, positive=True)
+
+    @property
+    def flock(self) -> str | None:
+        """The name of its flock. A flock mills round a target, and does not stop on it."""
+        return self._notes.get("flock")
+
+    @flock.setter
+    def flock(self, flock: str | None) -> None:
+        if flock is None:
+            self._mind["flock"] = NONE
+        else:
+            self._mind["flock"] = zlib.crc32(check.instance("flock", flock, str).encode()) >> 1
+        self._notes["flock"] = flock
+
+    @property
+    def target(self) -> Floats:
+        """The point that it goes for. Set it to a point, or to a particle or a body to chase."""
+        return check.frozen(self._mind["target"])
+
+    @target.setter
+    def target(self, target: Point | Handle) -> None:
+        place = pursuit.aim(self._scope, "creature", self._index, target, self)
+        mind = self._mind
+        mind["target"], mind["mode"] = place, SEEK
+
+    def _beckon(self, point: Point) -> None:
+        """Come to the playground's pointer, and go back to roaming once it keeps still."""
+        if not len(pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=False)):
+            self._mind["target"], self._mind["lure"] = point, ATTENTION
+
+    def wander(self, around: Point | None = None, *, radius: float | None = None) -> None:
+        """Roam within about `radius` of a point: by default the bounds, or near where it is."""
+        home = self.spine[0] if around is None else check.point("around", around)
+        if radius is not None:
+            radius = check.number("radius", radius, positive=True)
+        self._roam(home, radius or (None if around is None else LEASH * self._mind["scale"]))
+
+    def _roam(self, home: Floats, radius: float | None) -> None:
+        pursuit.stop_chasing(self._scope, "creature", self._index)
+        mind = self._mind
+        leash = radius or (0 if self.world.bounds else LEASH * mind["scale"])
+        mind["mode"], mind["home"], mind["target"], mind["leash"] = ROAM, home, home, leash
+
+    def follow_path(self, path: Points, *, loop: bool = True) -> None:
+        """Go by each point in turn: for ever, or else to stop on the last."""
+        points, loop = check.points("path", path), check.flag("loop", loop)
+        if not len(points):
+            raise BadValueError("path must have at least one point")
+        self.target, store = points[0], self._scope.store
+        self._scope.remove("route_points", store["route_points"]["owner"] == self._index)
+        store.add("route_points", len(points), owner=self._index, position=points)
+        mind = self._mind
+        mind["mode"], mind["waypoint"], mind["loops"] = PATROL, 0, loop and len(points) > 1
+
+    def flee(self, threat: Point | Handle | None, *, within: float | None = None) -> None:
+        """Run from a point or a thing whenever it is `within` reach. None ends all its fears."""
+        if threat is None:
+            rows = pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=True)
+            self._scope.remove("pursuits", rows)
+        else:
+            self._flee("threat", threat, within)
+
+    def _flee(self, name: str, threat: Point | Handle, within: float | None) -> None:
+        """It fears any number of things, but only one fixed point: the latest."""
+        if threat is self:
+            raise BadValueError(f"{name} is {self!r}, which cannot flee itself")
+        within = WARINESS * self._mind["scale"] if within is None else within
+        columns = {"fear": check.number("within", within, positive=True)}
+        columns |= pursuit.locate(self._scope, name, threat)
+        table = self._scope.store["pursuits"]
+        rows = pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=True)
+        for column in ("particle", "body", "part"):
+            rows = rows[table[column][rows] == columns.get(column, NONE)]
+        if len(rows):
+            table["fear"][rows], table["point"][rows] = columns["fear"], columns["point"]
+        else:
+            self._scope.store.add("pursuits", 1, creature=self._index, **columns)

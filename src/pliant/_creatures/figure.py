@@ -1,0 +1,78 @@
+"""The geometry of bodies and legs, for many at once. A point is a complex number."""
+
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pliant._world.check import Floats
+
+Plane: TypeAlias = NDArray[np.complex128]
+
+CAP = np.exp(1j * np.pi * np.array([-0.3, -0.1, 0.1, 0.3])) * 1.04
+"""Round an end. It is a little large, since smoothing draws it in."""
+
+
+def as_plane(points: Any) -> Plane:
+    return np.ascontiguousarray(points, float).view(complex)[..., 0]
+
+
+def as_points(plane: Any) -> Floats:
+    return np.stack([np.real(plane), np.imag(plane)], axis=-1)
+
+
+def unit(vectors: Any) -> Plane:
+    return (vectors + 1e-150) / abs(vectors + 1e-150)  # type: ignore[no-any-return]
+
+
+def forwards(spines: Plane) -> Plane:
+    """The way toward the first point, at each point along the last axis."""
+    index = np.arange(spines.shape[-1])
+    return unit(
+        spines[..., np.maximum(index - 1, 0)] - spines[..., np.minimum(index + 1, index[-1])]
+    )
+
+
+def ribbon(spines: Plane, radii: Any, *, blunt: bool = False) -> Plane:
+    """A ring round each line, from +x toward +y, with round ends or else a flat last one."""
+    arms = forwards(spines) * radii
+    nose, tail = spines[..., :1] + arms[..., :1] * CAP, spines[..., -1:] - arms[..., -1:] * CAP
+    right, left = spines + 1j * arms, (spines - 1j * arms)[..., ::-1]
+    if blunt:
+        tail = np.concatenate([right[..., -1:], left[..., :1]], axis=-1)
+    return np.concatenate([nose, right, tail, left], axis=-1)
+
+
+@cache
+def _neighbours(count: int) -> tuple[Any, Any]:
+    index = np.arange(2 * count)
+    return index // 2, (index // 2 + index % 2 * 2 - 1) % count
+
+
+def rounded(rings: Plane, rounds: int) -> Plane:
+    """Chaikin's corner cutting, which never overshoots, and so makes no new fold."""
+    for _ in range(rounds):
+        near, far = _neighbours(rings.shape[-1])
+        rings = 0.75 * rings[..., near] + 0.25 * rings[..., far]
+    return rings
+
+
+def knees(hips: Plane, feet: Plane, upper: Any, lower: Any, sign: Any) -> Plane:
+    """By the law of cosines. `sign` is that of the turn at the knee, so a knee cannot flip."""
+    span = np.clip(abs(feet - hips), abs(upper - lower) + 1e-12 * upper, upper + lower)
+    along = (span + (upper - lower) * (upper + lower) / span) / 2
+    aside = np.sqrt(np.maximum(upper**2 - along**2, 0))
+    return hips + unit(feet - hips) * (along - 1j * sign * aside)  # type: ignore[no-any-return]
+
+
+def silhouette(spine: Plane, radii: Floats) -> Floats:
+    """The outline of one body. Where it lies across itself, only the outer boundary counts."""
+    import shapely
+
+    ring = as_points(rounded(ribbon(spine, radii), 2))
+    if shapely.LinearRing(ring).is_simple:
+        return ring
+    whole = shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
+    outer = max(shapely.get_parts(whole), key=lambda part: part.area).exterior
+    return shapely.get_coordinates(outer)[:-1][:: 1 if outer.is_ccw else -1]

@@ -1,0 +1,71 @@
+"""Shapes for many like things at once, painted thing by thing, so that they overlap whole."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from pliant._world.check import Floats
+from pliant.draw import _palette as palette
+from pliant.draw._shapes import Batch, Paint, Plane, Polygons, every
+
+_CLEAR = np.zeros(4)
+
+
+def shaded(colors: Any, shade: float, opacity: float) -> Floats:
+    toward = palette.lighter if shade > 0 else palette.darker
+    return palette.faded(toward(colors, abs(shade)), opacity)
+
+
+def tinted(part: Any, colors: Floats) -> Floats:
+    """A part's colour on each of the creatures that have these."""
+    own = (
+        colors
+        if part.color is None
+        else np.array(part.color) * (colors[:, 3:] / 255) ** (0, 0, 0, 1)
+    )
+    return shaded(own, part.shade, part.opacity)
+
+
+class Collage:
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._rings: list[Plane] = []
+        self._paints: list[tuple[Any, ...]] = []
+
+    def add(
+        self, rings: Plane, fill: Floats, width: Any = 0.0, edge: Any = None, shade: float = 0.55
+    ) -> None:
+        """`(things, repeats, points)`, with a colour for each thing, and an edge a shade darker."""
+        edge = palette.darker(fill, shade) if edge is None else edge
+        self._keep(rings, fill[:, None], edge[:, None], width, _CLEAR, 0j, 0.0)
+
+    def add_glow(self, rings: Plane, color: Floats) -> None:
+        spots = rings.mean(axis=-1)
+        reach = abs(rings - spots[..., None]).min(axis=-1)
+        self._keep(rings, _CLEAR, _CLEAR, 0.0, color[:, None], spots, reach)
+
+    def _keep(self, rings: Plane, *paint: Any) -> None:
+        self._rings.append(rings)
+        self._paints.append(paint)
+
+    def batches(self) -> Iterator[Batch]:
+        if not self._rings:
+            return
+        repeats = [rings.shape[1] for rings in self._rings]
+        ends = np.cumsum(repeats)
+        shape = (self._count, int(ends[-1]))
+        fill, edge, light = np.empty((3, *shape, 4))
+        width, spot, reach = np.empty(shape), np.empty(shape, complex), np.empty(shape)
+        for end, repeat, paint in zip(ends, repeats, self._paints, strict=True):
+            for column, value in zip((fill, edge, width, light, spot, reach), paint, strict=True):
+                column[:, end - repeat : end] = value
+        points = np.hstack([rings.reshape(self._count, -1) for rings in self._rings])
+        sizes = np.repeat([rings.shape[2] for rings in self._rings], repeats)
+        fill, edge, light = (colors.reshape(-1, 4) for colors in (fill, edge, light))
+        yield Polygons(
+            points.ravel(),
+            np.cumsum(np.tile(sizes, self._count)),
+            every(1, width.size),
+            Paint(fill, edge, width.ravel(), light, spot.ravel(), reach.ravel()),
+        )

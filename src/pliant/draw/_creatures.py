@@ -1,0 +1,193 @@
+"""Creatures, from their presets. Those of one kind are drawn together, each whole in its turn."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pliant._creatures.anatomy import LegPair, Marking
+from pliant._creatures.build import Build, build_of
+from pliant._creatures.fields import sample
+from pliant._creatures.figure import as_plane, forwards, knees, ribbon, rounded, unit
+from pliant._world.body import rows_of
+from pliant._world.check import Floats, Ints
+from pliant._world.scope import Scope
+from pliant.draw import _palette as palette
+from pliant.draw._collage import Collage, tinted
+from pliant.draw._shapes import Batch, Plane
+from pliant.draw._sitting import Sitting
+
+TOE = 1.5
+"""The length of a toe, in widths of the foot."""
+RIPPLE = 0.7
+"""Radians by which each segment's fins flap later than those before."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Creatures of one preset and one length, and their rows, a creature to a row."""
+
+    build: Build
+    creatures: Ints
+    pins: Ints
+    legs: Ints
+
+
+def _kinds(scope: Scope) -> list[Kind]:
+    store, found = scope.store, defaultdict(list)
+    for k, identity in enumerate(store["bodies"]["id"][store["creatures"]["body"]].tolist()):
+        spine, legs = (rows_of(scope, t, k, "owner", "creatures") for t in ("vertebrae", "legs"))
+        pins = store["vertebrae"]["particle"][spine]
+        found[store.notes[identity]["preset"], len(spine) - 1].append((k, pins, legs))
+    return [
+        Kind(build_of(*key)[0], *map(np.array, zip(*members, strict=True)))
+        for key, members in found.items()
+    ]
+
+
+def creature_colors(s: Sitting) -> Floats:
+    """Each creature's: its style's, its preset's, or else one from the palette."""
+    bodies = s.store["creatures"]["body"]
+    colors = s.body_colors[bodies]
+    for kind in s.scope.derived(_kinds):
+        if (color := kind.build.anatomy.color) is not None:
+            colors[kind.creatures] = s.body_looks[bodies[kind.creatures]].get("color", color)
+    return colors
+
+
+def creatures(s: Sitting) -> Iterator[Batch]:
+    if len(s.store["creatures"]):
+        colors = creature_colors(s)
+        for kind in s.scope.derived(_kinds):
+            shown = s.body_looks.visible[s.store["creatures"]["body"][kind.creatures]]
+            if shown.any():
+                some = Kind(kind.build, kind.creatures[shown], kind.pins[shown], kind.legs[shown])
+                yield from _Troop(s, some, colors[some.creatures]).batches()
+
+
+class _Troop:
+    """Arrays have an axis for the creatures, then one for the repeats of a part, then points."""
+
+    def __init__(self, s: Sitting, kind: Kind, colors: Floats) -> None:
+        self.s, self.kind, self.colors = s, kind, colors
+        self.minds = s.store["creatures"].rows[kind.creatures]
+        self.spines, self.radii = s.points[kind.pins], s.radii[kind.pins]
+        self.forwards, self.sizes = forwards(self.spines), self.minds["scale"][:, None] * s.scale
+        self.blend = float(s.store.settings["blend"])
+        last = self.minds["last_cycle"]
+        self.cycles = 2 * np.pi * (last + (self.minds["cycle"] - last) * self.blend)[:, None]
+        self.collage = Collage(len(colors))
+
+    def batches(self) -> Iterator[Batch]:
+        anatomy, first = self.kind.build.anatomy, 0
+        for pair in anatomy.legs:
+            end = first + 2 * len(self.kind.build.joints(pair))
+            self._legs(pair, self.s.store["legs"].rows[self.kind.legs[:, first:end]])
+            first = end
+        for under in (True, False):
+            for part in anatomy.parts:
+                if part.under == under:
+                    (self._stripe if part.shape == "stripe" else self._marking)(part)
+            if under and anatomy.opacity:
+                looks = self.s.body_looks[self.minds["body"]]
+                fill = palette.faded(self.colors, anatomy.opacity)
+                edge = looks.get("edge", palette.darker(fill, 0.55))
+                width = looks.get("edge_width", anatomy.edge * self.sizes[:, 0], self.s.scale)
+                body = self._smooth(ribbon(self.spines, self.radii))
+                self.collage.add(body[:, None], fill, width[:, None], edge)
+        return self.collage.batches()
+
+    def _smooth(self, rings: Plane) -> Plane:
+        """As finely as its size in the picture calls for."""
+        side = abs(np.diff(rings[0], axis=-1)).mean()
+        return rounded(rings, int(np.clip(np.log2(side + 1e-9), 0, 3)))
+
+    def _along(self, values: Any, places: Floats) -> Any:
+        before = np.minimum(places.astype(np.intp), self.kind.build.segments - 1)
+        return values[:, before] + (values[:, before + 1] - values[:, before]) * (places - before)
+
+    def _stripe(self, part: Marking) -> None:
+        build = self.kind.build
+        first, last = build.place(part.at), build.place(1 if part.to is None else part.to)
+        places = np.linspace(first, last, int(abs(last - first)) + 2)
+        scale = 2 * self._along(self.radii, places) if part.fit else self.sizes
+        radii = sample(part.width, np.linspace(0, 1, len(places))) * scale / 2
+        arms = unit(self._along(self.forwards, places)) * scale
+        fill = tinted(part, self.colors)
+        for offset in self._sides(part, np.array(complex(*part.offset))):
+            ring = ribbon(self._along(self.spines, places) + arms * offset, radii)
+            self.collage.add(self._smooth(ring)[:, None], fill, part.edge * self.sizes)
+
+    def _sides(self, part: Marking, local: Any) -> list[Any]:
+        local = self.s.camera.turn(local)
+        return [local, local.conj()] if part.mirror else [local]
+
+    def _marking(self, part: Marking) -> None:
+        places = self.kind.build.places(part)[::-1]  # so that each overlaps the one behind
+        scale = 2 * self._along(self.radii, places) if part.fit else self.sizes + 0 * places
+        origins = self._along(self.spines, places)[..., None]
+        arms = (unit(self._along(self.forwards, places)) * scale)[..., None]
+        form = self._form(part, float(scale.max()))
+        if part.flap or any(part.throb):
+            phases = (self.cycles - RIPPLE * (places - places[-1]))[..., None]
+            swell = np.cos(phases - 0.6)
+            form = (
+                form.real * (1 + part.throb[0] * swell)
+                + form.imag * (1 + part.throb[1] * swell) * 1j
+            )
+            form = form * np.exp(1j * part.flap * np.sin(phases))
+        local = form * np.exp(1j * part.angle) + complex(*part.offset)
+        fill = tinted(part, self.colors)
+        for side in self._sides(part, local):
+            rings = origins + arms * side
+            if part.shape == "ring":
+                self.collage.add(rings, palette.faded(fill, 0.14), part.width[0] * scale, fill)
+            elif part.shape == "glow":
+                self.collage.add_glow(rings, fill)
+            else:
+                self.collage.add(rings, fill, part.edge * scale)
+
+    def _form(self, part: Marking, pixels: float) -> Any:
+        """Its outline about its own origin."""
+        form: Any
+        if part.points is None:
+            count = int(np.clip(5 * np.sqrt(max(part.size) * pixels), 8, 64))
+            form = np.exp(2j * np.pi * np.arange(count) / count) / 2
+        else:
+            form = as_plane(part.points)
+        form = form.real * part.size[0] + 1j * form.imag * part.size[1]
+        if part.shape == "line":
+            form = ribbon(form, sample(part.width, np.linspace(0, 1, len(form))) / 2)
+        return (
+            form
+            if part.points is None
+            else self._smooth(form[None] * pixels)[0] / (pixels + 1e-300)
+        )
+
+    def _legs(self, pair: LegPair, legs: Any) -> None:
+        camera, joints, scale = self.s.camera, legs["joint"][0], self.s.scale
+        ahead = self.forwards[:, joints]
+        hips = self.spines[:, joints] + ahead * camera.turn(as_plane(legs["hip"])) * scale
+        feet = legs["previous"] + (legs["foot"] - legs["previous"]) * self.blend
+        feet = camera.project(feet.reshape(-1, 2)).reshape(hips.shape)
+        sign = -legs["knee"] if camera.y_up else legs["knee"]
+        bends = knees(hips, feet, legs["upper"] * scale, legs["lower"] * scale, sign)
+        bends += (hips + (feet - hips) * pair.bones[0] / sum(pair.bones) - bends) * pair.rise
+        radii = sample(pair.width, np.linspace(0, 1, 3)) * self.sizes[..., None] / 2
+        limbs = [
+            ribbon(np.stack([hips, bends], axis=-1), radii[..., :2]),
+            ribbon(np.stack([bends, feet], axis=-1), radii[..., 1:]),
+        ]
+        # Toes point along the shin and somewhat forward, and close up in the air.
+        way = unit(unit(feet - bends) + ahead * 0.7)
+        splay = 0.75 - 0.4 * np.sin(np.pi * legs["swing"]) * ~legs["planted"]
+        for toe in np.arange(pair.toes) - (pair.toes - 1) / 2:
+            tips = feet + way * np.exp(1j * toe * splay) * (2 * TOE * radii[..., 2])
+            limbs.append(ribbon(np.stack([feet, tips], axis=-1), radii[..., 2:] * (0.55, 0.42)))
+        rings, fill = np.concatenate(limbs, axis=1), tinted(pair, self.colors)
+        if edge := self.kind.build.anatomy.edge:
+            # Every edge first, so that none is drawn across a knee.
+            self.collage.add(rings, palette.darker(fill, 0.55), 0.7 * edge * self.sizes, None, 0)
+        self.collage.add(rings, fill)
