@@ -172,11 +172,18 @@ def _built_in_text(family: str, name: str) -> str:
     return text_of(family, {"base": name})
 
 
+def _table(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise BadValueError(f"preset must be JSON, not {check.show(text)}") from None
+
+
 @lru_cache(256)
 def anatomy_of(text: str) -> Anatomy:
-    return f.read(Anatomy, "preset", json.loads(text))
+    return f.read(Anatomy, "preset", _table(text))
 
 
 @lru_cache(256)
 def tress_of(text: str) -> Tress:
-    return f.read(Tress, "preset", json.loads(text))
+    return f.read(Tress, "preset", _table(text))

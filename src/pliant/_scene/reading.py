@@ -1,6 +1,7 @@
 """Reads a scene file from end to end."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from pliant._scene.scene import SECONDS, Scene
 from pliant._scene.schema import attempt
 from pliant._scene.tables import Table, check_format, split, toml_lines
 from pliant._world import check
+from pliant._world.handle import Handle
 from pliant._world.style import Color, parse_color
 from pliant._world.world import World
 
@@ -77,9 +79,27 @@ def _populate(world: World, tables: list[Table], unknown: list[Table]) -> Finder
     """Make what can be made. What hangs on a faulty table is passed over, not blamed as well."""
     unmade = {fold(table.name) for table in unknown if table.name}
     finder = Finder(world, unmade, complete=not unknown)
+    chases = []
     for table in tables:
-        attempt(table, KINDS[table.kind], world, finder=finder)
+        # A quarry may be made later than its hunter, and two may hunt each other.
+        hunts = table.kind in ("creature", "follower") and "path" not in table.values
+        keys = ["target"] * hunts + ["flee"] * (table.kind == "creature")
+        named = {
+            key: table.values.pop(key) for key in keys if isinstance(table.values.get(key), str)
+        }
+        made = attempt(table, KINDS[table.kind], world, finder=finder)
+        if named and made is not None:
+            chases.append((replace(table, values=named), made))
         if table.faulty:
             unmade.add(fold(table.name or ""))
             finder = Finder(world, unmade, complete=False)
+    for table, hunter in chases:
+        attempt(table, _give_chase, hunter, finder=finder)
     return finder
+
+
+def _give_chase(self: Any, target: Handle | None = None, flee: Handle | None = None) -> None:
+    if target is not None:
+        self.target = target
+    if flee is not None:
+        self._flee("flee", flee, None)

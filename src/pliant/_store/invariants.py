@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pliant._errors import BadValueError
+from pliant._kernels.layout.life import PATROL
 from pliant._kernels.layout.rows import NONE, refs_of
 from pliant._kernels.layout.tables import BOUNDS
 from pliant._store import rules
@@ -35,6 +36,7 @@ def verify_rows(store: Store, firsts: Mapping[str, int]) -> None:
     _report(_members(store, rows, firsts))
     _report(_anchors(store, rows, firsts["particles"]))
     _report(_others(store, rows))
+    _report(_living(store, rows))
 
 
 def _report(findings: Iterator[Finding]) -> None:
@@ -119,6 +121,32 @@ def _others(store: Store, rows: dict[str, Array]) -> Iterator[Finding]:
         owners = np.append(store["follower_parts"]["owner"], NONE)[parts["leader"]]
         foreign = (parts["leader"] != NONE) & (owners != parts["owner"])
         yield "follower_parts.leader", foreign, "be a part of the same follower"
+
+
+def _living(store: Store, rows: dict[str, Array]) -> Iterator[Finding]:
+    creatures, mounts, pursuits = store["creatures"], rows["mounts"], rows["pursuits"]
+    if not len(rows["creatures"]) + len(mounts) + len(pursuits):
+        return
+    joints, route = (
+        np.bincount(store[table]["owner"], minlength=len(creatures))
+        for table in ("vertebrae", "route_points")
+    )
+    steered = np.flatnonzero(store["bodies"]["steered"])
+    yield "creatures.body", not np.array_equal(steered, creatures["body"]), "be the steered bodies"
+    owners = store["particles"]["body"][store["vertebrae"]["particle"]]
+    foreign = owners != creatures["body"][store["vertebrae"]["owner"]]
+    yield "vertebrae.particle", foreign, "be a particle of its creature"
+    lost = (creatures["mode"] == PATROL) & (creatures["waypoint"] >= route)
+    yield "creatures.waypoint", lost, "be a point of its route"
+    yield "legs.joint", rows["legs"]["joint"] >= joints[rows["legs"]["owner"]], "be on the spine"
+    yield (
+        "mounts.joint",
+        mounts["joint"] >= np.append(joints, 1)[mounts["creature"]],
+        "be on a spine",
+    )
+    yield "mounts.rope", np.diff(store["mounts"]["rope"]) <= 0, "be greater than the one before"
+    idle = (pursuits["creature"] == NONE) & (pursuits["follower"] == NONE)
+    yield "pursuits", idle, "have a creature or a follower"
 
 
 def _identities(store: Store) -> Iterator[Finding]:

@@ -68,6 +68,17 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
         "period": _NOT_NEGATIVE,
         "ticks": (1, MOST_TICKS),
     },
+    "creatures": dict.fromkeys(
+        ("scale", "turn_rate", "turn_radius", "agility", "stride"), _POSITIVE
+    )
+    | dict.fromkeys(("speed", "beat", "spacing", "leash", "waypoint"), _NOT_NEGATIVE)
+    | dict.fromkeys(("grip", "pulse", "poise", "pauses"), _SHARE)
+    | {"duty": (0.1, 0.9), "mode": (0, 2)},
+    "vertebrae": dict.fromkeys(("bone", "full", "tuck"), _POSITIVE) | {"bend": _NOT_NEGATIVE},
+    "legs": {"joint": _NOT_NEGATIVE, "upper": _POSITIVE, "lower": _POSITIVE},
+    "pursuits": {"fear": _NOT_NEGATIVE},
+    "mounts": {"length": _POSITIVE} | dict.fromkeys(("joint", "posture", "drag"), _NOT_NEGATIVE),
+    "tufts": {"particle": (1, inf)},
 }
 
 MAY_BE_INFINITE = {("bends", "stiffness"), ("shapes", "frequency"), ("hinges", "torque")}
@@ -77,9 +88,15 @@ NEVER_NONE = {("outlines", "body")}
 DISTINCT = {"links": "ab", "bends": "abc", "triangles": "abc"}
 """References that must differ within a row."""
 
-LEAST_MEMBERS = {"area_members": 3, "outline_members": 3, "obstacle_points": 1, "grab_members": 1}
+LEAST_MEMBERS = {
+    "area_members": 3,
+    "outline_members": 3,
+    "obstacle_points": 1,
+    "grab_members": 1,
+    "vertebrae": 2,
+}
 """For each owner. Members, the rows that have an `owner` and no id, also lie side by side."""
 
-ID_COLUMNS = {("touches", "a"), ("touches", "b")}
+ID_COLUMNS = {("touches", "a"), ("touches", "b"), ("brushes", "a"), ("brushes", "b")}
 ID_LISTS = {"pins": "particles"}
 """Columns and notes that hold ids."""

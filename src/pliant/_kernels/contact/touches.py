@@ -110,7 +110,7 @@ def _note_sensor(s: State, k: int) -> None:
             sensed = (
                 p < len(s.particles) and not s.dots[p].inner and layers_meet(s.dots[p], s.dots[own])
             )
-            if sensed and _in_sensor(s, shell, collider, radius):
+            if sensed and not s.dots[p].steered and _in_sensor(s, shell, collider, radius):
                 _note(s, p, own, s.x[p], split(shell.center - s.x[p])[0], 0.0, True)
     for other in range(len(s.obstacles), len(s.shells)):
         p = s.colliders[s.shells[other].edges.first].a

@@ -41,6 +41,7 @@ class Creature(Row):
     loops: bool
     lure: float  # seconds for which it will go to its target, whatever its mode
     heading: Vec
+    swings_wide: bool  # it goes straight on until its target is outside its turning circle
     pace: float  # its present speed
     drift: Vec  # a velocity that it was given, which dies away
     crowd: Vec  # the way that its neighbours urge it

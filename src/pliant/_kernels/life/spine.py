@@ -54,6 +54,23 @@ def _cleared(s: State, root: Vec, way: Vec, last: Vec, bend: float, bone: float,
 
 
 @kernel
+def _make_way(s: State, lead: int, i: int, step: int, shown: bool) -> None:
+    """Where a joint cannot bend clear of a wall, those that lead it are moved off with it."""
+    joint, leader, first = s.vertebrae[i], s.vertebrae[i - step], s.vertebrae[lead]
+    root, end, start = leader.guide, joint.guide, first.guide
+    if shown:
+        root, end, start = leader.shown, joint.shown, first.shown
+    push = keep_clear(s, root, end, joint.radius) - end
+    if dot(push, push) > 1e-12 * joint.radius * joint.radius:
+        push = keep_clear(s, start, start + push, first.radius) - start
+        for j in range(lead, i + step, step):
+            if shown:
+                s.vertebrae[j].shown += push
+            else:
+                s.vertebrae[j].guide += push
+
+
+@kernel
 def _drag(s: State, c: Creature, a: Animal, lead: int, was: Vec, step: int, last: Vec) -> Vec:
     """Draw the joints to one side of `lead` after it, and return the way of the first bone.
 
@@ -75,6 +92,8 @@ def _drag(s: State, c: Creature, a: Animal, lead: int, was: Vec, step: int, last
         if a.hemmed:
             way = _cleared(s, leader.guide, way, last, bend, bone, joint.radius + joint.sway)
         was, joint.guide, last = joint.guide, leader.guide + way * bone, way
+        if a.hemmed:
+            _make_way(s, lead if step > 0 else a.spine.end - 1, i, step, False)
         first = way if i == lead + step else first
     return first
 
@@ -109,6 +128,8 @@ def _sway(s: State, a: Animal, lead: int, step: int, wave: Vec, aside: float, la
         if a.hemmed:
             way = _cleared(s, leader.shown, way, last, bend, owner.bone, joint.radius)
         joint.shown, aside, last = leader.shown + way * owner.bone, offset, way
+        if a.hemmed:
+            _make_way(s, lead if step > 0 else a.spine.end - 1, i, step, True)
         first = way if i == lead + step else first
     return first
 

@@ -103,9 +103,6 @@ def steer(s: State, c: Creature, a: Animal) -> None:
     free = roams or c.flock != NONE or fear > 0.0  # with no one point to stop at
     sight = c.turn_radius * (FORESIGHT if free else 1.0)
     shy = shy_of_walls(s, head, radius, sight, free) if a.hemmed else vec(0.0, 0.0)
-    thrust = 1.0
-    if c.pulse > 0.0:
-        thrust -= c.pulse * 0.5 * (1.0 - direction(2.0 * pi * c.cycle).x)
     reach = (c.speed + norm(c.drift)) * dt
     ticks = int(min(ceil(max(dt / TICK, 2.0 * reach / bone) - 1e-9), MOST_TICKS))
     h = dt / max(ticks, 1)
@@ -125,7 +122,8 @@ def steer(s: State, c: Creature, a: Animal) -> None:
             # Turning for a point inside its turning circle would only orbit it.
             inward = perp(c.heading) * (1.0 if cross(c.heading, want) >= 0.0 else -1.0)
             outside = norm(goal - head - inward * c.turn_radius) / c.turn_radius
-            most *= 1.0 if free else clamp(outside * 5.0 - 3.0, 0.0, 1.0)
+            c.swings_wide = not free and outside < (1.0 if c.swings_wide else 1.0 - 0.8 * NECK)
+            most = 0.0 if c.swings_wide else most
         if free:
             want = (want + c.crowd) * (1.0 - fear) + away * fear
             speed += (c.speed - speed) * fear
@@ -134,7 +132,11 @@ def steer(s: State, c: Creature, a: Animal) -> None:
         want = split(want)[0]
         ahead = max(dot(want, c.heading), 0.0)
         cornering = min(speed, c.turn_rate * c.turn_radius)
-        speed = (cornering + (speed - cornering) * ahead * ahead) * thrust
+        speed = cornering + (speed - cornering) * ahead * ahead
+        if c.pulse > 0.0:
+            covered = a.travel + norm(head - s.vertebrae[first].guide)
+            cycle = c.cycle + c.beat * h * tick + covered / c.stride
+            speed *= 1.0 - c.pulse * 0.5 * (1.0 - direction(2.0 * pi * cycle).x)
         c.pace = min(c.pace + (speed - c.pace) * (c.agility * h / (1.0 + c.agility * h)), brake)
         move = c.heading * (c.pace * h)
         if lean:
@@ -152,6 +154,7 @@ def steer(s: State, c: Creature, a: Animal) -> None:
         if moved > 0.4 * bone or tick + 1 == ticks:
             a.travel += moved
             lead_spine(s, c, a, first, head)
+            head = s.vertebrae[first].guide
     if norm(c.drift) < 1e-3 * c.scale:
         c.drift = vec(0.0, 0.0)
     if roams:

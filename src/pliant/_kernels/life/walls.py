@@ -135,7 +135,8 @@ def keep_clear(s: State, start: Vec, point: Vec, radius: float) -> Vec:
         wall = s.walls[s.near_walls[n]]
         room, edge, path = radius + wall.radius, wall.b - wall.a, point - start
         before, after = cross(edge, start - wall.a), cross(edge, point - wall.a)
-        if before * after < 0.0 and cross(path, wall.a - start) * cross(path, wall.b - start) <= 0:
+        between = cross(path, wall.a - start) * cross(path, wall.b - start) <= 0.0
+        if between and before != 0.0 and before * after <= 1e-9 * before * before:
             normal = split(perp(edge) * before)[0]
             point += normal * (room - dot(point - wall.a, normal))
             continue

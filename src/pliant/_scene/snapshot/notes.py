@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
+from pliant._creatures.anatomy import anatomy_of, tress_of
+from pliant._creatures.build import build_of
 from pliant._errors import BadValueError
 from pliant._scene.snapshot.contents import validated
 from pliant._store.rules import MOST_COUNTED
@@ -62,6 +64,29 @@ class Jelly(Notes):
 
 class Rigid(Notes):
     outline: Annotated[list[Point], Field(min_length=3)]
+
+
+class Creature(Notes):
+    preset: str
+    flock: str | None = None
+
+    def agree_with(self, thing: Any) -> None:
+        anatomy_of(self.preset)
+        if thing._row not in thing._scope.store["creatures"]["body"]:
+            raise BadValueError("a Creature must be among the creatures")
+        legs = build_of(self.preset, thing.segments)[2].get("joint", ())
+        if list(legs) != thing._scope.store["legs"]["joint"][thing._rows_in("legs")].tolist():
+            raise BadValueError("a Creature must have the legs of its preset")
+
+
+class Streamer(Notes):
+    preset: str
+    tint: tuple[Annotated[float, _number(-1, 1)], Share] = (0, 1)
+
+    def agree_with(self, thing: Any) -> None:
+        tress_of(self.preset)
+        if thing._row not in thing._scope.store["mounts"]["rope"]:
+            raise BadValueError("a Streamer must be among the mounts")
 
 
 class Motion(Notes):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pliant._bodies.rope import Rope
 from pliant._errors import BadValueError
 from pliant._kernels.layout.tables import WIND
 from pliant._scene.snapshot import attributes
@@ -46,7 +47,7 @@ def known_kinds() -> dict[str, Any]:
         for kind in kinds
         if kind._table in KEPT_TABLES
         and kind._table != "forces"
-        and (kind in (Body, ClosedBody) or not _is_abstract(kind))
+        and (kind in (Body, ClosedBody, Rope) or not _is_abstract(kind))
     }
 
 
