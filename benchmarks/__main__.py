@@ -1,4 +1,4 @@
-"""The command line: `python -m benchmarks [SCENE ...] [budgets]`."""
+"""The command line: `python -m benchmarks [SCENE ...] [creatures] [budgets]`."""
 
 import argparse
 
@@ -15,13 +15,13 @@ def _parser() -> argparse.ArgumentParser:
         prog="python -m benchmarks",
         description="Time pliant against its peers at equal quality, and against its budgets.",
     )
-    default = [*DEFAULT_SCENES, "budgets"]
+    default = [*DEFAULT_SCENES, "creatures", "budgets"]
     parser.add_argument(
         "parts",
         nargs="*",
         default=default,
         metavar="PART",
-        help=f"any of {', '.join(SCENES)} and budgets (default: {' '.join(default)})",
+        help=f"any of {', '.join(SCENES)}, creatures and budgets (default: {' '.join(default)})",
     )
     parser.add_argument(
         "--engines", nargs="+", choices=ENGINES, default=ENGINES, help="default: all"
@@ -35,14 +35,18 @@ def main() -> None:
     options = parser.parse_args()
     # Not `choices`, which in Python 3.11 refuses a list as a positional's default.
     for part in options.parts:
-        if part not in SCENES and part != "budgets":
-            parser.error(f"{part!r} is not one of {', '.join(SCENES)} or budgets")
+        if part not in SCENES and part not in ("creatures", "budgets"):
+            parser.error(f"{part!r} is not one of {', '.join(SCENES)}, creatures or budgets")
     if options.substeps is not None and options.substeps < 1:
         parser.error(f"--substeps must be at least 1, not {options.substeps}")
     output, progress = Console(highlight=False), Console(stderr=True, highlight=False)
     try:
         if scenes := [part for part in options.parts if part in SCENES]:
             output.print(compare(progress, scenes, options.engines, options.substeps))
+        if "creatures" in options.parts:
+            from benchmarks.creatures import creatures
+
+            output.print(creatures(progress))
         if "budgets" in options.parts:
             from benchmarks.budgets import budgets  # imports pliant, which the peers do without
 

@@ -8,9 +8,11 @@ from PIL import Image
 
 import pliant
 
+CORNER = (-330, -200)
+
 
 def picture(world, folder, **options):
-    options = {"view": (-330, -200, 70, 200), "size": (400, 400), "background": "black"} | options
+    options = {"view": (*CORNER, 70, 200), "size": (400, 400), "background": "black"} | options
     pliant.render(world, folder / "picture.png", **options)
     return np.asarray(Image.open(folder / "picture.png").convert("RGB")).astype(int)
 
@@ -24,7 +26,7 @@ def test_a_copy_of_a_preset_is_the_same_creature_and_is_drawn_where_it_is(preset
         world.step(40)
         pictures.append(picture(world, tmp_path))
     assert (pictures[0] == pictures[1]).all()
-    x, y = (np.vstack([creature.spine, *(leg.joints[-1] for leg in creature.legs)]) + (330, 200)).T
+    x, y = (np.vstack([creature.spine, *(leg.joints[-1] for leg in creature.legs)]) - CORNER).T
     assert pictures[0][y.astype(int), x.astype(int)].max(axis=1).min() > 20
     mirrored = picture(world, tmp_path, y_up=True)[::-1]
     assert abs(mirrored - pictures[0]).max() <= 8

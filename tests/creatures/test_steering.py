@@ -135,8 +135,10 @@ def test_a_flock_lines_up_keeps_together_and_keeps_apart():
         world.step(900)
         centers = np.array([one.center for one in fish])
         nearest = np.sort(distance(centers[:, None], centers), axis=1)[:, 1]
-        return abs(np.mean([np.exp(1j * one.heading) for one in fish])), np.median(nearest)
+        order = abs(np.mean([np.exp(1j * one.heading) for one in fish]))
+        return order, np.median(nearest), distance(centers, centers.mean(axis=0)).mean()
 
-    (order, gap), (disorder, scatter) = school("school"), school(None)
+    (order, gap, spread), (disorder, _, scatter) = school("school"), school(None)
     assert order > 0.8 > 0.5 > disorder
-    assert 15 < gap < 60 < scatter
+    assert gap == pytest.approx(40 * pliant.Creature.presets()["fish"]["spacing"], rel=0.5)
+    assert spread < 0.6 * scatter

@@ -26,8 +26,8 @@ from pliant._world.world import World
 
 LEASH = 3.0
 """In sizes: how far a creature wanders in a world with no bounds."""
-WARINESS = 2.0
-"""In sizes: the distance within which it flees, by default."""
+WARINESS = 3.0
+"""In sizes, or in spacings if they are longer: the distance within which it flees, by default."""
 ATTENTION = 2.0
 """Seconds for which the playground's pointer holds its interest."""
 _AS_GIVEN = ("turn_rate", "agility", "grip", "beat", "pulse", "poise", "pauses")
@@ -284,7 +284,8 @@ class Creature(Body):
         """It fears any number of things, but only one fixed point: the latest."""
         if threat is self:
             raise BadValueError(f"{name} is {self!r}, which cannot flee itself")
-        within = WARINESS * self._mind["scale"] if within is None else within
+        if within is None:
+            within = WARINESS * max(self._mind["scale"], self._mind["spacing"])
         columns = {"fear": check.number("within", within, positive=True)}
         columns |= pursuit.locate(self._scope, name, threat)
         table = self._scope.store["pursuits"]

@@ -17,7 +17,7 @@ TOUCHING, PARTED = 0.002, 0.02
 """The gaps, as shares of a creature's size, at which a touch begins and ends."""
 VIEW = 3.0
 """How far a creature sees its flock, in spacings."""
-SEPARATION, ALIGNMENT, COHESION = 1.2, 0.9, 0.8
+SEPARATION, ALIGNMENT, COHESION = 2.0, 1.0, 1.1
 
 
 @kernel

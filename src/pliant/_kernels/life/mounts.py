@@ -13,8 +13,6 @@ RIPPLES = 1.3
 """Along a fluttering rope."""
 SUPPLENESS = 24.0
 """The angular frequency with which a kink straightens."""
-FLAP = 8.0
-"""The sideways acceleration of a full flutter, in speeds squared over the length."""
 
 
 @inline
@@ -91,7 +89,6 @@ def blow_tufts(s: State) -> None:
         push += _unkink(s, i)
         if mount.flutter > 0.0 and not tuft.loose:
             ripple = direction(2.0 * pi * (mount.phase - RIPPLES * tuft.along)).y
-            gust = dot(carried, carried) / mount.length
-            gust = min(gust, 0.02 * mount.length / (dt * dt))
-            push += perp(split(p.position - root)[0]) * (mount.flutter * FLAP * gust * ripple)
+            gust = norm(carried) * mount.drag / (1.0 + mount.drag * dt)
+            push += perp(split(p.position - root)[0]) * (mount.flutter * gust * ripple)
         p.banked_force += (push - s.settings.gravity * (1.0 - mount.weight)) * p.mass
