@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pliant._bodies.common import consecutive, weight_scale
+from pliant._bodies.common import consecutive, frame_round, weight_scale
 from pliant._bodies.halving import halve_ring, resample
 from pliant._bodies.materials import given, material_named
 from pliant._bodies.pieces import replace, surface_of
@@ -82,6 +82,7 @@ class Blob(ClosedBody):
         with self.build(world, name=name, style=style):
             self._notes.update(weight=weight_scale(world, radius), inflation=1.0)
             self._fill(middle, radius, points, mass, surface)
+            self._notes["frame"] = frame_round(world, middle[None], (1 + SKIN) * radius)
             self.firmness, self.inflation = given(firmness, stuff.firmness), inflation
             self.velocity, self.spin = velocity, spin
 
@@ -102,7 +103,7 @@ class Blob(ClosedBody):
     def _slice(self, start: Floats, end: Floats) -> list[Body] | None:
         """Cut right through, it becomes two blobs. A nick only bursts it."""
         old, surface, area, mass = self._members, surface_of(self), self.area, self.mass
-        states = np.hstack([old["position"], old["velocity"]])
+        states = np.hstack([old["position"], old["velocity"], old["home"]])
         halves = halve_ring(states, start, end, gap=SKIN * self._notes["radius"])
         if halves is None or area <= 0:
             return None
@@ -117,7 +118,8 @@ class Blob(ClosedBody):
             ring = resample(half, points)
             radius = sqrt(2 * share * rest_area / (points * sin(2 * pi / points)))
             blob._fill(ring[:, :2].mean(axis=0), radius, points, mass * share, surface)
-            blob.particles.positions, blob.particles.velocities = ring[:, :2], ring[:, 2:]
+            blob.particles.positions, blob.particles.velocities = ring[:, :2], ring[:, 2:4]
+            blob._scope.store["particles"]["home"][blob.particles.indices] = ring[:, 4:]
             blob._scope.store["areas"]["rest"][blob._part_rows("areas")] = blob.area
             blob.inflation = blob.inflation
 

@@ -76,6 +76,7 @@ class Cloth(Body):
                 world.add_shape(particles, frequency=0, damping=damping)
             a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
             self.add_faces(np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3))
+            self._notes["frame"] = (corner + extent * [(0, 0), (1, 0), (0, 1)]).tolist()
             self._notes.update(columns=columns, rows=rows, spacing=float(abs(spacing).max()))
 
     def _spread(self) -> float:

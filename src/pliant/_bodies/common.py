@@ -3,6 +3,7 @@
 import numpy as np
 
 from pliant._world import check
+from pliant._world.art.placing import falls_up
 from pliant._world.body import scope_of
 from pliant._world.check import Floats, Ints
 from pliant._world.geometry import norm
@@ -27,6 +28,13 @@ def down(world: World) -> Floats:
     """The direction of gravity, or +y if there is none."""
     gravity = scope_of(world).store.settings["gravity"]
     return gravity / norm(gravity) if gravity.any() else check.frozen((0, 1))
+
+
+def frame_round(world: World, points: Floats, margin: float = 0) -> list[list[float]]:
+    """Where a picture lies on a body, upright: its top left, top right and bottom left corners."""
+    (left, low), (right, high) = points.min(axis=0) - margin, points.max(axis=0) + margin
+    top, bottom = (high, low) if falls_up(world) else (low, high)
+    return np.array([(left, top), (right, top), (left, bottom)]).tolist()  # type: ignore[no-any-return]
 
 
 def consecutive(indices: Ints, count: int) -> Ints:

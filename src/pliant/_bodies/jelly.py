@@ -3,19 +3,24 @@
 from collections.abc import Sequence
 from functools import partial
 from math import inf, pi, sqrt
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from pliant._bodies.common import down, weight_scale
+from pliant._bodies.common import down, frame_round, weight_scale
+from pliant._bodies.cutouts import cut_out
 from pliant._bodies.materials import given, material_named
 from pliant._bodies.meshing import Mesh, mesh
 from pliant._bodies.pieces import replace, surface_of
 from pliant._bodies.slicing import slice_mesh
 from pliant._world import check
+from pliant._world.art.drawings import drawing_art
+from pliant._world.art.placing import Placing
+from pliant._world.art.silhouettes import picture_art
 from pliant._world.body import Body, ClosedBody
 from pliant._world.check import Floats, Point, Points
 from pliant._world.geometry import cross
+from pliant._world.options import options_of
 from pliant._world.polygons import area_moments, clean_polygon
 from pliant._world.style import StyleLike
 from pliant._world.world import World
@@ -59,11 +64,13 @@ class Jelly(ClosedBody):
         name: str | None = None,
         style: StyleLike = None,
     ) -> None:
-        rings, stuff = clean_polygon(outline, holes), material_named(material)
-        mass = check.number("mass", mass, positive=True)
-        grid = mesh(
-            rings, None if spacing is None else check.number("spacing", spacing, positive=True)
-        )
+        stuff, mass = material_named(material), check.number("mass", mass, positive=True)
+        if isinstance(outline, Mesh):  # cut to fit a picture
+            grid: Mesh = outline
+            rings = [grid.points[ring] for ring in grid.rings]
+        else:
+            rings = clean_polygon(outline, holes)
+            grid = mesh(rings, spacing)
         height = max(float(np.ptp(rings[0] @ down(world))), sqrt(area_moments(rings)[0]) / 2)
         surface = {
             "friction": given(friction, stuff.friction),
@@ -74,6 +81,7 @@ class Jelly(ClosedBody):
         with self.build(world, name=name, style=style):
             self._notes.update(
                 spacing=grid.spacing,
+                frame=frame_round(world, rings[0]),
                 height=height,
                 weight=weight_scale(world, height),
                 softness=_parse_softness(given(softness, stuff.softness)),
@@ -82,6 +90,45 @@ class Jelly(ClosedBody):
             )
             self._fill(grid, grid.points, mass, surface)
             self.velocity, self.spin = velocity, spin
+
+    @classmethod
+    @options_of(__init__, but=("holes",))
+    def from_image(
+        cls,
+        world: World,
+        path: Any,
+        *,
+        position: Point = (0, 0),
+        scale: float = 1,
+        background: Any = None,
+        holes: bool = True,
+        **options: Any,
+    ) -> Self:
+        """A jelly that has the shape of a picture, and wears it. It takes the options of `Jelly`.
+
+        `position` is the picture's top left corner, and `scale` the size of one of its pixels. If
+        nothing in it is transparent, a plain background is: give a colour as `background` to say
+        which, or False to keep it all. `path` may also be a Pillow image or an array.
+        """
+        placing = Placing.of(world, position, scale)
+        art = picture_art(path, background, holes=check.flag("holes", holes))
+        return cut_out(cls, world, art, placing, holes, options)
+
+    @classmethod
+    @options_of(__init__, but=("holes",))
+    def from_svg(
+        cls,
+        world: World,
+        path: Any,
+        *,
+        position: Point = (0, 0),
+        scale: float = 1,
+        holes: bool = True,
+        **options: Any,
+    ) -> Self:
+        """A jelly in the shape and colours of an SVG drawing. See `from_image`."""
+        placing = Placing.of(world, position, scale)
+        return cut_out(cls, world, drawing_art(path), placing, holes, options)
 
     def _fill(self, grid: Mesh, rest: Floats, mass: float, surface: dict[str, Any]) -> None:
         a, b, c = rest[grid.triangles.T]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pliant._bodies.common import frame_round
 from pliant._bodies.materials import given, material_named
 from pliant._errors import BadValueError
 from pliant._world import check
@@ -64,6 +65,7 @@ class Rigid(ClosedBody):
             world.add_shape(particles)
             self.add_outline(particles[:-1])
             self._notes["outline"] = (ring - centroid).tolist()
+            self._notes["frame"] = frame_round(world, ring)
             self.velocity, self.spin = velocity, spin
 
     @classmethod
@@ -76,7 +78,10 @@ class Rigid(ClosedBody):
         if (half <= 0).any():
             raise BadValueError(f"size must be a width and a height, not {check.show(size)}")
         corners = rotated(half * [(-1, -1), (1, -1), (1, 1), (-1, 1)], check.number("angle", angle))
-        return cls(world, check.point("center", center) + corners, **options)
+        box = cls(world, check.point("center", center) + corners, **options)
+        frame = rotated(np.array(frame_round(world, np.array([-half, half]))), angle)
+        box._notes["frame"] = (check.point("center", center) + frame).tolist()
+        return box
 
     @classmethod
     @options_of(__init__)

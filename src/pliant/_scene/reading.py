@@ -15,6 +15,7 @@ from pliant._scene.scene import SECONDS, Scene
 from pliant._scene.schema import attempt
 from pliant._scene.tables import Table, check_format, split, toml_lines
 from pliant._world import check
+from pliant._world.art.sources import relative_to
 from pliant._world.handle import Handle
 from pliant._world.style import Color, parse_color
 from pliant._world.world import World
@@ -59,8 +60,9 @@ def read(path: Path, *, revise: Callable[[dict[str, list[Table]]], None] | None 
 
     details = attempt(_only("scene", by_kind, mistakes), about)
     world = attempt(_only("world", by_kind, mistakes), World) or World()
-    finder = _populate(world, [table for kind in KINDS for table in by_kind[kind]], unknown)
-    keys = bind(by_kind["key"], finder)
+    with relative_to(path.parent):
+        finder = _populate(world, [table for kind in KINDS for table in by_kind[kind]], unknown)
+        keys = bind(by_kind["key"], finder)
     if mistakes.found:
         raise mistakes.error()
     details["title"] = details["title"] or path.stem

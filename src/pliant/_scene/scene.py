@@ -11,6 +11,7 @@ from pliant._errors import BadTypeError
 from pliant._scene.gallery import gallery_names, gallery_path
 from pliant._scene.mistakes import MissingSceneError
 from pliant._world import check
+from pliant._world.art.sources import relative_to
 from pliant._world.style import Color
 from pliant._world.world import World
 
@@ -45,7 +46,8 @@ class Scene:
         for binding in self.keys:
             if binding.key == key.lower():
                 presses = self._presses.setdefault(world, Counter())
-                binding.run(world, self._start, presses[binding.key])
+                with relative_to(self.path.parent):
+                    binding.run(world, self._start, presses[binding.key])
                 presses[binding.key] += 1
                 return True
         return False
@@ -54,14 +56,14 @@ class Scene:
 def open_scene(source: str | os.PathLike[str]) -> Scene:
     """Read a file or a built-in scene. The error lists every mistake in it."""
     # Imported late, because pydantic is slow to import.
-    from pliant._scene import reading, snapshot
+    from pliant._scene import pictures, reading, snapshot
 
     path = _locate(source)
     if path.suffix.lower() == snapshot.EXTENSION:
         return Scene(
             path.stem, path, path.stem, "", None, None, SECONDS, [], {}, snapshot.read(path)
         )
-    return reading.read(path)
+    return (pictures if path.suffix.lower() in pictures.EXTENSIONS else reading).read(path)  # type: ignore[no-any-return]
 
 
 def load(path: str | os.PathLike[str]) -> World:

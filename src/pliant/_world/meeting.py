@@ -10,6 +10,8 @@ from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.tables import BOUNDS
 from pliant._world import check, queries
 from pliant._world.anchors import Hinge
+from pliant._world.art.levels import add_level
+from pliant._world.art.placing import Placing
 from pliant._world.body import Body, outline_edges
 from pliant._world.check import Point, Points
 from pliant._world.events import thing_with_id
@@ -17,6 +19,7 @@ from pliant._world.geometry import segments_cross
 from pliant._world.handle import Handle, row_in
 from pliant._world.links import sever
 from pliant._world.obstacles import Obstacle, obstacle_shape
+from pliant._world.options import options_of
 from pliant._world.queries import Hit
 from pliant._world.scope import Scope
 from pliant._world.style import StyleLike
@@ -63,6 +66,23 @@ class Meeting:
             "obstacle_points", len(places), owner=obstacle._row, offset=places - centroid
         )
         return obstacle
+
+    @options_of(add_obstacle, but=("radius", "closed", "spin"))
+    def add_obstacles(
+        self,
+        path: Any,
+        *,
+        position: Point = (0, 0),
+        scale: float = 1,
+        background: Any = None,
+        **options: Any,
+    ) -> list[Obstacle]:
+        """A level: an obstacle for each shape of an SVG drawing, or each island of a picture.
+
+        It is placed as by `Jelly.from_image`. Given the `name` "level", each is named after its
+        label, its id or its number, as in "level.door". It takes the arguments of `add_obstacle`.
+        """
+        return add_level(self._scope, path, Placing.of(self, position, scale), background, options)
 
     def add_hinge(
         self,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pliant._world.art.placing import falls_up as falls_up
 from pliant._world.body import scope_of
 from pliant._world.check import Floats
 from pliant._world.obstacles import obstacle_points
@@ -20,12 +21,6 @@ SCENERY = 0.5
 """How far past the motion a view goes to show obstacles, as a share of it. A floor may be vast."""
 LOOKS = 12
 """How often in a run the drawn size of things is measured; their places are, at every step."""
-
-
-def falls_up(world: World) -> bool:
-    """Whether gravity says that y points up."""
-    x, y = world.gravity
-    return bool(y < -abs(x))
 
 
 def fit(world: World, steps: int, *, bounded: bool = True) -> View:

@@ -9,6 +9,7 @@ from pliant._world.body import outline_edges
 from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
 from pliant.draw import _palette as palette
+from pliant.draw._bands import bands
 from pliant.draw._curves import Runs, directions, pieces_for, spline
 from pliant.draw._looks import Looks
 from pliant.draw._shapes import Batch, Paint, Strokes, lines
@@ -53,6 +54,9 @@ def links(s: Sitting) -> Iterator[Batch]:
     if (flexing := table["amplitude"][rows] > 0).any():
         yield _muscles(s, rows[flexing], looks[flexing])
         rows, looks = rows[~flexing], looks[~flexing]
+    if (banded := (s.scope.derived(ropes) & s.body_looks.has("image"))[table["body"][rows]]).any():
+        yield from bands(s, rows[banded])
+        rows, looks = rows[~banded], looks[~banded]
     bodies = table["body"][rows]
     roped = (s.scope.derived(ropes) | s.scope.derived(blobs))[bodies]  # a burst blob is its rim
     sprung = np.isfinite(table["stiffness"][rows]) & ~roped & ~table["solid"][rows]

@@ -10,6 +10,7 @@ from pliant._world.check import Floats, Ints
 from pliant._world.obstacles import obstacle_points
 from pliant.draw import _palette as palette
 from pliant.draw._curves import Runs, mitres
+from pliant.draw._dressed import dressed_obstacles
 from pliant.draw._shapes import Batch, Paint, Plane, Polygons, Strokes, discs
 from pliant.draw._sitting import Sitting
 
@@ -38,18 +39,21 @@ def obstacles(s: Sitting) -> Iterator[Batch]:
     # The default edge lies within the obstacle, so that what rests on it is seen to touch.
     inset = np.where(looks.has("edge") | looks.has("edge_width"), 0, width)
 
-    if (these := closed & looks.visible).any():
+    angles = table["angle"] + (table["previous_angle"] - table["angle"]) * (1 - blend)
+    pictured = looks.has("image") & (closed | (radii > 0))
+    plain = looks.visible & ~pictured
+    yield from dressed_obstacles(s, np.flatnonzero(pictured & looks.visible), angles)
+    if (these := closed & plain).any():
         paint = Paint(fill[these], edge[these], width[these])
         yield _solids(points[these[owners]], counts[these], radii[these], inset[these], paint)
-    if (these := ~closed & looks.visible).any():
+    if (these := ~closed & plain).any():
         thinnest = np.where(counts == 1, 2, 1) * THINNEST * s.dot
         halves = looks.get("width", 2 * np.maximum(radii, thinnest), s.scale) / 2
         inner = np.repeat(np.maximum(halves - inset, 0)[these], counts[these])
         paint = Paint(fill[these], edge[these], width[these])
         yield Strokes(points[these[owners]], inner, np.cumsum(counts[these]), paint)
     turning = (table["spin"] != 0) | (table["angle"] != table["previous_angle"])
-    if (these := (turning | (table["angle"] != 0)) & (counts == 1) & looks.visible).any():
-        angles = table["angle"] + (table["previous_angle"] - table["angle"]) * (1 - blend)
+    if (these := (turning | (table["angle"] != 0)) & (counts == 1) & plain).any():
         arms = s.camera.turn(np.outer(np.exp(1j * angles[these]), STUDS)) * radii[these, None]
         studs = (points[these[owners]][:, None] + arms).ravel()
         sizes, colors = (np.repeat(each[these], len(STUDS), axis=0) for each in (radii, fill))

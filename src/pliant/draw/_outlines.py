@@ -11,6 +11,8 @@ from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
 from pliant.draw import _palette as palette
 from pliant.draw._curves import Runs, directions, mitres, pieces_for, spline
+from pliant.draw._dressed import Outfit, dressed, outfits
+from pliant.draw._looks import wardrobe_of
 from pliant.draw._rigids import markings
 from pliant.draw._rings import Rings, jellies, rings_of, tiers
 from pliant.draw._shapes import Batch, Paint, Plane, Polygons, Strokes, discs
@@ -22,18 +24,31 @@ GLEAM = TOWARD_LIGHT * (0.68 + 0.07 * np.sin(_ROUND)) * np.exp(0.3j * np.cos(_RO
 """A bent oval, on a body of radius 1."""
 
 
-def _tiered_rings(scope: Scope) -> list[tuple[Any, Rings | None]]:
-    return [(tier, rings_of(scope, tier)) for tier in tiers(scope)]
+def _layers(scope: Scope) -> list[tuple[Any, Rings | None, list[Outfit]]]:
+    """In each tier: which bodies are plain, their rings, and the pictures of the others."""
+    looks = wardrobe_of(scope.store).looks(
+        scope.store, np.append(scope.store["bodies"]["style"], 0)
+    )
+    pictured, edged = looks.has("image"), looks.has("edge") | looks.has("edge_width")
+    return [
+        (
+            tier & ~pictured,
+            rings_of(scope, tier & (~pictured | edged)),
+            outfits(scope, tier & pictured & looks.visible),
+        )
+        for tier in tiers(scope)
+    ]
 
 
 def outlines(s: Sitting) -> Iterator[Batch]:
-    for tier, rings in s.scope.derived(_tiered_rings):
+    for tier, rings, pictures in s.scope.derived(_layers):
         if rings is not None:
             yield from _filled(s, rings)
         if marked := markings(s, tier & s.body_looks.visible):
             yield marked
         if len(spokes := s.scope.derived(_spokes)):
             yield _studs(s, spokes[(tier & s.body_looks.visible)[spokes[:, 0]]])
+        yield from (dressed(s, outfit) for outfit in pictures)
 
 
 def _spokes(scope: Scope) -> Ints:
@@ -71,7 +86,7 @@ def _filled(s: Sitting, r: Rings) -> Iterator[Batch]:
 
     looks, fill = s.body_looks[r.bodies], s.body_colors[r.bodies] * 1.0
     edge, width = s.edges(looks, fill, np.minimum(0.1 * girths, 2.2 * s.dot))
-    fill[~looks.visible] = edge[~looks.visible] = 0
+    fill[~looks.visible | looks.has("image")] = edge[~looks.visible] = 0
     # The default edge lies within the body, so that what touches is seen to touch.
     inset = np.where(looks.has("edge") | looks.has("edge_width"), 0, width)
     outward = -1j * directions(points[runs.after] - points[runs.before])

@@ -10,8 +10,10 @@ from pliant._world.body import rows_of
 from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
 from pliant.draw import _palette as palette
+from pliant.draw._curves import directions
 from pliant.draw._shapes import Batch, Paint, Plane, Triangles, segments
 from pliant.draw._sitting import Sitting
+from pliant.draw._skins import frame_of, texture_of, tint_of, uvs_in
 
 SHADES = np.linspace(-1, 1, 255)
 SMOOTHING = 0.7
@@ -32,6 +34,7 @@ class Sheet:
     pleats: Floats  # the slope at each particle that the sheet would take if gathered
     sides: Ints  # (2, k): each side once
     faces: Ints  # (2, k): on either hand of each side; the same one twice at the border
+    uvs: Plane
 
 
 def sheets(scope: Scope) -> list[Sheet]:
@@ -54,9 +57,9 @@ def _sheet(scope: Scope, body: int) -> Sheet:
     one, other = order[firsts], order[firsts + uses - 1]
     beside = np.stack([one, other]) // 3
     rest, pleats = _areas(home, corners), _pleats(scope, body, home)
-    return Sheet(
-        body, particles.astype(np.intp), corners, 1 / counts, rest, pleats, pairs[:, one], beside
-    )
+    notes = scope.store.notes.get(int(scope.store["bodies"]["id"][body]), {})
+    uvs, rows = uvs_in(frame_of(notes, home), home), particles.astype(np.intp)
+    return Sheet(body, rows, corners, 1 / counts, rest, pleats, pairs[:, one], beside, uvs)
 
 
 def _pleats(scope: Scope, body: int, home: Plane) -> Floats:
@@ -82,6 +85,8 @@ def surfaces(s: Sitting) -> Iterator[Batch]:
             continue
         points = s.points[sheet.particles]
         areas = _areas(points, sheet.corners)
+        pictured = looks.has("image")[0]
+        color = tint_of(s.body_style(sheet.body)) if pictured else color
         ramp = palette.lighter(color, 0.4 * np.maximum(SHADES, 0))
         ramp = palette.darker(ramp, 0.62 * np.maximum(-SHADES, 0))
         shades = _shades(sheet, abs(areas) / s.scale**2)
@@ -90,11 +95,26 @@ def surfaces(s: Sitting) -> Iterator[Batch]:
         facing: Any = areas * sheet.rest_areas > 0
         one, other = sheet.faces
         a, b = sheet.sides[:, (one == other) | (facing[one] != facing[other])]
+        if pictured:
+            yield _printed(s, sheet, points, colors, a, b)
+            continue
         hem, width = s.edges(looks, color, 1.2 * s.dot * (color[3] == 255))
         if width[0] > 0:
             yield segments(points[a], points[b], SMOOTHING + width, Paint(hem))
         yield segments(points[a], points[b], SMOOTHING, Paint((colors[a] + colors[b]) / 2))
         yield Triangles(points, colors, sheet.corners)
+
+
+def _printed(s: Sitting, sheet: Sheet, points: Plane, colors: Floats, a: Ints, b: Ints) -> Batch:
+    """The sheet in its picture, over a ridge that fades to both hands of each side from a to b."""
+    aside = 1j * directions(points[b] - points[a])
+    ends, count = np.concatenate([a, b, a, b]), len(a)
+    places = np.concatenate([points, points[ends] + np.concatenate([aside, aside, -aside, -aside])])
+    c, d, e, f = len(points) + np.arange(4 * count).reshape(4, count)
+    ridges = np.column_stack([a, b, d, a, d, c, a, b, f, a, f, e]).reshape(-1, 3)
+    colors = np.vstack([colors, palette.faded(colors[ends], 0)])
+    texture = texture_of(s.body_style(sheet.body), np.concatenate([sheet.uvs, sheet.uvs[ends]]))
+    return Triangles(places, colors, np.vstack([ridges, sheet.corners]), texture)
 
 
 def _shades(sheet: Sheet, areas: Floats) -> Floats:

@@ -50,6 +50,12 @@ def _color_groups(scope: Scope) -> list[tuple[Ints, Ints, Ints]]:
     return [(rows, *np.unique(origins[rows], return_inverse=True)) for rows in groups]
 
 
+def _picture_colors(scope: Scope) -> list[tuple[int, Any]]:
+    """For what is left of a body that can no longer wear its picture, such as a loose thread."""
+    styles = (scope.store.styles[number] for number in scope.store["bodies"]["style"].tolist())
+    return [(row, each.image.mean_color) for row, each in enumerate(styles) if each and each.image]
+
+
 class Sitting:
     """Arrays by body have an extra last row, where whatever has no body looks itself up."""
 
@@ -71,10 +77,15 @@ class Sitting:
         ):
             colors[rows] = choices[self.wardrobe.turns(kind, families)[family] % len(choices)]
         colors[-1] = self.ink
+        for body, color in scope.derived(_picture_colors):
+            colors[body] = color
         self.body_colors = self.body_looks.get("color", colors)
 
     def looks(self, numbers: Ints) -> Looks:
         return self.wardrobe.looks(self.store, numbers)
+
+    def body_style(self, body: int) -> Any:
+        return self.store.styles[self.store["bodies"]["style"][body]]
 
     def part_looks(self, table: str, rows: Ints) -> Looks:
         """The styles of particles or links, over those of their bodies."""

@@ -32,7 +32,7 @@ class Mesh:
 def mesh(rings: Sequence[Floats], spacing: float | None = None) -> Mesh:
     """Triangles with sides of about `spacing` over rings such as `clean_polygon` returns."""
     if spacing is None:
-        spacing = _default_spacing(rings)
+        spacing = default_spacing(rings)
     return fill(rings, check.number("spacing", spacing, positive=True), resample=True, finest=0.01)
 
 
@@ -78,7 +78,7 @@ def _check_count(count: float, spacing: float) -> None:
         )
 
 
-def _default_spacing(rings: Sequence[Floats]) -> float:
+def default_spacing(rings: Sequence[Floats]) -> float:
     """About 90 points for a compact shape; finer, to put two rows of triangles across limbs."""
     compact = sqrt(sum(map(signed_area, rings)) / ROW / 68)
     starts = np.concatenate(rings) - rings[0][0]

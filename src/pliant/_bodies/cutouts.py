@@ -1,0 +1,174 @@
+"""Fits a jelly's mesh round a picture: one piece, with no detail that is too fine to simulate."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import sqrt
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from pliant._bodies.meshing import fill
+from pliant._bodies.meshing.build import default_spacing
+from pliant._bodies.meshing.outline import edge_lengths, is_sound
+from pliant._world import check
+from pliant._world.art.placing import Art, Placing
+from pliant._world.art.silhouettes import polygons_of
+from pliant._world.body import Body
+from pliant._world.check import Floats
+from pliant._world.geometry import signed_area
+from pliant._world.polygons import reverse
+from pliant._world.style import Style, parse_style
+from pliant._world.world import World
+
+if TYPE_CHECKING:
+    from shapely import Polygon
+    from shapely.geometry.base import BaseGeometry
+
+B = TypeVar("B", bound=Body)
+
+# Lengths here are in units of the spacing.
+SLACK = 0.05
+"""How far the picture may stick out of the mesh. A jelly's skin, which is drawn, is wider."""
+NARROWEST_GAP = 0.22
+THINNEST = 0.3
+SMALLEST_HOLE = 0.5
+LONGEST_TIP = 2.5
+"""Round a thin part. A shorter one is only the point of a corner, and stays sharp."""
+SHORTEST_SIDE = 0.2
+FINEST = 0.15
+MOST_BRIDGES = 60
+
+
+def cut_out(
+    kind: Callable[..., B],
+    world: World,
+    art: Art,
+    placing: Placing,
+    holes: bool,
+    options: dict[str, Any],
+) -> B:
+    import shapely
+
+    spacing, style = (
+        options.pop("spacing", None),
+        parse_style(options.pop("style", None)) or Style(),
+    )
+    islands = art.islands
+    if not check.flag("holes", holes):
+        islands = polygons_of(shapely.union_all([shapely.Polygon(i.exterior) for i in islands]))
+    natural = _natural_spacing(islands, art.grain)
+    if spacing is None:
+        spacing = natural * placing.scale
+    spacing = check.number("spacing", spacing, positive=True)
+    unit = min(spacing / placing.scale, 1.5 * natural)
+    shape = shapely.transform(shapely.MultiPolygon(islands), lambda points: points / unit)
+    rings = [placing(ring * unit) for ring in _enclosing(_sturdy(shape))]
+    rings = [reverse(ring) for ring in rings] if placing.flipped else rings
+    grid = fill(rings, spacing, resample=False, finest=FINEST * unit * placing.scale / spacing)
+    style = replace(style, image=style.image or art.image, sampling=style.sampling or art.sampling)
+    body = kind(world, grid, style=style, **options)
+    whole = islands[0].area > 0.9999 * shapely.box(*art.box).area
+    body._notes.update(frame=placing(art.corners).tolist(), cutout=not whole)
+    return body
+
+
+def _rings(polygon: "BaseGeometry") -> list[Floats]:
+    import shapely
+
+    loops = shapely.get_rings(shapely.orient_polygons(polygon))
+    return [shapely.get_coordinates(loop)[:-1] for loop in loops]
+
+
+def _natural_spacing(islands: "list[Polygon]", grain: float) -> float:
+    import shapely
+
+    main, size = islands[0], sqrt(islands[0].area)
+    holes = [ring for ring in main.interiors if shapely.Polygon(ring).area > 0.003 * main.area]
+    rough = shapely.Polygon(main.exterior, holes).simplify(min(grain, size / 30))
+    spacing = default_spacing(_rings(rough)) * sqrt(sum(each.area for each in islands)) / size
+    # A hair, or dust spread far and wide, should not make thousands of points.
+    return max(spacing, float(shapely.MultiPolygon(islands).convex_hull.length) / 150)
+
+
+def _sturdy(shape: "BaseGeometry") -> "Polygon":
+    """One polygon that holds it all, with thin parts thickened and narrow gaps filled."""
+    import shapely
+
+    def offset(what: "BaseGeometry", *distances: float) -> "BaseGeometry":
+        for distance in distances:
+            what = what.buffer(distance, join_style="mitre", mitre_limit=4)
+        return what
+
+    shape = shape.simplify(SLACK / 10)
+    if not shape.boundary.is_simple:  # pixels that touch at their corners
+        shape = offset(shape, 1e-3)
+    shape = shape.union(_closed(shape))
+    wisps = shape.difference(offset(shape, -THINNEST / 2, THINNEST / 2 + SLACK))
+    padding = [
+        wisp.buffer(THINNEST / 2 - wisp.area / wisp.length, quad_segs=2)
+        for wisp in polygons_of(wisps)
+        if wisp.length > LONGEST_TIP
+    ]
+    whole = _bridged(polygons_of(shapely.union_all([shape, *padding])))
+    whole = polygons_of(whole.union(_closed(whole)))[0]
+    holes = [ring for ring in whole.interiors if shapely.Polygon(ring).area > SMALLEST_HOLE**2]
+    return shapely.Polygon(whole.exterior, holes)
+
+
+def _closed(shape: "BaseGeometry") -> "BaseGeometry":
+    """What narrow gaps would be filled with. Open corners are left sharp."""
+    import shapely
+
+    filled = shape.buffer(NARROWEST_GAP / 2, quad_segs=4).buffer(-NARROWEST_GAP / 2, quad_segs=4)
+    gaps = [gap for gap in polygons_of(filled.difference(shape)) if gap.area > SLACK**2 * 2]
+    return shapely.union_all(shapely.buffer(gaps, 1e-3, join_style="bevel") if gaps else [])
+
+
+def _bridged(islands: "list[Polygon]") -> "BaseGeometry":
+    """Join each island to the rest where it is nearest. The picture is clear there."""
+    import shapely
+
+    if len(islands) > MOST_BRIDGES:
+        return shapely.MultiPolygon(islands).convex_hull
+    whole: BaseGeometry = islands[0]
+    left = islands[1:]
+    while left:
+        island = left.pop(int(shapely.distance(whole, left).argmin()))
+        span = shapely.shortest_line(whole, island)
+        width = float(np.clip(0.6 * sqrt(island.area), THINNEST, 2))
+        bridge = span.buffer(width / 2, quad_segs=2)
+        hull = shapely.convex_hull(shapely.intersection(bridge, whole.union(island)))
+        whole = shapely.union_all(
+            [whole, island, hull.buffer(1e-3), span.buffer(THINNEST / 2, quad_segs=2)]
+        )
+    return whole
+
+
+def _welded(shape: "BaseGeometry") -> "BaseGeometry":
+    """Without its shortest sides. Of the two ends of each, the one that keeps more area stays."""
+    import shapely
+
+    rings = _rings(shape)
+    for index, ring in enumerate(rings):
+        while len(ring) > 3 and (lengths := edge_lengths(ring)).min() < SHORTEST_SIDE:
+            ends = (lengths.argmin() + np.arange(2)) % len(ring)
+            rings[index] = ring = max((np.delete(ring, end, 0) for end in ends), key=signed_area)
+    return shapely.Polygon(rings[0], rings[1:]) if is_sound(rings) else shape
+
+
+def _enclosing(shape: "Polygon") -> list[Floats]:
+    """Rings with long sides, out of which the shape sticks by no more than the slack."""
+    import shapely
+
+    probes = shapely.points(shapely.get_coordinates(shape.boundary.segmentize(0.2)))
+    best, least = _rings(shape), np.inf
+    for tolerance in SLACK * np.array([0.9, 1.4, 2, 2.8, 4]):
+        plain = _welded(shape.simplify(tolerance))
+        growth = max(float(shapely.distance(plain, probes).max()) - SLACK, 0)
+        rings = _rings(polygons_of(plain.buffer(growth, join_style="mitre", mitre_limit=8))[0])
+        lengths = np.concatenate([edge_lengths(ring) for ring in rings])
+        # Short sides make slivers, and growth holds the picture off what it rests on.
+        cost = np.maximum(0.4 / lengths - 1, 0).sum() / lengths.sum() + 2 * tolerance + 3 * growth
+        if cost < least and is_sound(rings):
+            best, least = rings, cost
+    return best

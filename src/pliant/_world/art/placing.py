@@ -1,0 +1,53 @@
+"""Where a picture goes in a world."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from pliant._world import check
+from pliant._world.art.images import Image
+from pliant._world.body import scope_of
+from pliant._world.check import Floats, Point
+
+if TYPE_CHECKING:
+    from shapely import Polygon
+
+
+def falls_up(world: Any) -> bool:
+    """Whether gravity says that y points up."""
+    x, y = scope_of(world).store.settings["gravity"]
+    return bool(y < -abs(x))
+
+
+@dataclass(frozen=True)
+class Art:
+    """A picture and its shape, in its own pixels."""
+
+    image: Image
+    box: tuple[float, float, float, float]  # that the image covers
+    islands: "list[Polygon]"  # the largest first
+    grain: float = 0.0  # the steps in their outlines, if they come from pixels
+    sampling: str | None = None
+
+    @property
+    def corners(self) -> Floats:
+        left, top, right, bottom = self.box
+        return np.array([(left, top), (right, top), (left, bottom)], float)
+
+
+@dataclass(frozen=True)
+class Placing:
+    """From a picture's pixels to the world, upright whichever way y points."""
+
+    position: Floats
+    scale: float
+    flipped: bool
+
+    @classmethod
+    def of(cls, world: Any, position: Point, scale: float) -> Self:
+        size = check.number("scale", scale, positive=True)
+        return cls(check.point("position", position), size, falls_up(world))
+
+    def __call__(self, points: Floats) -> Floats:
+        return self.position + points * (self.scale, -self.scale if self.flipped else self.scale)

@@ -1,0 +1,112 @@
+"""Closed bodies and obstacles that wear pictures."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from pliant._world.body import rows_of
+from pliant._world.check import Floats, Ints
+from pliant._world.scope import Scope
+from pliant.draw._curves import Runs, spline
+from pliant.draw._shapes import Batch, Plane
+from pliant.draw._sitting import Sitting, blobs
+from pliant.draw._skins import Skin, as_plane, frame_of, joined, skin_over, triangulated, worn
+
+ROUND = 60
+"""The fewest points round a blob's picture."""
+
+
+@dataclass(frozen=True)
+class Outfit:
+    """Bodies of one style as one mesh: their particles, and then what rounds out the blobs."""
+
+    style: Any
+    cutout: bool
+    skin: Skin
+    particles: Ints
+    rounded: Runs | None  # if they are blobs
+    pieces: int
+
+
+def outfits(scope: Scope, chosen: Any) -> list[Outfit]:
+    store, groups = scope.store, dict[tuple[int, bool, int], list[tuple[Ints, Skin]]]()
+    home = as_plane(store["particles"]["home"])
+    for body in np.intersect1d(np.flatnonzero(chosen), store["outlines"]["body"]).tolist():
+        handle = scope.handle("bodies", body)
+        rings, notes = handle._ring_rows, store.notes.get(handle._id, {})
+        rows, cutout, pieces = np.concatenate(rings), bool(notes.get("cutout")), 0
+        frame, hem = frame_of(notes, home[rows]), store["particles"]["radius"][rows].max()
+        if len(faces := store["faces"].rows[rows_of(scope, "faces", body)]):
+            triples = np.column_stack([faces[corner] for corner in "abc"])
+            rows = np.union1d(rows, triples)
+            rest, corners = home[rows], np.searchsorted(rows, triples)
+            rings = [np.searchsorted(rows, ring) for ring in rings]
+        elif scope.derived(blobs)[body]:
+            pieces = -(-ROUND // len(rows))
+            rest = _rounded(home[rows], Runs(np.array([len(rows)]), closed=True), pieces)
+            rings = [rim := np.arange(len(rest) - 1)]
+            corners = np.column_stack([rim, np.roll(rim, -1), np.full(len(rim), len(rim))])
+        else:
+            rest, corners = home[rows], triangulated([home[ring] for ring in rings])
+            rings = np.split(
+                np.arange(len(rows)), np.cumsum([len(r) for r in rings[:-1]], dtype=int)
+            )
+        skin = skin_over(rest, corners, rings, hem, frame, cutout=cutout)
+        key = int(store["bodies"]["style"][body]), cutout, pieces
+        groups.setdefault(key, []).append((rows, skin))
+    found = []
+    for (style, cutout, pieces), members in groups.items():
+        lists, skins = zip(*members, strict=True)
+        runs = Runs(np.array([len(each) for each in lists]), closed=True) if pieces else None
+        found.append(
+            Outfit(store.styles[style], cutout, joined(skins), np.concatenate(lists), runs, pieces)
+        )
+    return found
+
+
+def _rounded(points: Plane, runs: Runs, pieces: int) -> Plane:
+    """A smooth ring for each run, followed by its centre."""
+    curves, ends = spline(points, runs, pieces)
+    return np.insert(curves, ends, runs.mean(points))
+
+
+def dressed(s: Sitting, outfit: Outfit) -> Batch:
+    points = s.points[outfit.particles]
+    if outfit.rounded:
+        points = _rounded(points, outfit.rounded, outfit.pieces)
+    return worn(outfit.skin, points, outfit.style, s.scale, cutout=outfit.cutout)
+
+
+def dressed_obstacles(s: Sitting, rows: Ints, angles: Floats) -> Iterator[Batch]:
+    table, blend = s.store["obstacles"], s.store.settings["blend"]
+    for row in rows.tolist():
+        one, notes = table.rows[row], s.store.notes.get(int(table["id"][row]), {})
+        owned = rows_of(s.scope, "obstacle_points", row, "owner", "obstacles")
+        offsets = s.store["obstacle_points"]["offset"][owned]
+        framing = np.ravel(notes.get("frame", ())).astype(float).tobytes(), s.camera.y_up
+        radius, cutout = float(one["radius"]), bool(notes.get("cutout"))
+        rest, skin = _covering(offsets.tobytes(), radius, bool(one["closed"]), cutout, *framing)
+        position = one["position"] + (one["previous"] - one["position"]) * (1 - blend)
+        turned = s.camera.turn(rest * np.exp(1j * angles[row])) * s.scale
+        points = s.camera.project(position[None]) + turned
+        yield worn(skin, points, s.store.styles[one["style"]], s.scale, cutout=cutout)
+
+
+@lru_cache(maxsize=1024)
+def _covering(
+    offsets: bytes, radius: float, closed: bool, cutout: bool, frame: bytes, y_up: bool
+) -> tuple[Plane, Skin]:
+    import shapely
+
+    points = np.frombuffer(offsets).reshape(-1, 2)
+    line = shapely.LineString if len(points) > 1 else shapely.MultiPoint
+    shape = shapely.Polygon(points) if closed else line(points)
+    rings = shapely.get_rings(shapely.orient_polygons(shape.buffer(radius) if radius else shape))
+    loops = [as_plane(shapely.get_coordinates(ring)[:-1]) for ring in rings]
+    rest = np.concatenate(loops)
+    corners = frame_of({"frame": np.frombuffer(frame).reshape(-1, 2)} if frame else {}, rest, y_up)
+    rows = np.split(np.arange(len(rest)), np.cumsum([len(each) for each in loops[:-1]], dtype=int))
+    return rest, skin_over(rest, triangulated(loops), rows, 0, corners, cutout=cutout)
