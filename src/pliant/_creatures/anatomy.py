@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import asdict, dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from math import inf, pi
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from typing import Any
 from pliant._creatures import fields as f
 from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
+from pliant._world.art.images import Image, parse_image
 from pliant._world.style import Color
 
 MOST_SEGMENTS = 10_000
@@ -47,6 +48,7 @@ class Fitting:
     color: Color | None = f.color()
     shade: float = f.number(0.0, -1, 1)  # darker or lighter than its colour, or the creature's
     opacity: float = f.number(1.0, high=1)
+    image: str | None = f.key(partial(check.instance, kind=str), None)  # its digest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,7 +143,7 @@ class Anatomy:
                     f"which bones of {upper:g} and {lower:g} cannot reach with a bent knee"
                 )
         for i, part in enumerate(self.parts):
-            if part.shape in ("patch", "line") and part.points is None:
+            if part.shape in ("patch", "line") and part.points is None and part.image is None:
                 raise BadValueError(f"preset.parts[{i}].points is missing; a {part.shape} has them")
 
 
@@ -152,6 +154,26 @@ def _built_in() -> dict[str, Any]:
 
 def presets(family: str) -> dict[str, dict[str, Any]]:
     return deepcopy(_built_in()[family])  # type: ignore[no-any-return]
+
+
+def take_images(preset: Any) -> tuple[Any, dict[str, Image]]:
+    """The preset with a digest in place of each picture, and the pictures by digest."""
+    if not isinstance(preset, Mapping):
+        return preset, {}
+    table, images = f.plain_keys("preset", preset), {}
+    for family in ("legs", "parts", "ropes"):
+        items = [table[family]] if isinstance(table.get(family), Mapping) else table.get(family)
+        if isinstance(items, list | tuple):
+            names = [f"preset.{family}[{i}]" for i in range(len(items))]
+            table[family] = list(map(f.plain_keys, names, items))
+            for name, item in zip(names, table[family], strict=True):
+                if "image" in item:
+                    image = parse_image(f"{name}.image", item["image"])
+                    item["image"], images[image.digest] = image.digest, image
+                    size = item.get("size", 1.0)
+                    if family == "parts" and isinstance(size, int | float):
+                        item["size"] = size, size * image.pixels.shape[0] / image.pixels.shape[1]
+    return table, images
 
 
 def text_of(family: str, preset: Any) -> str:

@@ -80,6 +80,7 @@ class Creature(Body):
         name: str | None = None,
         style: StyleLike = None,
     ) -> None:
+        preset, images = anatomy.take_images(preset)
         scope, text = scope_of(world), anatomy.text_of("creature", preset)
         kind, head = anatomy.anatomy_of(text), complex(*check.point("position", position))
         size = check.number(
@@ -101,6 +102,8 @@ class Creature(Body):
             self._notes["preset"] = text
             scope.store.add("creatures", 1, body=self._row, scale=size, **columns)
             with self._adding():
+                for image in images.values():
+                    scope.add("sprites", 1, {"image": image})
                 pins = skeleton.add_joints(
                     self, head + shown * way, np.zeros(0, np.intp), mass=mass / len(shown),
                     friction=friction, restitution=restitution, layer=layer, mask=mask,
@@ -119,7 +122,7 @@ class Creature(Body):
             if flee is not None:
                 self._flee("flee", flee, None)
             build = build_of(text, kind.segments)[0]
-            skeleton.add_ropes(self, build, pins, mass, layer=layer, mask=mask)
+            skeleton.add_ropes(self, build, pins, mass, images, layer=layer, mask=mask)
 
     @staticmethod
     def presets() -> dict[str, dict[str, Any]]:

@@ -13,6 +13,7 @@ from pliant._creatures.streamer import Streamer, hide_parts
 from pliant._kernels.layout.rows import NONE
 from pliant._store.table import Array
 from pliant._world import check
+from pliant._world.art.images import Image
 from pliant._world.check import Ints
 from pliant._world.world import World
 
@@ -84,19 +85,27 @@ def add_rows(creature: "Creature", pins: Ints, guide: Plane, shown: Plane, opene
     return store.add("legs", len(foot), owner=owner, mark=mark, **feet, **legs)
 
 
-def add_ropes(creature: "Creature", build: Build, pins: Ints, mass: float, **surface: Any) -> None:
+def add_ropes(
+    creature: "Creature",
+    build: Build,
+    pins: Ints,
+    mass: float,
+    images: dict[str, Image],
+    **surface: Any,
+) -> None:
     scale = float(creature._mind["scale"])
     for rope in build.anatomy.ropes:
         tress = {each.name: getattr(rope, each.name) for each in fields(Tress)}
         length, (ahead, aside) = rope.length * scale, rope.offset
         radius = length * min(min(rope.width) / 2, 0.4 / rope.segments) if rope.solid else 0
+        style = None if rope.image is None else {"image": images[rope.image]}
         for joint in build.joints(rope):
             for side in (-1, 1) if rope.mirror else (1,):
                 made = Streamer(
                     creature.world, creature._scope.handle("particles", pins[joint]), length,
                     preset=tress, offset=(ahead * scale, aside * scale * side),
                     angle=rope.angle * side, jump=check.LARGEST,
-                    mass=mass * ROPE_MASS, radius=radius, **surface,
+                    mass=mass * ROPE_MASS, radius=radius, style=style, **surface,
                 )  # fmt: skip
                 made._notes["tint"] = [rope.shade, rope.opacity]
 

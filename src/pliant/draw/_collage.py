@@ -32,6 +32,11 @@ class Collage:
         self._count = count
         self._rings: list[Plane] = []
         self._paints: list[tuple[Any, ...]] = []
+        self._done: list[Batch] = []
+
+    def cover(self, batch: Batch) -> None:
+        """Lay something that is no polygon over all so far."""
+        self._done, self._rings, self._paints = [*self.batches(), batch], [], []
 
     def add(
         self, rings: Plane, fill: Floats, width: Any = 0.0, edge: Any = None, shade: float = 0.55
@@ -50,6 +55,7 @@ class Collage:
         self._paints.append(paint)
 
     def batches(self) -> Iterator[Batch]:
+        yield from self._done
         if not self._rings:
             return
         repeats = [rings.shape[1] for rings in self._rings]

@@ -7,18 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from pliant._creatures.anatomy import LegPair, Marking
+from pliant._creatures.anatomy import Fitting, LegPair, Marking
 from pliant._creatures.build import Build, build_of
 from pliant._creatures.fields import sample
 from pliant._creatures.figure import as_plane, forwards, knees, ribbon, rounded, unit
 from pliant._world.body import rows_of
 from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
+from pliant._world.style import Style
 from pliant.draw import _palette as palette
-from pliant.draw._collage import Collage, tinted
+from pliant.draw._collage import Collage, shaded, tinted
 from pliant.draw._shapes import Batch, Plane
 from pliant.draw._sitting import Sitting
+from pliant.draw._sprites import aspect, strips
 
+WHITE = (255, 255, 255, 255)
 TOE = 1.5
 """The length of a toe, in widths of the foot."""
 RIPPLE = 0.7
@@ -30,6 +33,7 @@ class Kind:
     """Creatures of one preset and one length, and their rows, a creature to a row."""
 
     build: Build
+    skin: Style | None  # a style whose picture stands for the body and its parts
     creatures: Ints
     pins: Ints
     legs: Ints
@@ -40,11 +44,18 @@ def _kinds(scope: Scope) -> list[Kind]:
     for k, identity in enumerate(store["bodies"]["id"][store["creatures"]["body"]].tolist()):
         spine, legs = (rows_of(scope, t, k, "owner", "creatures") for t in ("vertebrae", "legs"))
         pins = store["vertebrae"]["particle"][spine]
-        found[store.notes[identity]["preset"], len(spine) - 1].append((k, pins, legs))
+        style = store.styles[store["bodies"]["style"][store["creatures"]["body"][k]]]
+        skin = style if style and style.image else None
+        found[store.notes[identity]["preset"], len(spine) - 1, skin].append((k, pins, legs))
     return [
-        Kind(build_of(*key)[0], *map(np.array, zip(*members, strict=True)))
-        for key, members in found.items()
+        Kind(build_of(text, segments)[0], skin, *map(np.array, zip(*members, strict=True)))
+        for (text, segments, skin), members in found.items()
     ]
+
+
+def _pictures(scope: Scope) -> dict[str, Style]:
+    styles = (scope.store.styles[number] for number in np.unique(scope.store["sprites"]["style"]))
+    return {style.image.digest: style for style in styles if style and style.image}
 
 
 def creature_colors(s: Sitting) -> Floats:
@@ -63,7 +74,8 @@ def creatures(s: Sitting) -> Iterator[Batch]:
         for kind in s.scope.derived(_kinds):
             shown = s.body_looks.visible[s.store["creatures"]["body"][kind.creatures]]
             if shown.any():
-                some = Kind(kind.build, kind.creatures[shown], kind.pins[shown], kind.legs[shown])
+                rows = (each[shown] for each in (kind.creatures, kind.pins, kind.legs))
+                some = Kind(kind.build, kind.skin, *rows)
                 yield from _Troop(s, some, colors[some.creatures]).batches()
 
 
@@ -86,6 +98,12 @@ class _Troop:
             end = first + 2 * len(self.kind.build.joints(pair))
             self._legs(pair, self.s.store["legs"].rows[self.kind.legs[:, first:end]])
             first = end
+        if (skin := self.kind.skin) is not None:
+            nose, tail = (self.forwards * self.radii)[:, [0, -1]].T[..., None]
+            lines = np.hstack([self.spines[:, :1] + nose, self.spines, self.spines[:, -1:] - tail])
+            length = self.sizes + self.radii[:, :1] + self.radii[:, -1:]
+            self.collage.cover(strips(lines, length * aspect(skin) / 2, skin))
+            return self.collage.batches()
         for under in (True, False):
             for part in anatomy.parts:
                 if part.under == under:
@@ -98,6 +116,15 @@ class _Troop:
                 body = self._smooth(ribbon(self.spines, self.radii))
                 self.collage.add(body[:, None], fill, width[:, None], edge)
         return self.collage.batches()
+
+    def _wear(self, fitting: Fitting, lines: Plane, radii: Any) -> None:
+        """Its picture, along each line. Only a colour of its own tints it."""
+        tint = shaded(np.array(fitting.color or WHITE, float), fitting.shade, fitting.opacity)
+        style = self.s.scope.derived(_pictures)[fitting.image or ""]
+        radii, size = np.broadcast_to(radii, lines.shape), lines.shape[-1]
+        self.collage.cover(
+            strips(lines.reshape(-1, size), radii.reshape(-1, size), style, tint[None])
+        )
 
     def _smooth(self, rings: Plane) -> Plane:
         """As finely as its size in the picture calls for."""
@@ -117,8 +144,12 @@ class _Troop:
         arms = unit(self._along(self.forwards, places)) * scale
         fill = tinted(part, self.colors)
         for offset in self._sides(part, np.array(complex(*part.offset))):
-            ring = ribbon(self._along(self.spines, places) + arms * offset, radii)
-            self.collage.add(self._smooth(ring)[:, None], fill, part.edge * self.sizes)
+            lines = self._along(self.spines, places) + arms * offset
+            if part.image:
+                self._wear(part, lines, radii)
+            else:
+                ring = self._smooth(ribbon(lines, radii))
+                self.collage.add(ring[:, None], fill, part.edge * self.sizes)
 
     def _sides(self, part: Marking, local: Any) -> list[Any]:
         local = self.s.camera.turn(local)
@@ -140,9 +171,11 @@ class _Troop:
             form = form * np.exp(1j * part.flap * np.sin(phases))
         local = form * np.exp(1j * part.angle) + complex(*part.offset)
         fill = tinted(part, self.colors)
-        for side in self._sides(part, local):
+        for flip, side in zip((1, -1), self._sides(part, local), strict=False):
             rings = origins + arms * side
-            if part.shape == "ring":
+            if part.image:
+                self._wear(part, rings[..., :2], flip * abs(rings[..., 2:3] - rings[..., 3:]) / 2)
+            elif part.shape == "ring":
                 self.collage.add(rings, palette.faded(fill, 0.14), part.width[0] * scale, fill)
             elif part.shape == "glow":
                 self.collage.add_glow(rings, fill)
@@ -152,6 +185,11 @@ class _Troop:
     def _form(self, part: Marking, pixels: float) -> Any:
         """Its outline about its own origin."""
         form: Any
+        if part.image:  # the middles of its front and back edges, and of its sides
+            return (
+                np.array([1, -1, 0, 0]) * part.size[0] / 2
+                + np.array([0, 0, 1j, -1j]) * part.size[1] / 2
+            )
         if part.points is None:
             count = int(np.clip(5 * np.sqrt(max(part.size) * pixels), 8, 64))
             form = np.exp(2j * np.pi * np.arange(count) / count) / 2
@@ -176,6 +214,10 @@ class _Troop:
         bends = knees(hips, feet, legs["upper"] * scale, legs["lower"] * scale, sign)
         bends += (hips + (feet - hips) * pair.bones[0] / sum(pair.bones) - bends) * pair.rise
         radii = sample(pair.width, np.linspace(0, 1, 3)) * self.sizes[..., None] / 2
+        if pair.image:
+            flips = np.sign(legs["rest"][..., 1:] + 1e-300)
+            self._wear(pair, np.stack([feet, bends, hips], axis=-1), radii[..., ::-1] * flips)
+            return
         limbs = [
             ribbon(np.stack([hips, bends], axis=-1), radii[..., :2]),
             ribbon(np.stack([bends, feet], axis=-1), radii[..., 1:]),

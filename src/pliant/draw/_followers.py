@@ -15,6 +15,7 @@ from pliant.draw._looks import Looks
 from pliant.draw._marks import marks
 from pliant.draw._shapes import Batch, Paint, Plane, Strokes, discs, lines
 from pliant.draw._sitting import Sitting
+from pliant.draw._sprites import stamps
 
 TAIL = 0.3
 """The size of the last part over that of the head."""
@@ -75,16 +76,25 @@ def followers(s: Sitting) -> Iterator[Batch]:
     points = s.camera.project(blended(s.scope, "follower_parts"))
     facing = s.camera.turn(parts["facing"][:, 0] + 1j * parts["facing"][:, 1])
 
-    colors[~whole.visible, 3] = 0
+    colors[~whole.visible | whole.has("image"), 3] = 0
     yield from _bodies(skeleton, points, radii, colors[owners])
     looks = own.over(whole[owners])
     fill = looks.get("color", colors[owners])
+    pictured = own.has("image") | (whole.has("image")[owners] & ~own.has("shape"))
+    drawn = looks.visible & ~pictured
     # The tail comes first, so that the head is on top.
-    rows = np.flatnonzero(looks.visible & ~looks.has("shape"))[::-1]
+    rows = np.flatnonzero(drawn & ~looks.has("shape"))[::-1]
     head = parts["leader"][rows] < 0
     yield from _cells(s, looks[rows], points[rows], radii[rows] * facing[rows], fill[rows], head)
-    rows = np.flatnonzero(looks.visible & looks.has("shape"))[::-1]
+    rows = np.flatnonzero(drawn & looks.has("shape"))[::-1]
     yield from marks(s, looks[rows], points[rows], radii[rows], fill[rows], facing[rows])
+    rows = np.flatnonzero(looks.visible & pictured)[::-1]
+    styles = np.where(own.has("image"), parts["style"], table["style"][owners])[rows]
+    tints = looks.get("color", 255)
+    for run in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(styles)) + 1):
+        if len(these := rows[run]):
+            arms = (radii * facing)[these]
+            yield stamps(points[these], arms, s.store.styles[styles[run[0]]], tints[these])
 
 
 def _bodies(skeleton: Skeleton, points: Plane, radii: Floats, colors: Floats) -> Iterator[Batch]:

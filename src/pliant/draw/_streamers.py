@@ -17,23 +17,26 @@ from pliant.draw._collage import Collage, shaded
 from pliant.draw._creatures import creature_colors
 from pliant.draw._shapes import Batch, Plane
 from pliant.draw._sitting import Sitting
+from pliant.draw._sprites import aspect, strips
 
 FAN = 0.16
 """How far apart the tips of the outermost locks lie, as a share of their length."""
 
 
-def _kinds(scope: Scope) -> list[tuple[Tress, Any, Ints, Ints]]:
-    """Those that look alike, with their tint, mounts and particles. A cut one is left out."""
+def _kinds(scope: Scope) -> list[tuple[Tress, Any, Any, Ints, Ints]]:
+    """Those that look alike, with their tint, skin, mounts and particles. None that is cut."""
     store, found = scope.store, defaultdict(list)
     for mount, body in enumerate(store["mounts"]["rope"].tolist()):
         notes, points = store.notes[store["bodies"]["id"][body]], rows_of(scope, "particles", body)
         whole = (~store["links"]["broken"][rows_of(scope, "links", body)]).sum() == len(points) - 1
         if whole and len(points) > 1:
             tint = tuple(notes.get("tint", (0, 1)))
-            found[notes["preset"], tint, len(points)].append((mount, points))
+            style = store.styles[store["bodies"]["style"][body]]
+            skin = style if style and style.image else None
+            found[notes["preset"], tint, skin, len(points)].append((mount, points))
     return [
-        (tress_of(text), tint, *map(np.array, zip(*members, strict=True)))  # type: ignore[misc]
-        for (text, tint, _), members in found.items()
+        (tress_of(text), tint, skin, *map(np.array, zip(*members, strict=True)))  # type: ignore[misc]
+        for (text, tint, skin, _), members in found.items()
     ]
 
 
@@ -42,11 +45,14 @@ def streamers(s: Sitting) -> Iterator[Batch]:
         return
     wearers = np.vstack([creature_colors(s), palette.ROPE])
     seen = s.body_looks.visible[np.append(s.store["creatures"]["body"], -1)]
-    for tress, tint, rows, points in s.scope.derived(_kinds):
+    for tress, tint, skin, rows, points in s.scope.derived(_kinds):
         mounts = s.store["mounts"].rows[rows]
         shown = s.body_looks.visible[mounts["rope"]] & seen[mounts["creature"]]
         if shown.any():
             mounts, lines = mounts[shown], s.points[points[shown]]
+            if skin is not None:
+                yield strips(lines, mounts["length"][:, None] * s.scale * aspect(skin) / 2, skin)
+                continue
             own = wearers[mounts["creature"]] if tress.color is None else np.array(tress.color)
             colors = s.body_looks[mounts["rope"]].get("color", shaded(own, *tint))
             yield from _tresses(tress, lines, mounts["length"][:, None] * s.scale, colors)

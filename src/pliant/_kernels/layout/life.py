@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pliant._kernels.layout.meeting import Box, Notice
 from pliant._kernels.layout.rows import NONE, Long, Ref, Row, Rows, Vec
-from pliant._kernels.layout.tables import BodyRef, ParticleRef
+from pliant._kernels.layout.tables import BodyRef, Part, ParticleRef
 from pliant._kernels.layout.work import Span
 
 CreatureRef = Annotated[int, Ref("creatures")]
@@ -137,6 +137,10 @@ class Tuft(Row):
     loose: bool  # cut off from the root
 
 
+class Sprite(Part):
+    """Keeps, as its style, a picture that its creature's preset names."""
+
+
 class Brush(Row):
     """A creature's touch with a later creature, an obstacle or the bounds."""
 
@@ -155,6 +159,7 @@ class LifeTables(Row):
     pursuits: Rows[Pursuit]
     mounts: Rows[Mount]
     tufts: Rows[Tuft]
+    sprites: Rows[Sprite]
     brushes: Rows[Brush]
 
 

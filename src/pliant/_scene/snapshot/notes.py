@@ -71,7 +71,11 @@ class Creature(Notes):
     flock: str | None = None
 
     def agree_with(self, thing: Any) -> None:
-        anatomy_of(self.preset)
+        anatomy, store = anatomy_of(self.preset), thing._scope.store
+        styles = [store.styles[n] for n in store["sprites"]["style"][thing._part_rows("sprites")]]
+        held = {None, *(style.image.digest for style in styles if style and style.image)}
+        if any(fitting.image not in held for fitting in (*anatomy.legs, *anatomy.parts)):
+            raise BadValueError("a Creature must have the pictures of its preset")
         if thing._row not in thing._scope.store["creatures"]["body"]:
             raise BadValueError("a Creature must be among the creatures")
         legs = build_of(self.preset, thing.segments)[2].get("joint", ())
