@@ -63,13 +63,15 @@ def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
 
 
 def test_the_manual_has_every_kind_in_its_order_of_making():
-    rows = re.findall(r"^\| `\[\[(\w+)\]\]` \| `([\w.]+)` \|(.*)\|$", SCENES, re.M)
+    rows = re.findall(r"^\| `\[\[(\w+)\]\]` \| (?:`([\w.]+)`|None.*?) \|(.*)\|$", SCENES, re.M)
     assert [(kind, call, re.findall(r"`(\w+)`", keys)) for kind, call, keys in rows] == [
         (kind, written(call), schema_of(call).required) for kind, call in KINDS.items()
     ]
 
 
 def written(call):
+    if call.__module__.endswith(".raw"):
+        return ""
     return f"World.{call.__name__}" if hasattr(pliant.World, call.__name__) else call.__qualname__
 
 

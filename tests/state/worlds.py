@@ -3,8 +3,14 @@
 import numpy as np
 
 import pliant
+from pliant._kernels.layout.rows import refs_of
+from pliant._scene.references import Finder
+from pliant._scene.state import STATEFUL, Additions
+from pliant._store.store import ROW_TYPES
 
 SQUARE = np.array([(0, 0), (60, 0), (60, 60), (0, 60)], float)
+PICTURE = np.arange(48, dtype=np.uint8).reshape(3, 4, 4)
+FOUND_AFRESH = [("creatures", "target"), ("followers", "target"), ("pursuits", "point")]
 
 
 class Kite(pliant.Body):
@@ -45,7 +51,9 @@ def medley():
         world, np.add(SQUARE, (400, 330)), spacing=25, material="clay", name="jelly"
     )
     pliant.Blob(world, (520, 365), 30, points=12, name="halved")
-    crate = pliant.Rigid(world, np.add(SQUARE, (600, 100)), mass=3, name="crate")
+    crate = pliant.Rigid(
+        world, np.add(SQUARE, (600, 100)), mass=3, name="crate", style={"image": PICTURE}
+    )
     door = pliant.Rigid.box(world, (700, 130), (70, 12), name="door")
     world.add_hinge(crate, at=(630, 130), speed=1, torque=1e6, name="axle")
     world.add_hinge(door, at=(730, 130))
@@ -65,6 +73,10 @@ def medley():
     world.add_attractor((450, 200), strength=20, radius=50)
     snake = pliant.Follower(world, [(0, 0), (-9, 0)], path=SQUARE * 3, name="snake")
     snake.add_part(name="tail", style="teal")
+    squid = pliant.Creature(world, (700, 60), preset="jellyfish", size=30, name="squid", flee=blob)
+    newt = pliant.Creature(world, (500, 150), size=70, path=SQUARE + 100, name="newt")
+    pliant.Streamer(world, snake, 30, name="cape")
+    pliant.Follower(world, [(9, 9)]).target = squid
     world.add_motion(nail, times=[0, 1], values=[(430, 250), (450, 240)], loop=True)
     world.add_cue(0.9, release=world["tie"], name="let go")
     world.add_particle((5, 5)).remove()
@@ -72,7 +84,7 @@ def medley():
     world.cut((440, 300), (442, 400))
     world.cut((520, 320), (522, 400))
     world.cut((270, 50), (330, 52))
-    blob.inflation = 1.3
+    blob.inflation, newt.segments = 1.3, newt.segments + 2
     world.grab(blob.center, name="hand").move_to(np.add(blob.center, (10, -10)))
     world.step(10)
     return world
@@ -81,3 +93,45 @@ def medley():
 def run(world, steps):
     world.step(steps)
     return world.state_hash(), world.positions.tobytes()
+
+
+def census(world):
+    """Every row that a scene holds, in an order that does not depend on the order of making.
+
+    A reference counts as the mass and place of the particle that it leads to, or as 1 or 0.
+    """
+    store, everything = world._scope.store, Additions(Finder(world))
+    everything.firsts = dict.fromkeys(everything.firsts, 0)
+    particles = store["particles"]
+    marks = np.column_stack([particles["mass"], particles["position"]])
+    marks, tables = np.vstack([marks, np.zeros(3)]), {}
+    for table in (table for table in STATEFUL if len(store[table])):
+        refs, columns = refs_of(ROW_TYPES[table]), []
+        for name, column in everything.columns(table).items():
+            if name == "style":
+                columns.append([hash(store.styles[number]) % 1000 for number in column])
+            elif name in refs:
+                columns.append(marks[column] if refs[name].table == "particles" else column >= 0)
+            elif (table, name) in FOUND_AFRESH and len(store["pursuits"]):
+                continue
+            elif (table, name) == ("particles", "home"):
+                columns.append(column * (particles["body"] >= 0)[:, None])
+            else:
+                columns.append(column)
+        tables[table] = np.sort(np.column_stack(columns).astype(float), axis=0)
+    return tables
+
+
+def assert_alike(saved, original):
+    ours, theirs = census(saved), census(original)
+    if "scripts" in theirs and len(ours.get("scripts", ())) < len(theirs["scripts"]):
+        ours.pop("scripts", None), theirs.pop("scripts")  # a spent cue may be left out
+    assert ours.keys() == theirs.keys()
+    for table, rows in theirs.items():
+        np.testing.assert_allclose(ours[table], rows, rtol=1e-9, atol=1e-7, err_msg=table)
+    assert saved.time == original.time
+    assert {name: type(saved[name]) for name in original.names} == {
+        name: type(original[name]) for name in original.names
+    }
+    kinds = [sorted(type(body).__name__ for body in each.bodies) for each in (saved, original)]
+    assert kinds[0] == kinds[1]

@@ -70,6 +70,16 @@ def check(scene: Source) -> None:
 
 
 @app.command()
+def schema() -> None:
+    """Print the JSON Schema of scene files, for an editor."""
+    import json
+
+    from pliant._scene.json_schema import json_schema
+
+    typer.echo(json.dumps(json_schema(), indent=1))
+
+
+@app.command()
 def run(
     scene: Source,
     output: Annotated[Path | None, OUTPUT] = None,

@@ -16,4 +16,10 @@ def _save_snapshot(world: World, path: Path) -> None:
     snapshot.write(world, path)
 
 
-WRITERS.update({".pliant": _save_snapshot})
+def _save_scene(world: World, path: Path) -> None:
+    from pliant._scene import writing
+
+    writing.write(world, path)
+
+
+WRITERS.update({".toml": _save_scene, ".json": _save_scene, ".pliant": _save_snapshot})

@@ -11,6 +11,7 @@ from pliant._bodies.rope import Rope
 from pliant._creatures.creature import Creature
 from pliant._creatures.follower import Follower
 from pliant._creatures.streamer import Streamer
+from pliant._scene import raw
 from pliant._world.body import Body
 from pliant._world.check import Point, instance
 from pliant._world.particles import Particle
@@ -44,6 +45,7 @@ KINDS: dict[str, Callable[..., Any]] = {
     "wheel": Rigid.wheel,
     "creature": Creature,
     "streamer": Streamer,
+    "body": raw.body,
     "obstacle": World.add_obstacle,
     "obstacles": World.add_obstacles,
     "hinge": World.add_hinge,
@@ -61,6 +63,7 @@ KINDS: dict[str, Callable[..., Any]] = {
     "attractor": World.add_attractor,
     "motion": World.add_motion,
     "cue": World.add_cue,
+    "parts": raw.parts,
 }
 """Calls that take the world first, in the order of making.
 

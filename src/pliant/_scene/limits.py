@@ -1,14 +1,54 @@
 """How much a file may ask for. Each limit is checked before the memory is taken."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from pliant._errors import BadValueError
+from pliant._kernels.layout.rows import dtype_of
+from pliant._store.store import ROW_TYPES
 
 MOST_BYTES = 64 * 2**20
 """Of a scene file, and of the names and notes in a snapshot."""
-MOST_SNAPSHOT_BYTES = 4 * 2**30
-"""Of a snapshot's tables, in memory."""
+MOST_TABLE_BYTES = 4 * 2**30
+"""Of a loaded world's tables, in memory."""
+MOST_PARTICLES = 4_000_000
+"""In a scene."""
 MOST_NESTING = 32
+
+
+def check_size(counts: Mapping[str, int]) -> None:
+    """`counts` are rows, by table."""
+    known = counts.keys() & ROW_TYPES.keys()
+    check_bytes(sum(counts[table] * dtype_of(ROW_TYPES[table]).itemsize for table in known))
+
+
+def check_bytes(size: int) -> None:
+    if size > MOST_TABLE_BYTES:
+        limit = MOST_TABLE_BYTES >> 20
+        raise BadValueError(f"its tables take {size >> 20:,} MB, over the limit of {limit:,} MB")
+
+
+def check_particles(count: int) -> None:
+    if count > MOST_PARTICLES:
+        raise BadValueError(
+            f"the scene would have {count:,} particles, over the limit of {MOST_PARTICLES:,}"
+        )
+
+
+def particles_asked_for(kind: str, values: Mapping[str, Any]) -> int:
+    """For the kinds where a few words can ask for very many; else, or if it is no count, 0."""
+
+    def count(key: str, default: int) -> int:
+        try:
+            return max(int(float(values.get(key, default))), 0)
+        except (ValueError, TypeError, OverflowError):
+            return 0
+
+    if kind == "cloth":
+        return count("columns", 20) * count("rows", 20)
+    if kind == "rope":
+        return count("segments", 20) + 1
+    return count("points", 24) if kind == "blob" else 0
 
 
 def check_nesting(data: Any) -> None:

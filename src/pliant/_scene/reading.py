@@ -1,7 +1,6 @@
 """Reads a scene file from end to end."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +9,14 @@ from pliant._scene.actions import box
 from pliant._scene.keys import bind
 from pliant._scene.kinds import KINDS
 from pliant._scene.mistakes import Mistakes
-from pliant._scene.references import Finder, fold
+from pliant._scene.populating import populate
 from pliant._scene.scene import SECONDS, Scene
 from pliant._scene.schema import attempt
+from pliant._scene.source import Origin, Source
 from pliant._scene.tables import Table, check_format, split, toml_lines
 from pliant._world import check
 from pliant._world.art.sources import relative_to
-from pliant._world.handle import Handle
 from pliant._world.style import Color, parse_color
-from pliant._world.world import World
 
 
 def about(
@@ -59,12 +57,18 @@ def read(path: Path, *, revise: Callable[[dict[str, list[Table]]], None] | None 
         revise(by_kind)
 
     details = attempt(_only("scene", by_kind, mistakes), about)
-    world = attempt(_only("world", by_kind, mistakes), World) or World()
+    tables = [table for kind in KINDS for table in by_kind[kind]]
     with relative_to(path.parent):
-        finder = _populate(world, [table for kind in KINDS for table in by_kind[kind]], unknown)
-        keys = bind(by_kind["key"], finder)
+        finder = populate(_only("world", by_kind, mistakes), tables, unknown)
+        world, keys = finder.world, bind(by_kind["key"], finder)
     if mistakes.found:
         raise mistakes.error()
+    origins = [
+        Origin(table.kind, table.values, table.lines.get("", 0), table.made)
+        for tables in by_kind.values()
+        for table in tables
+    ]
+    world._scope.source = Source(path.parent.resolve(), source if lines else "", origins)
     details["title"] = details["title"] or path.stem
     contents = {kind: len(by_kind[kind]) for kind in KINDS if by_kind[kind]}
     return Scene(name=path.stem, path=path, keys=keys, contents=contents, _start=world, **details)
@@ -75,33 +79,3 @@ def _only(kind: str, by_kind: dict[str, list[Table]], mistakes: Mistakes) -> Tab
     for table in others:
         table.blame(f"a file has only one [{kind}]")
     return first
-
-
-def _populate(world: World, tables: list[Table], unknown: list[Table]) -> Finder:
-    """Make what can be made. What hangs on a faulty table is passed over, not blamed as well."""
-    unmade = {fold(table.name) for table in unknown if table.name}
-    finder = Finder(world, unmade, complete=not unknown)
-    chases = []
-    for table in tables:
-        # A quarry may be made later than its hunter, and two may hunt each other.
-        hunts = table.kind in ("creature", "follower") and "path" not in table.values
-        keys = ["target"] * hunts + ["flee"] * (table.kind == "creature")
-        named = {
-            key: table.values.pop(key) for key in keys if isinstance(table.values.get(key), str)
-        }
-        made = attempt(table, KINDS[table.kind], world, finder=finder)
-        if named and made is not None:
-            chases.append((replace(table, values=named), made))
-        if table.faulty:
-            unmade.add(fold(table.name or ""))
-            finder = Finder(world, unmade, complete=False)
-    for table, hunter in chases:
-        attempt(table, _give_chase, hunter, finder=finder)
-    return finder
-
-
-def _give_chase(self: Any, target: Handle | None = None, flee: Handle | None = None) -> None:
-    if target is not None:
-        self.target = target
-    if flee is not None:
-        self._flee("flee", flee, None)

@@ -73,6 +73,8 @@ class Finder:
             if found._table != what:
                 kind = type(found).__name__
                 raise BadValueError(f"{key} must be {what}, but {reference!r} is a {kind}")
+            if len(items) > len(self.world._scope.store[what]):
+                raise BadValueError(f"{key} must not list the same {what} over and over")
             items += found if isinstance(found, Handles) else [found]
         return items
 

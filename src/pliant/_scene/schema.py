@@ -30,6 +30,7 @@ class Schema:
         ]
         self.forms = {parameter.name: form_of(parameter) for parameter in parameters}
         self.required = [each.name for each in parameters if each.default is each.empty]
+        self.defaults = {p.name: p.default for p in parameters if p.name not in self.required}
 
     def clean(self, table: Table) -> dict[str, Any]:
         """The values that have the right form. The others are noted as mistakes."""

@@ -44,6 +44,7 @@ class Table:
     number: int = 0  # among several of its kind, from 1
     lines: dict[str, int] = field(default_factory=dict)
     faulty: bool = False
+    made: list[Any] | None = None  # the address of what its call returned
 
     @property
     def name(self) -> str | None:
@@ -97,7 +98,7 @@ def split(
     for heading, content in data.items():
         kind = plain(heading)
         line = lines.get((heading, 0), {}).get("") or lines.get(("", 0), {}).get(kind, 0)
-        if kind == "format":
+        if kind in ("format", "$schema"):
             continue
         items = content if isinstance(content, list) else [content]
         all_tables = all(isinstance(item, dict) for item in items)

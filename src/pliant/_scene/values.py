@@ -66,6 +66,8 @@ _BY_NAME = {
     "title": _TEXT,
     "description": _TEXT,
     "label": _TEXT,
+    "kind": _TEXT,
+    "base": _TEXT,
     "bounds": _BOX,
     "view": _BOX,
     "region": _BOX,

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pliant._store.rules import ID_COLUMNS, ID_LISTS
+from pliant._store.rules import ID_COLUMNS, ID_NOTES
 from pliant._store.store import THINGS, Store, columns_of
 from pliant._store.table import Array
 
@@ -43,12 +43,12 @@ def little_endian(values: Array) -> bytes:
 def with_ids(notes: dict[str, Any], convert: Callable[[str, Any], Any]) -> dict[str, Any]:
     """Notes with `convert(table, ids)` in place of the ids in them.
 
-    Those are the lists that `ID_LISTS` names, and addresses: a table, then one id or a list.
+    Those are the values that `ID_NOTES` names, and addresses: a table, then one id or a list.
     """
     converted = dict(notes)
     for key, value in notes.items():
-        if key in ID_LISTS:
-            converted[key] = convert(ID_LISTS[key], value)
+        if key in ID_NOTES:
+            converted[key] = convert(ID_NOTES[key], value)
         elif isinstance(value, list) and len(value) == 2 and value[0] in THINGS:
             converted[key] = [value[0], convert(*value)]
     return converted

@@ -125,7 +125,7 @@ def _others(store: Store, rows: dict[str, Array]) -> Iterator[Finding]:
 
 def _living(store: Store, rows: dict[str, Array]) -> Iterator[Finding]:
     creatures, mounts, pursuits = store["creatures"], rows["mounts"], rows["pursuits"]
-    if not len(rows["creatures"]) + len(mounts) + len(pursuits):
+    if not len(creatures) + len(mounts) + len(pursuits) + rows["bodies"]["steered"].sum():
         return
     joints, route = (
         np.bincount(store[table]["owner"], minlength=len(creatures))
@@ -147,6 +147,11 @@ def _living(store: Store, rows: dict[str, Array]) -> Iterator[Finding]:
     yield "mounts.rope", np.diff(store["mounts"]["rope"]) <= 0, "be greater than the one before"
     idle = (pursuits["creature"] == NONE) & (pursuits["follower"] == NONE)
     yield "pursuits", idle, "have a creature or a follower"
+    yield (
+        "pursuits.fear",
+        (pursuits["creature"] == NONE) & (pursuits["fear"] > 0),
+        "be a creature's",
+    )
 
 
 def _identities(store: Store) -> Iterator[Finding]:

@@ -30,6 +30,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
         "kept": _SHARE,
         "friction": _NOT_NEGATIVE,
         "steps": (0, MOST_COUNTED),
+        "lived": (0, MOST_COUNTED),
         "banked": (0, 1e12),
         "blend": (-1e-3, 1),
         "next_id": (0, MOST_COUNTED),
@@ -98,5 +99,5 @@ LEAST_MEMBERS = {
 """For each owner. Members, the rows that have an `owner` and no id, also lie side by side."""
 
 ID_COLUMNS = {("touches", "a"), ("touches", "b"), ("brushes", "a"), ("brushes", "b")}
-ID_LISTS = {"pins": "particles"}
+ID_NOTES = {"pins": "particles", "origin": "bodies"}
 """Columns and notes that hold ids."""

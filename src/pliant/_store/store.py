@@ -151,7 +151,7 @@ class Store:
             for source, column, ref in REFERENCES:
                 if ref.table == name and len(self.tables[source]):
                     self.tables[source][column][:] = renumbered[self.tables[source][column]]
-        self._forget(gone)
+        self.forget(gone)
         self.sweep()
         return gone
 
@@ -179,7 +179,8 @@ class Store:
                     doom(ref.table, owners[owners != NONE])
         return doomed
 
-    def _forget(self, ids: list[int]) -> None:
+    def forget(self, ids: list[int]) -> None:
+        """Note that the rows with these ids are gone."""
         for identity in self.notes.keys() & ids:
             self.names.pop(self.notes.pop(identity).get("name", ""), None)
         self.removals += 1
@@ -195,7 +196,7 @@ class Store:
         except BaseException:
             for name, count in counts.items():
                 self.tables[name].resize(min(count, len(self.tables[name])))
-            self._forget(list(range(first_id, self.settings["next_id"])))
+            self.forget(list(range(first_id, self.settings["next_id"])))
             raise
 
     def copy(self) -> "Store":

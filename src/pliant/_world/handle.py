@@ -9,6 +9,7 @@ from pliant._errors import BadIndexError, BadTypeError, BadValueError
 from pliant._kernels.layout.rows import NONE
 from pliant._world import check
 from pliant._world.check import Floats, Ints
+from pliant._world.recipes import noting_recipe
 from pliant._world.scope import HANDLE_TYPES, Scope
 from pliant._world.style import Style, StyleLike, parse_style
 
@@ -26,6 +27,8 @@ class Handle:
     def __init_subclass__(cls, table: str = "") -> None:
         if table:
             cls._table, HANDLE_TYPES[table] = table, cls
+        if cls.__module__.startswith("pliant.") and "__init__" in vars(cls):
+            cls.__init__ = noting_recipe(cls.__init__)  # type: ignore[method-assign]
 
     def __init__(self) -> None:
         raise BadTypeError(f"a {type(self).__name__} comes from a World's methods")

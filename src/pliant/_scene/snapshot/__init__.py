@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from pliant._errors import BadValueError, PliantError
+from pliant._scene.limits import check_size
 from pliant._scene.losses import warn, without_forces
 from pliant._scene.mistakes import SceneError
 from pliant._scene.snapshot import archive, things
@@ -24,7 +25,7 @@ def write(world: World, path: Path) -> None:
     scope, store = world._scope, world._scope.store
     try:
         verify(store)
-        archive.check_size({name: len(table) for name, table in store.tables.items()})
+        check_size({name: len(table) for name, table in store.tables.items()})
     except PliantError as error:
         raise BadValueError(
             f"{str(path)!r} is not written, as it would not load: {error}"

@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
@@ -11,8 +11,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from pliant._errors import BadValueError, PliantError
-from pliant._kernels.layout.rows import dtype_of
-from pliant._scene.limits import MOST_BYTES, MOST_SNAPSHOT_BYTES, check_nesting
+from pliant._scene.limits import MOST_BYTES, check_bytes, check_nesting, check_size
 from pliant._scene.snapshot.contents import Id, validated
 from pliant._store.digest import little_endian
 from pliant._store.store import ROW_TYPES, THINGS, Store, columns_of
@@ -52,18 +51,6 @@ class _Index(BaseModel):
 def styles_in_use(store: Store) -> tuple[Array, list[Any]]:
     used = np.unique(np.concatenate([[0], *(store[table]["style"] for table in THINGS)]))
     return used, [store.styles[number] for number in used]
-
-
-def check_size(counts: Mapping[str, int]) -> None:
-    rows = {table: count for table, count in counts.items() if table in ROW_TYPES}
-    size = sum(count * dtype_of(ROW_TYPES[table]).itemsize for table, count in rows.items())
-    _check_bytes(size)
-
-
-def _check_bytes(size: int) -> None:
-    if size > MOST_SNAPSHOT_BYTES:
-        limit = MOST_SNAPSHOT_BYTES >> 20
-        raise BadValueError(f"its tables take {size >> 20:,} MB, over the limit of {limit:,} MB")
 
 
 def pack(file: BinaryIO, store: Store, contents: dict[str, Any], styles: Array) -> None:
@@ -156,7 +143,7 @@ def _read_index(archive: zipfile.ZipFile) -> tuple[int, _Index]:
     check_nesting(data)
     index = validated(_Index, data)
     check_size({name: table.rows for name, table in index.tables.items()})
-    _check_bytes(sum(each.file_size for each in archive.infolist() if each is not member))
+    check_bytes(sum(each.file_size for each in archive.infolist() if each is not member))
     return version, index
 
 

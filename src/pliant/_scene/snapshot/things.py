@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from pliant._bodies.rope import Rope
 from pliant._errors import BadValueError
 from pliant._kernels.layout.tables import WIND
 from pliant._scene.snapshot import attributes
 from pliant._scene.snapshot.notes import verify_notes
 from pliant._world import check
-from pliant._world.body import Body, ClosedBody
-from pliant._world.forces import Attractor, Wind
+from pliant._world.forces import Attractor, Field, Force, Wind
 from pliant._world.handle import Handle
 from pliant._world.scope import Scope
+from pliant._world.timeline import Script
 
 KEPT_TABLES = ("bodies", "fields", "forces", "scripts", "followers")
 """Each row of these has a handle that the world keeps, since its class is part of the state."""
@@ -45,14 +44,8 @@ def known_kinds() -> dict[str, Any]:
     return {
         name_of(kind): kind
         for kind in kinds
-        if kind._table in KEPT_TABLES
-        and kind._table != "forces"
-        and (kind in (Body, ClosedBody, Rope) or not _is_abstract(kind))
+        if kind._table in KEPT_TABLES and base_of(kind) not in (Field, Force, Script)
     }
-
-
-def _is_abstract(kind: type) -> bool:
-    return is_built_in(kind) and any(map(is_built_in, kind.__subclasses__()))
 
 
 def describe(
@@ -73,11 +66,16 @@ def describe(
 def choose_kind(kind: str, base: str, losses: list[str]) -> Any:
     """A kind that this program lacks moves just the same as its base."""
     kinds = known_kinds()
+    built_in = {name.lower(): name for name in kinds if "." not in name}
+
+    def spelt(key: str, name: str) -> str:
+        return check.choice(key, built_in.get(name.strip().lower(), name), built_in.values())
+
+    if "." not in kind:
+        return kinds[spelt("kind", kind)]
     if kind in kinds:
         return kinds[kind]
-    if "." not in kind:
-        check.choice("kind", kind, [name for name in kinds if "." not in name])
-    base = check.choice("base", base, [name for name in kinds if "." not in name])
+    base = spelt("base", base)
     losses.append(f"the class {kind}, which is not defined yet (a {base} stands in)")
     return kinds[base]
 

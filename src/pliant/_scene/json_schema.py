@@ -1,0 +1,78 @@
+"""A JSON Schema for editors, from the same signatures that the loader reads."""
+
+import inspect
+from collections.abc import Callable
+from math import isinf
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from pliant._scene.actions import ACTIONS
+from pliant._scene.keys import _heading
+from pliant._scene.kinds import KINDS
+from pliant._scene.reading import about
+from pliant._scene.schema import schema_of
+from pliant._scene.state import STATEFUL
+from pliant._scene.tables import FORMAT
+from pliant._world.style import Style
+from pliant._world.world import World
+
+Json = dict[str, Any]
+
+
+def json_schema() -> Json:
+    """It describes the clean spelling. The loader forgives more, and checks ranges too."""
+    state = {"type": "object", "propertyNames": {"enum": STATEFUL}}
+    clock = _object({"time": {"type": "number", "minimum": 0}})
+    tables = {kind: _table(call, state={"$ref": "#/$defs/state"}) for kind, call in KINDS.items()}
+    style = _table(Style)
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "A pliant scene",
+        **_object(
+            {
+                "$schema": {"type": "string"},
+                "format": {"const": FORMAT},
+                "scene": _table(about),
+                "world": _table(World, state=clock),
+                **{kind: {"type": "array", "items": table} for kind, table in tables.items()},
+                "key": {"type": "array", "items": {"anyOf": list(map(_key, ACTIONS))}},
+            }
+        ),
+        "$defs": {"state": state, "style": {"anyOf": [style["properties"]["color"], style]}},
+    }
+
+
+def _object(properties: Json) -> Json:
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _table(call: Callable[..., Any], **more: Json) -> Json:
+    schema = schema_of(call)
+    properties: Json = {}
+    for key, form in schema.forms.items():
+        if key == "style":
+            properties[key] = {"$ref": "#/$defs/style"}
+            continue
+        shape = _or_infinity(TypeAdapter(form.type).json_schema())
+        properties[key] = {"description": form.wanted.capitalize(), **shape}
+        default = schema.defaults.get(key)
+        if isinstance(default, bool | int | float | str | tuple):
+            endless = isinstance(default, float) and isinf(default)
+            properties[key]["default"] = str(default) if endless else default
+    summary = (inspect.getdoc(call) or "").partition("\n")[0]
+    return {"description": summary, **_object(properties | more), "required": schema.required}
+
+
+def _or_infinity(shape: Any) -> Any:
+    if shape == {"type": "number"}:
+        return {"anyOf": [shape, {"enum": ["inf", "-inf"]}]}
+    if isinstance(shape, dict):
+        return {key: _or_infinity(value) for key, value in shape.items()}
+    return list(map(_or_infinity, shape)) if isinstance(shape, list) else shape
+
+
+def _key(action: str) -> Json:
+    heading = _table(_heading, action={"const": action})
+    table = _table(ACTIONS[action], **heading["properties"])
+    return table | {"required": heading["required"] + table["required"]}

@@ -1,0 +1,115 @@
+"""A unit's `state`: how its rows differ from those that its call has made."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from pliant._kernels.layout.rows import NONE, refs_of
+from pliant._scene.snapshot import things
+from pliant._scene.state import STATEFUL, Additions
+from pliant._scene.writing.calls import one_or_each
+from pliant._scene.writing.placing import Placing
+from pliant._scene.writing.styles import Styles
+from pliant._scene.writing.units import Unit
+from pliant._store.digest import with_ids
+from pliant._store.store import ROW_TYPES, THINGS
+from pliant._store.table import Array
+from pliant._world.check import Ints
+from pliant._world.scope import Scope
+
+ROUNDING = 1e-12
+"""A difference of less than this share is not worth a line, unless it is in a particle's motion."""
+_NOT_STATE = ("name", "recipe", "maker")
+
+
+class Differences:
+    def __init__(self, scope: Scope, placing: Placing, styles: Styles, added: Additions) -> None:
+        self._scope, self._placing, self._styles, self._added = scope, placing, styles, added
+        self._references = partial(placing.references, added)
+        self.losses: list[str] = []
+
+    def of(self, unit: Unit, rows: dict[str, Ints]) -> dict[str, Any]:
+        state: dict[str, dict[str, Any]] = {table: {} for table in STATEFUL}
+        for table in STATEFUL:
+            if (count := len(rows.get(table, ()))) != len(self._added.rows(table)):
+                state[table]["count"] = count
+                self._added.resize(table, count)
+        for table, some in rows.items():
+            state[table] |= self._columns(table, some)
+            if table in THINGS:
+                state[table] |= self._descriptions(table, some)
+        for name, (table, named) in unit.names.items():
+            if not self._added.scope.has_name(name) and np.isin(named, rows[table]).all():
+                local = np.searchsorted(rows[table], named).tolist()
+                state[table].setdefault("names", {})[name] = local
+        return {table: keys for table, keys in state.items() if keys}
+
+    def _columns(self, table: str, rows: Ints) -> dict[str, Any]:
+        store, refs, keys = self._scope.store, refs_of(ROW_TYPES[table]), {}
+        for name, made in self._added.columns(table).items():
+            wanted = store[table][name][rows]
+            if name == "style":
+                styles = [store.styles[number] for number in wanted.tolist()]
+                if styles != [self._added.store.styles[number] for number in made.tolist()]:
+                    keys[name] = _squeezed([self._styles.plain(style) or {} for style in styles])
+            elif name in refs:
+                placed = self._placing.rows[refs[name].table][wanted]
+                if (placed != made).any() or (placed[wanted != NONE] == NONE).any():
+                    refer = partial(self._placing.reference, self._added, refs[name].table)
+                    keys[name] = _squeezed([refer(row) for row in wanted.tolist()])
+            elif (table, name) == ("particles", "home") and not self._minds_home(rows):
+                continue
+            elif _differ(wanted, made, table == "particles" and name in ("position", "velocity")):
+                keys[name] = one_or_each(wanted)
+        return keys
+
+    def _minds_home(self, rows: Ints) -> bool:
+        """A loose particle's only says which of those that it is linked to it may overlap."""
+        particles, links = self._scope.store["particles"], self._scope.store["links"]
+        if (particles["body"][rows] != NONE).any():
+            return True
+        thick = rows[particles["radius"][rows] > 0]
+        return bool(len(thick) and any(np.isin(links[end], thick).any() for end in "ab"))
+
+    def _descriptions(self, table: str, rows: Ints) -> dict[str, Any]:
+        ours, theirs = self._scope.store[table]["id"][rows], self._added.rows(table)["id"]
+        if table not in things.KEPT_TABLES and self._scope.store.notes.keys().isdisjoint(ours):
+            return {}
+        pairs = list(zip(ours.tolist(), theirs.tolist(), strict=True))
+        keys, notes = {}, [self._notes(*pair) for pair in pairs]
+        if any(notes):
+            keys["notes"] = _squeezed(notes)
+        if table not in things.KEPT_TABLES:
+            return keys
+        kept, made = self._scope.kept, self._added.scope.kept
+        kinds = [things.describe(kept[i], self.losses, self._references) for i, _ in pairs]
+        if any(kind["attributes"] for kind in kinds) or any(
+            type(kept[i]) is not type(made.get(j)) for i, j in pairs
+        ):
+            keys["kinds"] = _squeezed([{k: v for k, v in kind.items() if v} for kind in kinds])
+        return keys
+
+    def _notes(self, ours: int, theirs: int) -> dict[str, Any]:
+        wanted = self._scope.store.notes.get(ours, {})
+        wanted = {key: value for key, value in wanted.items() if key not in _NOT_STATE}
+        wanted, made = with_ids(wanted, self._references), self._added.store.notes.get(theirs, {})
+        resolved = with_ids(wanted, self._added.ids_of)
+        return {
+            key: value
+            for key, value in wanted.items()
+            if value is not None and resolved[key] != made.get(key)
+        }
+
+
+def _squeezed(values: list[Any]) -> Any:
+    return values[0] if all(value == values[0] for value in values) else values
+
+
+def _differ(wanted: Array, made: Array, exactly: bool) -> bool:
+    if np.array_equal(wanted, made):
+        return False
+    if exactly or wanted.dtype.kind != "f":
+        return True
+    spread = abs(wanted).max() if wanted.ndim > 1 else 0
+    return not np.allclose(made, wanted, rtol=ROUNDING, atol=ROUNDING * spread)

@@ -1,0 +1,181 @@
+"""Failures, interruptions, threads, limits and long runs."""
+
+import gc
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from worlds import crowd, medley, run
+
+import pliant
+
+SAVE = """
+import os, resource, signal, sys
+import pliant
+
+path, failure = sys.argv[1:]
+world = pliant.World()
+pliant.Cloth(world, (0, 0), (9, 9)).velocity = (1, 0)
+world.add_particles([(x, x * x) for x in range(900)])
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+world.save(path + ".whole" + os.path.splitext(path)[1])  # so that all is imported
+# Past this size a write fails, as on a full disk, or else the process dies in the middle of it.
+resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL if failure == "kill" else signal.SIG_IGN)
+try:
+    world.save(path)
+except pliant.PliantError as error:
+    sys.exit(str(error))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it limits a file's size as POSIX does")
+@pytest.mark.parametrize(
+    ("name", "failure"), [("a.pliant", "full"), ("a.pliant", "kill"), ("a.toml", "kill")]
+)
+def test_a_failed_save_leaves_the_old_file_whole(name, failure, tmp_path):
+    pliant.World().save(path := tmp_path / name)
+    old = path.read_bytes()
+    command = [sys.executable, "-c", SAVE, path, failure]
+    ended = subprocess.run(command, capture_output=True, text=True)
+    if failure == "kill":
+        assert ended.returncode == -signal.SIGXFSZ
+    else:
+        assert "cannot write" in ended.stderr
+        assert not list(tmp_path.glob(".*"))
+    assert path.read_bytes() == old
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("a.npz", "must end in"), ("no/a.toml", "there is no folder"), (7, "name")]
+)
+def test_a_bad_path_is_an_error(name, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(pliant.PliantError, match=cause):
+        pliant.World().save(name)
+
+
+@pytest.mark.parametrize("contacts", [False, True])
+def test_a_step_that_blows_up_names_the_body_and_changes_nothing(contacts):
+    world = pliant.World()
+    pliant.Rope(world, (0, 50), (90, 50), pin="start", radius=float(contacts))
+    rocket = pliant.Rope(world, (0, 0), (90, 0), mass=1e-95, radius=0, name="rocket")
+    world.step(3)
+    rocket.particles[4].apply_force((1e100, 1e100))
+    before = world.state_hash()
+    with pytest.raises(pliant.PliantError, match="Rope 'rocket'"):
+        world.step(10)
+    assert world.state_hash() == before
+    rocket.remove()
+    world.step(10)
+    assert np.isfinite(world.positions).all()
+
+
+def interrupted(call):
+    """The seconds from Ctrl-C to the end of the call."""
+    pressed = []
+    timer = threading.Timer(
+        0.15, lambda: (pressed.append(time.monotonic()), signal.raise_signal(signal.SIGINT))
+    )
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            call()
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, handler)
+    return time.monotonic() - pressed[0]
+
+
+def test_ctrl_c_stops_between_two_steps():
+    world = crowd()
+    world.step()
+    assert interrupted(lambda: world.step(10**9)) < 5
+    assert run(world, 20) == run(crowd(), round(world.time / world.dt))
+
+
+def test_ctrl_c_stops_a_force_function_that_hangs():
+    world = pliant.World()
+    world.add_force(lambda *state: [time.sleep(0.01) for _ in range(10**4)])
+    assert interrupted(world.step) < 5
+    assert world.time == 0
+
+
+def test_ctrl_c_stops_a_render_and_leaves_no_file(tmp_path):
+    world = pliant.load("rod")
+    pliant.render(world, tmp_path / "warm.gif", seconds=0.1)
+    assert interrupted(lambda: pliant.render(world, tmp_path / "long.gif", seconds=600)) < 5
+    assert [file.name for file in tmp_path.iterdir()] == ["warm.gif"]
+
+
+def test_separate_worlds_run_in_separate_threads():
+    def live(make):
+        world = make()
+        return run(world, 40), run(world.copy(), 40)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(live, [medley, crowd] * 2)) == [live(medley), live(crowd)] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[[cloth]]\ntop_left = [0, 0]\nsize = [1, 1]\nrows = 3e3\ncolumns = 3e3", "9,000,000"),
+        ("[[rope]]\nstart = [0, 0]\nend = [1, 1]\nsegments = 999_999\n" * 9, ":17: rope 5: "),
+        ("[[particle]]\nposition = " + "[" * 40 + "]" * 40, "nested too deeply"),
+        ("[[particle]]\nposition = " + "[" * 9000, "nested too deeply"),
+    ],
+    ids=["cloth", "ropes", "deep", "deeper"],
+)
+def test_a_scene_past_a_limit_is_refused_before_the_memory_is_taken(text, cause, tmp_path):
+    pliant.load("rod")
+    (tmp_path / "a.toml").write_text(text)
+    tracemalloc.start()
+    with pytest.raises(pliant.PliantError, match="limit") as caught:
+        pliant.load(tmp_path / "a.toml")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert cause in str(caught.value)
+    assert peak < 5e6
+
+
+def test_memory_is_steady_while_things_come_and_go():
+    """Set `PLIANT_STEPS` to 1000000 for the whole run, which takes some minutes."""
+    world, alive = pliant.World(bounds=(0, 0, 200, 100)), []
+    rounds = int(os.environ.get("PLIANT_STEPS", 3000)) // 2
+
+    def live(first, last):
+        for k in range(first, last):
+            looks = {"name": str(k), "style": {"color": (k % 256, k // 256 % 256, k // 65536)}}
+            if k % 10:
+                alive.append(world.add_particles([(k % 190, 90), (k % 170, 80)], radius=4, **looks))
+            else:
+                alive.append(pliant.Blob(world, (k % 150 + 25, 60), 15, points=6, **looks))
+            if len(alive) > 10:
+                alive.pop(0).remove()
+            world.step(2)
+
+    def blocks_held(first, last):
+        """The least over a while, since names and styles are swept up now and then."""
+        live(first, last - 300)
+        counts = []
+        for k in range(last - 300, last, 30):
+            live(k, k + 30)
+            gc.collect()
+            counts.append(sys.getallocatedblocks())
+        buffers = [*world._scope.store.tables.values(), *world._stepper._solver.buffers.values()]
+        return min(counts), sum(buffer._memory.nbytes for buffer in buffers)
+
+    early, late = blocks_held(0, rounds // 3), blocks_held(rounds // 3, rounds)
+    assert late[0] - early[0] < 600
+    assert late[1] < 3 * early[1]
+    assert alive[-1][0].style.color[0] == (rounds - 1) % 256

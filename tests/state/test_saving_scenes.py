@@ -1,0 +1,225 @@
+"""Any world saves as a scene that makes it again, and a loaded scene keeps its words."""
+
+import json
+import tomllib
+
+import jsonschema
+import numpy as np
+import pytest
+from PIL import Image
+from worlds import SQUARE, Kite, assert_alike, medley
+
+import pliant
+from pliant._scene import gallery_names, open_scene
+from pliant._scene.gallery import gallery_path
+from pliant._scene.json_schema import json_schema
+from pliant._scene.writing.document import comments
+
+TYPED = """# A swing
+format = 1
+
+[World]  # on the moon
+gravity = [0, 160]
+
+# The weight
+[Particle]
+Name = "bob"
+position = [
+  50,  # to the right
+  0,
+]
+mass = 2  # kilograms
+[Particle.style]
+color = "Gold"  # it's "#1"
+
+# What it hangs by
+[[rope]]
+name = "line"
+start = [0, 0]
+end = [45, 0]   # nearly there
+segments = 3
+pin = "start"
+
+[[link]]  # the knot
+name = "knot"
+a = "line[-1]"
+b = "bob"
+
+[[key]]
+key = "m"
+action = "set"
+thing = "bob"
+property = "mass"
+to = 9
+# The end
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "scene.toml"
+
+
+def saved(world, path):
+    """The file's data, having checked that it makes the world again."""
+    world.save(path)
+    assert_alike(pliant.load(path), world)
+    return (json if path.suffix == ".json" else tomllib).loads(path.read_text("utf-8"))
+
+
+def loaded(text, path):
+    path.write_text(text, "utf-8")
+    return pliant.load(path)
+
+
+@pytest.mark.parametrize("extension", [".toml", ".json"])
+def test_a_world_of_everything_goes_on_as_it_would_have(extension, path):
+    world, path = medley(), path.with_suffix(extension)
+    data, twin = saved(world, path), pliant.load(path)
+    assert [table["name"] for table in data["rope"] + data["cloth"]] == ["rope", "cloth"]
+    assert sorted(table["kind"] for table in data["body"]) == [
+        *("Blob", "Blob", "Creature", "Jelly", "Jelly", "worlds.Kite")
+    ]
+    assert data["blob"][0]["inflation"] == 1.3
+    assert twin["kite"].facts["tips"][1] is twin["kite"].particles[2]
+    world.step(30), twin.step(30)
+    for name in (
+        "rope",
+        "blob",
+        "cloth",
+        "jelly",
+        "halved",
+        "crate",
+        "kite",
+        "beads",
+        "snake",
+        "squid",
+        "newt",
+        "cape",
+    ):
+        assert abs(twin[name].positions - world[name].positions).max() < 1, name
+    assert twin["tie"].broken
+
+
+def test_a_new_world_is_written_as_its_calls(path):
+    world = pliant.World(bounds=(0, 0, 800, 600))
+    rope = pliant.Rope(world, (400, 40), (650, 40), segments=25, pin="start")
+    blob = pliant.Blob(world, np.array([700, 40]), 40, name="bob", style="red")
+    world.add_link(rope.particles[-1], blob.particles[12])
+    assert saved(world, path) == {
+        "format": 1,
+        "world": {"bounds": [0, 0, 800, 600]},
+        "rope": [
+            {"name": "rope 1", "start": [400, 40], "end": [650, 40], "segments": 25, "pin": "start"}
+        ],
+        "blob": [{"name": "bob", "center": [700, 40], "radius": 40, "style": "#ff0000"}],
+        "link": [{"a": "rope 1[25]", "b": "bob[12]", "length": 10}],
+    }
+    assert pliant.load(path).state_hash() == world.state_hash()
+
+
+@pytest.mark.parametrize("name", gallery_names())
+def test_a_built_in_scene_keeps_its_comments(name, path):
+    world, text = pliant.load(name), gallery_path(name).read_text("utf-8")
+    world.step(5)
+    data = saved(world, path)
+    assert comments(path.read_text("utf-8")) == comments(text)
+    assert data["scene"] == tomllib.loads(text)["scene"]
+
+
+def test_an_untouched_scene_is_written_as_it_was(path):
+    loaded(TYPED, path).save(path)
+    assert path.read_text("utf-8") == TYPED
+
+
+def test_a_scene_is_edited_where_it_stands(path):
+    world = loaded(TYPED, path)
+    for _ in range(2):  # the second time, there is an old state to replace
+        world.step(10)
+        world["bob"].mass += 1
+        world.add_particle((1, 2))
+        saved(world, path)
+        world = pliant.load(path)
+    text = path.read_text("utf-8")
+    assert sorted(comments(text)) == sorted(comments(TYPED))
+    for line in ("mass = 4  # kilograms", "end = [45, 0]   # nearly there", 'color = "Gold"  #'):
+        assert line in text
+    assert [binding.key for binding in open_scene(path).keys] == ["m"]
+
+
+def test_comments_outlive_their_tables_and_a_lost_key_is_named(path):
+    world = loaded(TYPED, path)
+    world["bob"].remove()
+    with pytest.warns(UserWarning, match="the key 'm'"):
+        assert saved(world, path).keys() == {"format", "World", "rope"}
+    assert comments(path.read_text("utf-8")) == comments(TYPED)
+
+
+def test_inline_tables_are_rewritten_under_their_comments(path):
+    world = loaded("# one\nparticle = [{ position = [0, 0] }]  # two\n", path)
+    world.step()
+    saved(world, path)
+    assert path.read_text("utf-8").startswith("# one\n# two\n")
+
+
+def test_a_body_that_reaches_a_later_one_is_kept_whole(path):
+    world = pliant.World()
+    kite, rope = Kite(world, (0, 0)), pliant.Rope(world, (0, 0), (9, 9), segments=2, name="rope")
+    rope.links[1].b = kite.frame[0]
+    assert saved(world, path).keys() == {"format", "body"}
+    assert type(pliant.load(path)["rope"].links[1].b.body) is Kite
+
+
+def test_a_picture_is_written_in_full_unless_it_came_from_a_file(path, tmp_path):
+    pixels = np.arange(48, dtype=np.uint8).reshape(3, 4, 4)
+    world = pliant.World()
+    pliant.Rigid(world, SQUARE, name="crate", style={"image": pixels})
+    assert saved(world, path)["rigid"][0]["style"]["image"].startswith("data:image/png")
+
+    Image.fromarray(pixels).save(tmp_path / "é b.png")
+    scene = {"blob": {"center": [0, 0], "radius": 9, "style": {"image": str(tmp_path / "é b.png")}}}
+    world = loaded(json.dumps(scene), path.with_suffix(".json"))
+    assert saved(world, path)["blob"][0]["style"] == scene["blob"]["style"]
+
+
+@pytest.mark.parametrize(
+    ("state", "cause"),
+    [
+        ("particles.positon = [0, 0]", "did you mean 'position'?"),
+        ("particle.mass = 2", "did you mean 'particles'?"),
+        ("particles.mass = [1, 2]", "particles.mass must be one value, or 4 of them"),
+        ("particles.mass = -1", "particles.mass[0] must be greater than 0"),
+        ("particles.position = [inf, 0]", "must be finite"),
+        ("links.a = 4", "links.a must be at most 3"),
+        ("links.a = [1, 2, 3]", "must differ from b"),
+        ('links.a = "nobody"', "nothing has that name"),
+        ("particles.count = 2", "must be one of the 2 particles"),
+        ("particles.count = 1e9", "over the limit"),
+        ("outlines.count = 1", "outlines.body must be one of"),
+        ('bodies.kinds = { kind = "Blob", base = "Blob" }', "the Blob's notes"),
+    ],
+)
+def test_a_mistake_in_a_state_is_reported(state, cause, path):
+    text = f"[[rope]]\nstart = [0, 0]\nend = [9, 0]\nsegments = 3\n[rope.state]\n{state}\n"
+    with pytest.raises(pliant.PliantError, match=r"scene.toml:1: rope: in its state") as caught:
+        loaded(text, path)
+    assert cause in str(caught.value)
+
+
+def test_the_json_schema_accepts_what_is_clean_and_no_slips(path):
+    validator = jsonschema.Draft202012Validator(schema := json.loads(json.dumps(json_schema())))
+    validator.check_schema(schema)
+    validator.validate(saved(medley(), path.with_suffix(".json")))
+    for name in gallery_names():
+        validator.validate(tomllib.loads(gallery_path(name).read_text("utf-8")))
+    rope = {"start": [0, 0], "end": [9, 0]}
+    for slip in (
+        {"start": [0, 0]},
+        rope | {"segmnts": 3},
+        rope | {"end": [1]},
+        rope | {"mass": []},
+    ):
+        assert not validator.is_valid({"rope": [slip]})
+    scene = {"$schema": "scene.schema.json", "rope": [rope]}
+    validator.validate(scene)
+    assert len(loaded(json.dumps(scene), path.with_suffix(".json")).bodies) == 1
