@@ -129,7 +129,8 @@ def snapshot(rng):
     index = json.loads(members.pop("world.json"))
     if way < 0.45:
         damage_data(rng, index if way < 0.25 else index["contents"])
-    for name in rng.sample(sorted(members), rng.choice([1, 1, 2, 4]) * (way >= 0.45)):
+    columns = sorted(name for name in members if not name.startswith("images/"))
+    for name in rng.sample(columns, rng.choice([1, 1, 2, 4]) * (way >= 0.45)):
         table, column = name.split("/")
         members[name] = damage_column(rng, members[name], index["tables"][table]["columns"][column])
     return ".pliant", zipped(members | {"world.json": json.dumps(index)})

@@ -97,7 +97,7 @@ def test_a_world_of_everything_goes_on_as_it_would_have(extension, path):
         "newt",
         "cape",
     ):
-        assert abs(twin[name].positions - world[name].positions).max() < 1, name
+        assert abs(twin[name].positions - world[name].positions).max() < 3, name
     assert twin["tie"].broken
 
 

@@ -56,7 +56,7 @@ def test_the_same_world_gives_the_same_bytes(good, tmp_path):
         ("outline_members/owner", slice(None), 0, "have 3 or more outline_members"),
         ("outlines/body", 0, -1, "outlines.body"),
         ("fields/kind", 0, 1, "must be a Attractor"),
-        ("followers/ticks", 0, 2**31 - 1, "followers.ticks must be at most"),
+        ("followers/ticks", 0, 2**31 - 1, r"followers.ticks\[0\] must be at most"),
         ("settings/substeps", 0, 0, "settings.substeps must be at least 1"),
         ("settings/next_id", 0, 1, "be below next_id"),
     ],

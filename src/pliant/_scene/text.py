@@ -31,7 +31,7 @@ _HINTS = {
 def read_text(path: Path, mistakes: Mistakes) -> str:
     try:
         with path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
+            raw = file.read(min(path.stat().st_size, MOST_BYTES) + 1)
     except OSError as error:
         raise mistakes.fatal(0, f"cannot be read: {error.strerror}") from None
     if len(raw) > MOST_BYTES:

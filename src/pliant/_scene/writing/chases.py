@@ -48,14 +48,22 @@ class Chases:
         for unit in (unit for unit in units if unit.kind in ("creature", "follower")):
             for row in self._of.get(unit, []):
                 pursuit = self._pursuits[row]
-                column = next(column for column in _QUARRIES if pursuit[column] != NONE)
                 with suppress(PliantError):
-                    name = placing.argument(_QUARRIES[column], pursuit[column])
+                    name = placing.argument(*self._quarry(pursuit))
                     if isinstance(name, str) and (key := self._key(unit, pursuit)):
                         original = unit.origin.values if unit.origin else {}
                         was = {key: original[key]} if key in original else {}
                         unit.values |= keys.revised(KINDS[unit.kind], finder, was, {key: name})
                         self.named.append(row)
+
+    def _quarry(self, pursuit: Any) -> tuple[str, int]:
+        """A creature is pursued by its head."""
+        joints = self._scope.store["vertebrae"]
+        if pursuit["particle"] in joints["particle"][np.diff(joints["owner"], prepend=NONE) != 0]:
+            return "bodies", self._scope.store["particles"]["body"][pursuit["particle"]]
+        return next(
+            (table, pursuit[key]) for key, table in _QUARRIES.items() if pursuit[key] != NONE
+        )
 
     def _key(self, unit: Unit, pursuit: Any) -> str | None:
         if pursuit["fear"] == 0:
