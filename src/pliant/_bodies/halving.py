@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pliant._bodies.slack import trace
 from pliant._world.check import Floats
 from pliant._world.geometry import cross, norm, perp, segments_cross
 
@@ -31,7 +32,4 @@ def halve_ring(ring: Floats, start: Floats, end: Floats, gap: float) -> list[Flo
 
 def resample(ring: Floats, count: int) -> Floats:
     """So many points, evenly spaced round the ring."""
-    closed = np.vstack([ring, ring[:1]])
-    along = np.append(0, np.cumsum(norm(np.diff(closed[:, :2], axis=0))))
-    places = np.linspace(0, along[-1], count, endpoint=False)
-    return np.column_stack([np.interp(places, along, column) for column in closed.T])
+    return trace(np.vstack([ring, ring[:1]]), count)[:-1]

@@ -162,7 +162,7 @@ class Jelly(ClosedBody):
         # Even the most plastic holds up its own weight, which strains its foot by 3.3 softnesses.
         triangles["yields"][rows] = 4 * notes["softness"] / plasticity**2 if plasticity else inf
         triangles["flow"][rows] = 200 * plasticity
-        frequency = pi / 2 * sqrt(shear / density) / notes["height"]
+        frequency = pi / 2 * sqrt(young / density) / notes["height"]
         for shape in self._parts("shapes"):
             shape.damping = 2 * notes["damping"] * frequency
         self._stir()

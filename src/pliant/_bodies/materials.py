@@ -13,7 +13,7 @@ class Material:
     """What a body takes for any of these arguments that it has and is not given."""
 
     softness: float = 0.04  # the share of its height by which a jelly sags under its own weight
-    damping: float = 0.12  # as a ratio: 0 wobbles for ever, 1 does not wobble at all
+    damping: float = 0.08  # as a ratio: 0 wobbles for ever, 1 does not wobble at all
     plasticity: float = 0.0  # 0 springs back, 1 keeps every dent
     firmness: float = 0.5  # of a blob
     stretch: float = 0.0  # the share by which a hanging rope lengthens under its own weight
@@ -26,7 +26,7 @@ class Material:
 MATERIALS = {
     "rubber": Material(
         softness=0.006,
-        damping=0.04,
+        damping=0.02,
         firmness=0.95,
         stretch=0.03,
         stiffness=0.002,
@@ -36,7 +36,7 @@ MATERIALS = {
     ),
     "jelly": Material(
         softness=0.05,
-        damping=0.06,
+        damping=0.04,
         firmness=0.55,
         stretch=0.15,
         stiffness=0.0005,
@@ -44,11 +44,11 @@ MATERIALS = {
         friction=0.4,
     ),
     "slime": Material(
-        softness=0.25, damping=0.9, firmness=0.05, stretch=0.6, calm=5.0, friction=1.5
+        softness=0.25, damping=2.0, firmness=0.05, stretch=0.6, calm=5.0, friction=1.5
     ),
     "clay": Material(
         softness=0.008,
-        damping=0.8,
+        damping=1.0,
         plasticity=0.9,
         firmness=0.8,
         stiffness=0.05,

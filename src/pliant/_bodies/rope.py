@@ -6,11 +6,11 @@ import numpy as np
 
 from pliant._bodies.common import MOST_PARTICLES, consecutive, down, weight_scale
 from pliant._bodies.materials import given, material_named
-from pliant._bodies.slack import lay_out
+from pliant._bodies.slack import lay_out, trace
 from pliant._errors import BadValueError
 from pliant._world import check, links
 from pliant._world.body import Body
-from pliant._world.check import Point
+from pliant._world.check import Point, Points
 from pliant._world.geometry import along_segments, norm
 from pliant._world.particles import Particle
 from pliant._world.style import StyleLike
@@ -24,7 +24,8 @@ FIRST_MODE = 3.516
 class Rope(Body):
     """A chain of rigid links that does not stretch under any load.
 
-    `length` is by default the distance between its ends; a longer rope starts slack. `pin` is
+    `length` is by default the distance between its ends; a longer rope starts slack. It can
+    also start along a path `through` some points, as over a pulley. `pin` is
     `"start"`, `"end"` or `"both"`. `stiffness` makes it a cable: held level at one end, it droops
     by `1 / (8 * stiffness)` of its length. A `clamped` rope cannot turn at its pins. `damping`,
     per second, calms its wriggling but not its swing. Given a `stretch`, it is elastic, and
@@ -41,6 +42,7 @@ class Rope(Body):
         start: Point,
         end: Point,
         *,
+        through: Points = (),
         segments: int = 20,
         length: float | None = None,
         mass: float = 1,
@@ -62,10 +64,16 @@ class Rope(Body):
         stuff = material_named(material)
         first, last = check.point("start", start), check.point("end", end)
         segments = check.whole("segments", segments, 1, MOST_PARTICLES)
-        if length is None and (first == last).all():
+        path = np.vstack([first, check.points("through", through), last])
+        gap = float(norm(np.diff(path, axis=0)).sum())
+        if length is None and gap == 0:
             raise BadValueError(f"start and end are both {check.show(first)}; give a length too")
-        gap = float(norm(last - first))
+        if len(path) > 2:
+            places = trace(path, segments)
+            gap = float(norm(np.diff(places, axis=0)).sum())
         length = check.number("length", gap if length is None else length, positive=True)
+        if len(path) == 2:
+            places = lay_out(first, last, length, segments, down(world))
         mass = check.number("mass", mass, positive=True)
         stiffness = check.number("stiffness", given(stiffness, stuff.stiffness), 0)
         stretch = check.number("stretch", given(stretch, stuff.stretch), 0)
@@ -80,7 +88,7 @@ class Rope(Body):
         spacing = length / segments
         with self.build(world, name=name, style=style):
             particles = world.add_particles(
-                lay_out(first, last, length, segments, down(world)),
+                places,
                 mass=masses,
                 radius=min(length / 100, spacing / 2) if radius is None else radius,
                 pinned=pinned,

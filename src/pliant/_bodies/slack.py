@@ -1,4 +1,4 @@
-"""Lays out a rope that is longer than the gap between its ends."""
+"""Lays out a rope that does not run straight between its ends."""
 
 import numpy as np
 
@@ -17,6 +17,13 @@ def lay_out(start: Floats, end: Floats, length: float, segments: int, down: Floa
     points = start + np.cumsum([(0, 0), *steps], axis=0) * (length / segments)
     points[-1] = end
     return points  # type: ignore[no-any-return]
+
+
+def trace(path: Floats, segments: int) -> Floats:
+    """`segments + 1` points evenly spaced along a path. Further columns are carried along."""
+    along = np.append(0, np.cumsum(norm(np.diff(path, axis=0))))
+    places = np.linspace(0, along[-1], segments + 1)
+    return np.column_stack([np.interp(places, along, column) for column in path.T])
 
 
 def _catenary(chord: Floats, segments: int, down: Floats) -> Floats | None:

@@ -5,7 +5,8 @@ Angles use series, not the system's library, whose last bits differ from one mac
 
 from math import floor, pi, sqrt
 
-from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.lang import if_less, inline, kernel, vec
+from pliant._kernels.lang.values import Wide
 from pliant._kernels.layout.rows import Vec
 
 TINY = 1e-150
@@ -50,6 +51,11 @@ def turn(a: Vec, by: Vec) -> Vec:
 @inline
 def clamp(value: float, low: float, high: float) -> float:
     return low if value < low else high if value > high else value
+
+
+@inline
+def wide_max(a: Wide, b: Wide) -> Wide:
+    return if_less(a, b, b, a)
 
 
 @inline

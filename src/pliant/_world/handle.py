@@ -59,7 +59,11 @@ class Handle:
 
     def _stir(self) -> None:
         """Wake whatever a change to this thing may bear on."""
-        self._scope.store.stir()
+        record = self._record
+        if "body" in record.dtype.names and record["body"] != NONE:
+            self._scope.handle("bodies", record["body"])._stir()
+        else:
+            self._scope.store.stir()
 
     def _counterpart(self, scope: Scope) -> "Handle":
         """The same thing in a copy of its world."""

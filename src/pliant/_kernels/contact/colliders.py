@@ -21,11 +21,8 @@ def list_colliders(s: State) -> bool:
     fits &= resize(s.obstacle_spans, obstacles) & resize(s.next_exemption, len(s.exemptions))
     fits &= resize(s.keys, most) & resize(s.spare_keys, most) & resize(s.order, most + WIDTH)
     fits &= resize(s.branches, most // (WIDTH - 1) + 32) & resize(s.found, most)
-    fits &= (
-        resize(s.body_shells, len(s.bodies))
-        & resize(s.strayed, points)
-        & resize(s.pair_starts, points)
-    )
+    fits &= resize(s.body_shells, len(s.bodies)) & resize(s.strayed, points)
+    fits &= resize(s.pair_starts, points + 4) & resize(s.starts, points)
     if not fits & resize(s.levels, 32) & resize(s.stack, 32 * WIDTH) & resize(s.tally, RADIX):
         return False
     _describe_dots(s)

@@ -3,6 +3,7 @@
 from math import inf
 
 from pliant._kernels.contact.sleep import stir
+from pliant._kernels.contact.sorting import NEAR
 from pliant._kernels.lang import append, inline, kernel, overflowed, resize, vec
 from pliant._kernels.layout.meeting import Pair
 from pliant._kernels.layout.rows import NONE
@@ -21,10 +22,10 @@ from pliant._kernels.solve.response import (
 )
 from pliant._kernels.solve.swept import measure
 
-NEAR = 0.15
-"""A gap below this share of the reach may close while other contacts are solved."""
 NEAR_RIGID = 2.0
-"""The same for a rigid body, whose far corner moves when its near one is pushed."""
+"""The same as `NEAR` for a rigid body, whose far corner moves when its near one is pushed."""
+CREEP = 0.2
+"""The most slip that is made up, in radii."""
 JOSTLE = 1e-3
 """A push of this share of its radius is enough to have a node's strand solved again."""
 STUBBORN_SWEEPS = 3
@@ -80,9 +81,10 @@ def prop_on_pairs(s: State) -> None:
     for change in (1, 0, -1):
         for k in range(first, len(s.props)):
             prop = s.props[k]
-            count = _count_prop(s, prop, change if prop.active else 0)
+            near = prop.depth > -NEAR * prop.contact.reach
+            count = _count_prop(s, prop, change if near else 0)
             if change == 0:
-                prop.share = count + (0 if prop.active else 1)
+                prop.share = count + (0 if near else 1)
     for k in range(len(s.pairs)):
         s.pairs[k].pressed = False
 
@@ -95,9 +97,17 @@ def _wake_sleepers(s: State, pair: Pair) -> None:
 
 
 @inline
+def _remembers_creep(s: State, c: Contact) -> bool:
+    """Between hard things, the slip that the sweeps leave is made up, or a stack would wander."""
+    return s.rigid_of[c.p] != NONE and (s.w[c.a] == 0.0 or s.rigid_of[c.a] != NONE)
+
+
+@inline
 def _keep(s: State, k: int, fixed: bool) -> None:
     c = s.contacts[k]
     if c.rigid:
+        if _remembers_creep(s, c):
+            c.conveyed -= dot(s.dots[c.p].creep, perp(c.normal))
         c.give, c.slide_give = give_along(s, c, c.normal), give_along(s, c, perp(c.normal))
     else:
         c.give = c.slide_give = s.w[c.p] + (1.0 - c.t) ** 2 * s.w[c.a] + c.t * c.t * s.w[c.b]
@@ -113,6 +123,11 @@ def find_contacts(s: State) -> None:
     if not (overflowed(s.contacts) or overflowed(s.stubborn)):
         resize(s.contacts, 0)
         resize(s.stubborn, 0)
+    for k in range(len(s.clusters)):
+        members = s.clusters[k].members
+        for i in range(members.first, members.end if s.shapes[k].frequency == inf else 0):
+            point = s.dots[s.shape_members[i].particle]
+            point.creep, point.next_creep = point.next_creep, vec(0.0, 0.0)
     for k in range(len(s.pairs)):
         pair = s.pairs[k]
         reach = reach_of(s, pair)
@@ -167,6 +182,9 @@ def solve_contacts(s: State) -> bool:
         c = s.contacts[k]
         if c.push > 0.0:
             close_contact(s, c)
+            if _remembers_creep(s, c) and abs(c.grip) < c.friction * c.push:
+                slip, most = slip_of(s, c), CREEP * s.radius[c.p]
+                s.dots[c.p].next_creep = perp(c.normal) * clamp(slip, -most, most)
             for p in (c.p, c.a, c.b):
                 if (
                     len(s.nodes) > 0

@@ -8,38 +8,62 @@ impact zones), within which nothing can cross. Zones only grow, so this ends.
 from pliant._kernels.contact.pairs import catch_strays
 from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.meeting import Pair
-from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
-from pliant._kernels.maths import along, dot, perp, split
+from pliant._kernels.maths import along, cross, dot, norm, perp, split
 from pliant._kernels.solve.bounds import inside_bounds
 from pliant._kernels.solve.integrate import roughen
 from pliant._kernels.solve.pairing import reach_of
 from pliant._kernels.solve.swept import crossing
 
-GENTLE_ROUNDS = 8
+GENTLE_ROUNDS = 4
 MOST_ROUNDS = 60
 IMMOVABLE = 1e200
+FLUSH = 1e-4
+"""A point within this share of its reach from an edge's line is on neither side."""
+IN_LINE = 2.0
 
 
 @inline
 def _came_from(s: State, pair: Pair) -> float:
+    """As `crossing`, or `IN_LINE`."""
     start = s.motion[pair.a].start
     gap0, edge0 = s.motion[pair.p].start - start, s.motion[pair.b].start - start
-    return crossing(gap0, edge0, s.x[pair.p] - s.x[pair.a], s.x[pair.b] - s.x[pair.a])
+    gap, edge = s.x[pair.p] - s.x[pair.a], s.x[pair.b] - s.x[pair.a]
+    if cross(edge, gap) ** 2 <= (FLUSH * pair.radius) ** 2 * dot(edge, edge) and _ran_into(
+        gap0, edge0, gap, edge, pair.radius
+    ):
+        return IN_LINE
+    return crossing(gap0, edge0, gap, edge)
 
 
 @kernel
-def _put_back(s: State, pair: Pair, side: float) -> None:
+def _ran_into(gap0: Vec, edge0: Vec, gap: Vec, edge: Vec, radius: float) -> bool:
+    """For a point that ends on an edge's line, as all do that are pressed flat against one wall:
+    whether it has come onto the edge, or slid right along it."""
+    t0, t = along(gap0, edge0), along(gap, edge)
+    before, after = norm(gap0 - edge0 * t0), norm(gap - edge * t)
+    slid_past = abs(t - t0) == 1.0 and abs(cross(edge0, gap0)) <= FLUSH * radius * norm(edge0)
+    return slid_past or (after <= FLUSH * radius and after < 0.5 * before)
+
+
+@kernel
+def _put_back(s: State, pair: Pair, side: float) -> bool:
+    """False if it is too far through: in a crumple, large fixes beget larger ones."""
     gap, edge = s.x[pair.p] - s.x[pair.a], s.x[pair.b] - s.x[pair.a]
     t, normal = along(gap, edge), perp(split(edge)[0]) * side
+    if -dot(normal, gap) > 2.0 * pair.radius + 4.0 * norm(s.settings.gravity) * s.h * s.h:
+        return False
     wp, wa, wb = s.w[pair.p], (1.0 - t) * s.w[pair.a], t * s.w[pair.b]
     give = max(wp + (1.0 - t) * wa + t * wb, 0.1 * (s.w[pair.a] + s.w[pair.b]))
     push = normal * ((0.25 * reach_of(s, pair) - dot(normal, gap)) / give)
     for p, share in ((pair.p, wp), (pair.a, -wa), (pair.b, -wb)):
         if share != 0.0:
+            roughen(s, p)
             s.x[p] += push * share
             if s.settings.bounded:
                 s.x[p] = inside_bounds(s, p, s.x[p])
+    return True
 
 
 @kernel
@@ -100,9 +124,10 @@ def _freeze(s: State, pair: Pair) -> None:
 @kernel
 def guard(s: State) -> None:
     """Only something that will not yield, such as a closing vice, can force a crossing."""
+    gentle_rounds = GENTLE_ROUNDS
     for attempt in range(MOST_ROUNDS + 1):
         catch_strays(s)
-        if attempt == GENTLE_ROUNDS:
+        if attempt == gentle_rounds:
             _start_zones(s)
         clean = True
         for k in range(len(s.pairs) if s.edge_pairs > 0 else 0):
@@ -114,11 +139,9 @@ def guard(s: State) -> None:
                 if stuck or attempt == MOST_ROUNDS:
                     for p in (pair.p, pair.a, pair.b):
                         s.dots[p].suspect = True
-                elif attempt < GENTLE_ROUNDS:
-                    _put_back(s, pair, side)
-                    for p in (pair.p, pair.a, pair.b):
-                        roughen(s, p)
-                else:
+                elif attempt >= gentle_rounds:
                     _freeze(s, pair)
+                elif side == IN_LINE or not _put_back(s, pair, side):
+                    gentle_rounds = attempt + 1
         if clean:
             return

@@ -4,9 +4,10 @@ Each point has a box that it is expected to stay in. One that leaves gets a larg
 the pairs that this brings, so no pair is ever missed, however fast things move.
 """
 
+from pliant._kernels.contact.sorting import admit_latecomers
 from pliant._kernels.contact.tree import box_of, find_leaves, lane_box, overlaps, whole_box, widen
-from pliant._kernels.lang import append, inline, kernel, lowest_bit, resize, vec
-from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Collider, Dot, Pair
+from pliant._kernels.lang import append, inline, kernel, lowest_bit, overflowed, resize, vec
+from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Collider, Dot
 from pliant._kernels.layout.rows import NONE, WIDTH, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import along, lower, norm, upper
@@ -33,6 +34,7 @@ def foresee(s: State) -> None:
         m = s.motion[p]
         s.boxes[p].low = s.boxes[p].high = s.x[p]
         _cover(s, p, s.x[p], m.velocity * dt + m.acceleration * (0.5 * dt * dt * (s.w[p] > 0.0)))
+        s.dots[p].roaming = norm(upper(s.boxes[p].high - s.x[p], s.x[p] - s.boxes[p].low))
 
 
 @inline
@@ -103,25 +105,8 @@ def _add_pair(s: State, p: int, collider: Collider) -> None:
         radius = max(radius, HAIR * norm(s.x[b] - s.x[a]))
     if s.any_excuse and _excused(s, p, a, b):
         return
-    _set_pair(s, s.pairs[append(s.pairs)], p, a, b, collider.owns, radius)
-    s.edge_pairs += a != b
-
-
-@inline
-def _set_pair(s: State, pair: Pair, p: int, a: int, b: int, owns: int, radius: float) -> None:
-    pair.p, pair.a, pair.b, pair.owns, pair.radius = p, a, b, owns, radius
-    pair.fixed = s.w[p] == 0.0 or s.w[a] + s.w[b] == 0.0
-    pair.impulse, pair.allowance, pair.pressed, pair.near = 0.0, 0.0, False, False
-    if s.any_allowance:
-        set_allowance(s, pair)
-
-
-@inline
-def set_allowance(s: State, pair: Pair) -> None:
-    most = upper(
-        s.dots[pair.p].allowance, upper(s.dots[pair.a].allowance, s.dots[pair.b].allowance)
-    )
-    pair.allowance = most.y if pair.fixed else most.x
+    found = s.candidates[append(s.candidates)]
+    found.p, found.a, found.b, found.owns, found.radius = p, a, b, collider.owns, radius
 
 
 @kernel
@@ -148,8 +133,7 @@ def _pair_up(s: State, first: Collider, second: Collider) -> None:
 @kernel
 def find_pairs(s: State) -> None:
     """Leaf against leaf. Two colliders that both keep still are no pair."""
-    resize(s.pairs, 0)
-    s.edge_pairs = 0
+    resize(s.candidates, 0)
     for k in range((len(s.colliders) + WIDTH - 1) // WIDTH):
         leaf = s.branches[k]
         if leaf.movers == 0:
@@ -169,41 +153,6 @@ def find_pairs(s: State) -> None:
                     second = s.colliders[s.order[number * WIDTH + lowest_bit(hits)]]
                     _pair_up(s, s.colliders[s.order[k * WIDTH + lane]], second)
                     hits &= hits - 1
-
-
-@kernel
-def order_pairs(s: State) -> None:
-    """Sort by point, then by collider. The tree's order changes from step to step, and solving in
-    an order that changes keeps a pile trembling."""
-    count, starts = len(s.pairs), s.pair_starts
-    if not resize(s.unordered, count):
-        return
-    for p in range(len(starts)):
-        starts[p] = 0
-    for k in range(count):
-        pair, spare = s.pairs[k], s.unordered[k]
-        spare.p, spare.a, spare.b, spare.owns, spare.radius = (
-            pair.p,
-            pair.a,
-            pair.b,
-            pair.owns,
-            pair.radius,
-        )
-        starts[pair.p] += 1
-    used = 0
-    for p in range(len(starts)):
-        starts[p], used = used, used + starts[p]
-    for k in range(count):
-        s.pairs[k].p = NONE
-    for k in range(count):
-        spare = s.unordered[k]
-        place = starts[spare.p]
-        starts[spare.p] += 1
-        while place > 0 and s.pairs[place - 1].p == spare.p and s.pairs[place - 1].a > spare.a:
-            before = s.pairs[place - 1]
-            _set_pair(s, s.pairs[place], before.p, before.a, before.b, before.owns, before.radius)
-            place -= 1
-        _set_pair(s, s.pairs[place], spare.p, spare.a, spare.b, spare.owns, spare.radius)
 
 
 @kernel
@@ -234,6 +183,9 @@ def catch_strays(s: State) -> None:
             strays = True
             to_come = min((1.0 - s.progress) * s.settings.substeps, 4.0)
             _cover(s, p, x, (x - s.motion[p].start) * to_come)
-    for k in range(len(s.colliders) if strays else 0):
-        if s.strayed[s.colliders[k].a] | s.strayed[s.colliders[k].b]:
-            _extend_pairs(s, s.colliders[k])
+    if strays and not overflowed(s.candidates):
+        resize(s.candidates, 0)
+        for k in range(len(s.colliders)):
+            if s.strayed[s.colliders[k].a] | s.strayed[s.colliders[k].b]:
+                _extend_pairs(s, s.colliders[k])
+        admit_latecomers(s)

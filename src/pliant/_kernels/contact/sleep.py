@@ -12,10 +12,10 @@ from pliant._kernels.maths import dot, norm
 from pliant._kernels.plan.groups import join_soft, join_stiff, leader_of, unite
 
 DROWSE = 0.5
-"""Seconds for which an island must keep still."""
+"""Seconds over which wandering is measured. An island must keep still for half as long again."""
 LEAST_STEPS = 15
 """And steps, for a world that counts its time in frames."""
-STILL = 0.1
+STILL = 0.25
 """How far a particle may wander meanwhile, in radii."""
 STILL_POINT = 1e-4
 """The same for one of no radius, as a multiple of gravity times a second squared."""
@@ -100,6 +100,8 @@ def wake_islands(s: State) -> None:
 @kernel
 def lull(s: State) -> None:
     """Put to sleep each island that rests on something and has kept still."""
+    drowse = max(DROWSE, LEAST_STEPS * s.settings.dt)
+    new_round = s.settings.steps % int(drowse / s.settings.dt) == 0
     point_tolerance = STILL_POINT * norm(s.settings.gravity)
     for p in range(len(s.particles)):
         particle = s.particles[p]
@@ -107,6 +109,8 @@ def lull(s: State) -> None:
         wandered = particle.position - particle.spot
         if dot(wandered, wandered) > tolerance * tolerance and not particle.anchor:
             particle.spot, particle.idle = particle.position, 0.0
+        elif new_round:  # so that the slowest of creeps does not add up
+            particle.spot = particle.position
         particle.idle += s.settings.dt
     if not s.settings.sleep or s.settings.steps % CHECK_EVERY != 0:
         return
@@ -128,7 +132,7 @@ def lull(s: State) -> None:
                 True
             )
     for p in range(len(s.particles)):
-        if s.particles[p].idle < max(DROWSE, LEAST_STEPS * s.settings.dt):
+        if s.particles[p].idle < 1.5 * drowse:
             rests[leader_of(s, p)] = False
     for p in range(len(s.particles)):
         if s.w[p] > 0.0 and rests[leader_of(s, p)]:

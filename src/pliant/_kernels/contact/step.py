@@ -1,10 +1,12 @@
 """A step with contacts, as a list of stages."""
 
 from pliant._kernels.contact.contacts import find_contacts, prop_on_pairs, solve_contacts
+from pliant._kernels.contact.grains import pack_grains, solve_grains
 from pliant._kernels.contact.guard import guard
 from pliant._kernels.contact.obstacles import commit_obstacles, load_obstacles, move_obstacles
-from pliant._kernels.contact.pairs import catch_strays, find_pairs, foresee, order_pairs
+from pliant._kernels.contact.pairs import catch_strays, find_pairs, foresee
 from pliant._kernels.contact.sleep import lull, rouse, wake_islands
+from pliant._kernels.contact.sorting import sort_candidates
 from pliant._kernels.contact.touches import review_touches
 from pliant._kernels.contact.transfer import commit_dots, load_dots
 from pliant._kernels.contact.tree import build_tree
@@ -48,6 +50,7 @@ def substep(s: State) -> None:
         _solve_strands(s, False)
     match_shapes(s, True)
 
+    solve_grains(s)
     catch_strays(s)
     find_contacts(s)
     if solve_contacts(s):
@@ -77,20 +80,19 @@ def _find_neighbours(s: State) -> None:
     if s.any_suspect:
         find_tangles(s)
     find_pairs(s)
-    order_pairs(s)
+    sort_candidates(s)
+    pack_grains(s)
     if s.any_suspect:
         allow_overlaps(s)
 
 
-@inline
+@kernel
 def _is_cramped(s: State) -> bool:
-    lists = (
-        overflowed(s.pairs)
-        or overflowed(s.unordered)
-        or overflowed(s.contacts)
-        or overflowed(s.stubborn)
-    )
-    return lists or overflowed(s.tangles) or overflowed(s.props) or overflowed(s.bounces)
+    full = overflowed(s.pairs) | overflowed(s.contacts) | overflowed(s.stubborn)
+    full |= overflowed(s.candidates) | overflowed(s.ordered) | overflowed(s.distant)
+    full |= overflowed(s.grains) | overflowed(s.grain_stages) | overflowed(s.stage_starts)
+    full |= overflowed(s.grain_batches) | overflowed(s.tangles)
+    return full | overflowed(s.props) | overflowed(s.bounces)
 
 
 @inline

@@ -3,6 +3,7 @@
 from pliant._kernels.contact.obstacles import is_moving
 from pliant._kernels.contact.pairs import layers_meet
 from pliant._kernels.contact.shells import contains, crossing_point, ends, survey, way_to_edge
+from pliant._kernels.contact.sorting import NEAR
 from pliant._kernels.contact.tree import find_leaves, overlaps
 from pliant._kernels.lang import (
     append,
@@ -61,17 +62,26 @@ def _note(s: State, p: int, q: int, point: Vec, normal: Vec, impulse: float, pre
 def _note_contacts(s: State) -> None:
     for k in range(len(s.pairs)):
         pair = s.pairs[k]
-        if (pair.near or pair.impulse > 0.0) and s.dots[pair.p].thing != s.dots[pair.a].thing:
-            point = s.x[pair.p] - pair.normal * s.radius[pair.p]
+        if (pair.near or pair.impulse != 0.0) and s.dots[pair.p].thing != s.dots[pair.a].thing:
             q = pair.a if s.w[pair.a] > 0.0 else pair.b
-            _note(s, pair.p, q, point, -pair.normal, pair.impulse, pair.impulse > 0.0)
+            _note(
+                s, pair.p, q, pair.point, -pair.normal, max(pair.impulse, 0.0), pair.impulse != 0.0
+            )
+    for k in range(len(s.grains)):
+        p, q, slot = s.grains[k].p, s.grains[k].a, s.grain_stages[k]
+        normal, distance = split(s.x[q] - s.x[p])
+        impulse = s.grain_batches[slot // WIDTH].total[slot % WIDTH] / ((s.w[p] + s.w[q]) * s.h)
+        if (impulse > 0.0 or distance < (1.0 + NEAR) * s.grains[k].radius) and s.dots[
+            p
+        ].thing != s.dots[q].thing:
+            _note(s, p, q, s.x[p] + normal * s.radius[p], normal, impulse, impulse > 0.0)
     for p in range(len(s.particles) if s.settings.bounded else 0):
         normal, push = split(s.wall_push[p])
         pressed = dot(s.wall_push[p], s.wall_push[p]) > 0.0
         near = False
         for axis in (vec(1.0, 0.0), vec(0.0, 1.0)):
             inward, least = nearer_wall(s, p, axis)
-            near |= dot(inward, s.x[p]) - least <= 0.15 * s.radius[p]
+            near |= dot(inward, s.x[p]) - least <= NEAR * s.radius[p]
         if (pressed or near) and s.w[p] > 0.0 and not s.particles[p].anchor:
             _note(s, p, NONE, s.x[p] - normal * s.radius[p], -normal, push / s.h * pressed, pressed)
 

@@ -14,6 +14,7 @@ def load_dots(s: State) -> None:
     s.any_allowance = False
     for p in range(len(s.x) - 1):
         point = s.dots[p]
+        point.stage, point.grain = 0, False
         point.inside, point.props, point.escape = NONE, 0, vec(0.0, 0.0)
         if p < len(s.particles):
             particle = s.particles[p]
@@ -21,18 +22,21 @@ def load_dots(s: State) -> None:
             point.suspect = particle.suspect or (s.groups[s.group_of[p]].fresh and s.w[p] > 0.0)
             point.suspect |= particle.fresh
             point.moves = s.w[p] > 0.0 or dot(glide, glide) > 0.0 or particle.fresh
-            point.allowance = particle.allowance
+            point.allowance, point.next_creep = particle.allowance, particle.creep
+            plain = not point.suspect and point.allowance.x + point.restitution == 0.0
+            point.grain = plain and s.w[p] > 0.0 and max(s.node_of[p], s.rigid_of[p]) == NONE
             if s.w[p] == 0.0:
                 s.motion[p].velocity = glide / s.settings.dt
         else:
             obstacle = s.obstacles[point.obstacle]
             point.suspect, point.moves = obstacle.fresh, obstacle.fresh or is_moving(obstacle)
-            point.allowance = vec(0.0, 0.0)
+            point.allowance = point.creep = vec(0.0, 0.0)
             s.any_excuse |= obstacle.sensor
         s.any_suspect |= point.suspect
         s.any_allowance |= point.suspect or point.allowance.x + point.allowance.y > 0.0
     for k in range(len(s.clusters)):
-        s.clusters[k].props, s.clusters[k].tangled = 0, False
+        cluster = s.clusters[k]
+        cluster.props, cluster.lasted, cluster.crushed, cluster.tangled = 0, 0, 0.0, False
     for k in range(len(s.shells)):
         s.shells[k].tangled = False
     resize(s.tangles, 0)
@@ -45,7 +49,7 @@ def commit_dots(s: State) -> None:
     dt = s.settings.dt
     for p in range(len(s.particles)):
         particle, point = s.particles[p], s.dots[p]
-        particle.suspect = point.suspect
+        particle.suspect, particle.creep = point.suspect, point.next_creep
         particle.velocity -= point.escape
         if point.allowance.x + point.allowance.y > 0.0:
             movers, fixed = point.allowance.x, point.allowance.y

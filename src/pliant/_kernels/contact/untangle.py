@@ -5,9 +5,10 @@ is taken away again at the end of the step. A loose point inside a shell leaves 
 A mere overlap of radii becomes an allowance, which dwindles.
 """
 
-from pliant._kernels.contact.pairs import are_tangled, is_exempt, layers_meet, set_allowance
+from pliant._kernels.contact.pairs import are_tangled, is_exempt, layers_meet
 from pliant._kernels.contact.shells import contains, crossing_point, ends, survey, way_to_edge
 from pliant._kernels.contact.sleep import stir
+from pliant._kernels.contact.sorting import set_allowance
 from pliant._kernels.contact.tree import find_leaves, overlaps
 from pliant._kernels.lang import append, inline, kernel, lowest_bit, vec
 from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Shell

@@ -10,13 +10,13 @@ from pliant._kernels.lang.vectors import (
     at_least,
     at_most,
     gather,
+    if_less,
     load,
     lowest_bit,
     root,
     scatter,
     store,
     vec,
-    widest,
 )
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "at_most",
     "capacity",
     "gather",
+    "if_less",
     "inline",
     "kernel",
     "load",
@@ -35,5 +36,4 @@ __all__ = [
     "scatter",
     "store",
     "vec",
-    "widest",
 ]

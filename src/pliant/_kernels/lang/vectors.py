@@ -82,9 +82,9 @@ def _root(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.call(sqrt, args)
 
 
-@primitive(lambda first, second: WIDE, SimdType, SimdType)
-def _widest(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.select(builder.fcmp_ordered("<", *args), args[1], args[0])
+@primitive(lambda *operands: WIDE, SimdType, SimdType, SimdType, SimdType)
+def _if_less(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", args[0], args[1]), args[2], args[3])
 
 
 def _comparison(symbol: str) -> Any:
@@ -140,7 +140,8 @@ def _scatter(context: Any, builder: Any, signature: Any, args: Any) -> None:
 
 vec: Callable[[float, float], Vec] = _vec
 root: Callable[[Wide], Wide] = _root
-widest: Callable[[Wide, Wide], Wide] = _widest
+if_less: Callable[[Wide, Wide, Wide, Wide], Wide] = _if_less
+"""Lane by lane: the third where the first is less than the second, else the fourth."""
 load: Callable[[Lanes[float]], Wide] = _load
 store: Callable[[Lanes[float], Wide], None] = _store
 gather: Callable[[Rows[Vec], Lanes[int]], tuple[Wide, Wide]] = _gather

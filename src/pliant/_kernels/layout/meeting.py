@@ -32,8 +32,13 @@ class Dot(Row):
     suspect: bool
     owned: bool
     steered: bool  # of an obstacle or a creature; two such are no pair
+    grain: bool  # a loose disc that needs none of the finer points of a contact
+    stage: int
+    roaming: float  # the furthest that it can go within its box
     inner: bool  # within its body's outline
     allowance: Vec
+    creep: Vec  # from the last substep, and from this one
+    next_creep: Vec
     escape: Vec  # a velocity that it has for this step only
 
 
@@ -98,10 +103,36 @@ class Pair(Row):
     radius: float
     allowance: float
     impulse: float
+    point: Vec  # and normal, where it last pushed
     normal: Vec
     fixed: bool  # whether one side cannot be pushed
     pressed: bool  # in the last substep
     near: bool
+
+
+class Candidate(Row):
+    """A pair as the broad phase finds it."""
+
+    p: int
+    a: int
+    b: int
+    owns: int
+    radius: float
+
+
+class GrainBatch(Row):
+    """Pairs of loose discs with none in common, one in each vector lane."""
+
+    p: Lanes[int]
+    q: Lanes[int]
+    reach: Lanes[float]
+    friction: Lanes[float]
+    share: Lanes[float]  # of a correction that moves `p`
+    start_x: Lanes[float]  # from `q` to `p`, at the start of the substep
+    start_y: Lanes[float]
+    push: Lanes[float]  # the corrections so far, as distances
+    grip: Lanes[float]
+    total: Lanes[float]  # `push`, summed over the substeps
 
 
 class Encounter(Row):
@@ -147,8 +178,15 @@ class Meeting(Row):
     stack: Rows[int]
     found: Rows[int]
     pairs: Rows[Pair]
-    unordered: Rows[Pair]
+    candidates: Rows[Candidate]
+    ordered: Rows[Candidate]
+    distant: Rows[Candidate]  # cannot meet unless a point strays
     pair_starts: Rows[int]
+    grains: Rows[Candidate]
+    grain_stages: Rows[int]
+    grain_batches: Rows[GrainBatch]
+    stage_starts: Rows[int]
+    starts: Rows[Vec]
     contacts: Rows[Contact]
     stubborn: Rows[int]  # contacts that get extra sweeps
     encounters: Rows[Encounter]

@@ -72,6 +72,7 @@ class Particle(Part):
     layer: Long = 1
     mask: Long = ALL_LAYERS
     allowance: Vec  # overlap that it was put down with, against (movers, obstacles); it dwindles
+    creep: Vec  # how far a rigid body's corner has slipped where friction should have held it
     spot: Vec  # where it last came to rest
     idle: float  # seconds since then; 0 also wakes it
     island: Annotated[int, Ref("particles", weak=True)] = NONE  # leads those it sleeps with

@@ -76,7 +76,7 @@ def weigh_clusters(s: State) -> None:
     for k in range(len(s.clusters)):
         cluster = s.clusters[k]
         cluster.mass, cluster.inertia, moment = 0.0, 0.0, vec(0.0, 0.0)
-        cluster.moves, cluster.tangled, cluster.crushed = False, False, 0.0
+        cluster.moves, cluster.tangled, cluster.crushed, cluster.lasted = False, False, 0.0, 0
         for i in range(cluster.members.first, cluster.members.end):
             member = s.shape_members[i]
             if s.w[member.particle] > 0.0:

@@ -47,4 +47,8 @@ def calm_groups(s: State) -> None:
                     group.energy_before += m.mass * dot(before, before)
                     group.energy += m.mass * dot(m.velocity, m.velocity)
                     group.mass += m.mass
-                    group.low, group.high = lower(group.low, m.start), upper(group.high, m.start)
+                    girth = vec(s.radius[p], s.radius[p])
+                    group.low, group.high = (
+                        lower(group.low, m.start - girth),
+                        upper(group.high, m.start + girth),
+                    )

@@ -35,7 +35,7 @@ def set_order(s: State, group: Group, first_order: bool) -> None:
 def roughen(s: State, p: int) -> None:
     """Finish this substep, and take the next few, at first order."""
     group = s.groups[s.group_of[p]]
-    group.rough = ROUGH_SUBSTEPS + 1
+    group.rough = max(group.rough, ROUGH_SUBSTEPS + 1)
     if not group.first_order:
         set_order(s, group, True)
 
@@ -93,7 +93,7 @@ def choose_orders(s: State) -> None:
         group = s.groups[g]
         group.rough = max(group.rough - 1, 0)
         if group.restless or (group.joltable and group.jolt > 4.0 * group.calm):
-            group.rough = ROUGH_SUBSTEPS
+            group.rough = max(group.rough, ROUGH_SUBSTEPS)
         group.jolt = group.calm = 0.0
         first_order = group.rough > 0 or not s.settings.second_order
         group.switched = first_order != group.first_order

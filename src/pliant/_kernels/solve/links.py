@@ -2,12 +2,12 @@
 
 from math import inf, pi
 
-from pliant._kernels.lang import gather, inline, kernel, load, root, scatter, store, widest
+from pliant._kernels.lang import gather, inline, kernel, load, root, scatter, store
 from pliant._kernels.layout.rows import NONE, WIDTH, Rows, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Link
 from pliant._kernels.layout.work import Batch
-from pliant._kernels.maths import TINY, clamp, direction, norm
+from pliant._kernels.maths import TINY, clamp, direction, norm, wide_max
 from pliant._kernels.solve.integrate import mobility
 
 OVER_RELAXATION = 1.6
@@ -90,7 +90,7 @@ def _relax(x: Rows[Vec], batch: Batch, carried: float) -> None:
     wa, wb, compliance = load(batch.mobility_a), load(batch.mobility_b), load(batch.compliance)
     before = load(batch.tension) * carried
     excess = distance - load(batch.length) - compliance * before
-    tension = widest(before + excess * load(batch.gain), load(batch.floor))
+    tension = wide_max(before + excess * load(batch.gain), load(batch.floor))
     store(batch.tension, tension)
     pull = (tension - before) / distance
     fx, fy = dx * pull, dy * pull

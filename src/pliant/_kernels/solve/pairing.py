@@ -85,6 +85,7 @@ def close_contact(s: State, c: Contact) -> None:
     else:
         pair = s.pairs[c.pair]
         pair.impulse, pair.normal, pair.pressed = pair.impulse + c.push / s.h, c.normal, True
+        pair.point = s.x[c.p] - c.normal * s.radius[c.p]
         restitution = max(s.dots[c.p].restitution, s.dots[c.a].restitution)
         lenient = pair.allowance > 0.0
     if restitution > 0.0 or lenient:

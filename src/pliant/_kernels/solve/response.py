@@ -122,6 +122,7 @@ def owe_bounce(s: State, c: Contact, restitution: float, lenient: bool) -> None:
             bounce.speed, bounce.sideways = 0.8 * bounce.speed, 0.8 * bounce.sideways
         owed = bounce.contact
         owed.p, owed.a, owed.b, owed.t, owed.normal = c.p, c.a, c.b, c.t, c.normal
+        owed.pair = c.pair
         owed.give = give_along(s, c, c.normal) + TINY
 
 
@@ -135,6 +136,8 @@ def pay_bounces(s: State) -> None:
             if s.bounces[k].whole:
                 across = s.bounces[k].sideways * s.h - dot(perp(c.normal), relative_move(s, c))
                 push += perp(c.normal) * (across / c.give)
+            if c.pair != NONE:
+                s.pairs[c.pair].impulse += shortfall / (c.give * s.h)
             push_side(s, c.p, c.p, 0.0, push, True)
             push_side(s, c.a, c.b, c.t, -push, True)
     if not overflowed(s.bounces):

@@ -16,8 +16,8 @@ from pliant._kernels.solve.integrate import roughen
 def _distress(cluster: Cluster) -> float:
     """A mesh that is inside out or knotted may find no way back by itself, so its shape helps."""
     crushed = cluster.crushed / max(cluster.members.end - cluster.members.first, 1)
-    cluster.crushed = 0.0
-    return max(min(crushed, 0.3), 0.05 if cluster.tangled else 0.0)
+    cluster.lasted, cluster.crushed = cluster.lasted + 1 if crushed > 0.0 else 0, 0.0
+    return max(min(crushed + 0.005 * cluster.lasted**2, 0.3), 0.05 if cluster.tangled else 0.0)
 
 
 @kernel

@@ -21,7 +21,7 @@ def _exact_crossing(gap0: Vec, edge0: Vec, gap: Vec, edge: Vec) -> float:
     c1 = cross(edge0, gap - gap0) + cross(edge - edge0, gap0)
     c2 = cross(edge - edge0, gap - gap0)
     discriminant = c1 * c1 - 4.0 * c2 * c0
-    if discriminant < 0.0 or c0 == 0.0:
+    if discriminant < 0.0:
         return 0.0
     q = -0.5 * (c1 + (sqrt(discriminant) if c1 > 0.0 else -sqrt(discriminant)))
     came_from = 0.0
@@ -82,7 +82,9 @@ def measure(s: State, pair: Pair, reach: float, margin: float) -> tuple[float, V
         side = crossing(gap0, edge0, gap, edge)
         if side != 0.0:
             normal = perp(split(edge)[0]) * side
-            return reach - dot(normal, gap), normal, t
+            # If the edge has swung so far that this would push past the start, the guard must act.
+            swung = dot(normal, gap0 - edge0 * t) < -reach
+            return -inf if swung else reach - dot(normal, gap), normal, t
         if (t == 0.0 and not pair.owns & OWNS_A) or (t == 1.0 and not pair.owns & OWNS_B):
             return -inf, gap, t  # the collider that owns that end will see to it
         gap, gap0 = gap - edge * t, gap0 - edge0 * t

@@ -16,6 +16,7 @@ from pliant._kernels.solve.integrate import mobility
 
 FLATTEST = 0.2
 """The share of its area below which a triangle is rigid."""
+INVERTED = 0.02
 LARGEST_FIX = 0.25
 """The share of its area that one sweep may restore. The gradient holds only for small moves."""
 WORST_SHAPE = 0.04
@@ -55,12 +56,16 @@ def sweep_triangles(s: State, backward: bool) -> None:
                 at_a, at_b, at_c = perp(ac - ab) * 0.5, perp(ac) * -0.5, perp(ab) * 0.5
                 give = wa * dot(at_a, at_a) + wb * dot(at_b, at_b) + wc * dot(at_c, at_c) + TINY
                 area, compliance = 0.5 * cross(ab, ac), rest / triangle.bulk
-                if area < 0.0 and not backward and s.shape_of[a] != NONE:
-                    s.clusters[s.shape_of[a]].crushed += min(-area / rest, 1.0)
+                # Well inside out, forcing the area may only tie a knot. The body's shape undoes it.
+                lost = area < -INVERTED * rest
+                if lost and not backward and s.shape_of[a] != NONE:
+                    s.clusters[s.shape_of[a]].crushed += 1.0
                 held = element.pressure * carried
                 growth = give * (rest - area - compliance * held) / (give + compliance)
                 growth = clamp(
-                    max(growth, FLATTEST * rest - area), -LARGEST_FIX * rest, LARGEST_FIX * rest
+                    growth if lost else max(growth, FLATTEST * rest - area),
+                    -LARGEST_FIX * rest,
+                    LARGEST_FIX * rest,
                 )
                 pressure = growth / max(give, 0.02 * rest * (wa + wb + wc))
                 element.pressure = held + pressure
