@@ -20,8 +20,8 @@ SETTINGS = {
     "heavy-rope": Substeps(1),
     "many-ropes": Substeps(1),
     "cloth": Substeps(5),
-    "blob-pile": Substeps(8),
-    "grains": Substeps(8),
+    "blob-pile": Substeps(6),
+    "grains": Substeps(6),
 }
 
 

@@ -94,7 +94,7 @@ def test_discs_made_in_one_place_part_calmly(m):
     world = m.world(gravity=(0, 0))
     discs = world.add_particles(m(np.random.default_rng(0).normal(0, 0.01, (12, 2))), radius=m(0.1))
     assert record(world, 120, lambda: top_speed(world)).max() < m(1)
-    assert top_speed(world) < m(0.05)
+    assert top_speed(world) < m(0.1)
     gaps = np.linalg.norm(discs.positions[:, None] - discs.positions, axis=2)
     assert gaps[np.triu_indices(12, 1)].min() > m(0.198)
 

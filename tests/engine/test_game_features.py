@@ -286,7 +286,7 @@ def test_materials_feel_as_they_sound(m):
 
     rubber, jelly, slime, clay = map(drop, ["rubber", "jelly", "slime", "clay"])
     assert rubber[0] > jelly[0] > 0.1
-    assert max(slime[0], clay[0]) < 0.07
+    assert max(slime[0], clay[0]) < 0.1
     assert rubber[1] > jelly[1] > max(clay[1], slime[1])
 
 

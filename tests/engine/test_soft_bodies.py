@@ -9,7 +9,10 @@ import pliant
 
 def squash(radius=0.5, substeps=8, **blob):
     world = metric(
-        bounds=(-9 * radius, -9 * radius, 9 * radius, 1.05 * radius), substeps=substeps, friction=0
+        bounds=(-9 * radius, -9 * radius, 9 * radius, 1.05 * radius),
+        substeps=substeps,
+        sleep=False,
+        friction=0,
     )
     body = pliant.Blob(world, (0, 0), radius, **blob)
     world.step(int(500 * max(radius, 1) ** 0.5))

@@ -16,7 +16,7 @@ from pliant._kernels.layout.state import DIVERGED, DONE, FULL, SNAPPED, WOKE, St
 from pliant._kernels.solve.anchors import drive_motors, follow_bodies, pull_bodies
 from pliant._kernels.solve.bounds import keep_in_bounds, prop_on_bounds
 from pliant._kernels.solve.followers import move_followers
-from pliant._kernels.solve.shapes import match_shapes
+from pliant._kernels.solve.shapes import damp_shapes, match_shapes
 from pliant._kernels.solve.step import (
     begin_step,
     begin_substep,
@@ -60,6 +60,7 @@ def substep(s: State) -> None:
 
     follow_bodies(s)
     end_substep(s)
+    damp_shapes(s, True)
 
 
 @kernel

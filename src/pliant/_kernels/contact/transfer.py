@@ -36,6 +36,7 @@ def load_dots(s: State) -> None:
         s.any_allowance |= point.suspect or point.allowance.x + point.allowance.y > 0.0
     for k in range(len(s.clusters)):
         cluster = s.clusters[k]
+        cluster.flattened = 0
         cluster.props, cluster.lasted, cluster.crushed, cluster.tangled = 0, 0, 0.0, False
     for k in range(len(s.shells)):
         s.shells[k].tangled = False

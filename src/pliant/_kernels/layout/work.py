@@ -192,6 +192,7 @@ class Cluster(Row):
     inertia: float
     pivot: Vec  # its centre now, if it is rigid
     crushed: float  # how many of its triangles are inside out, in this substep
+    flattened: int  # and how many are at their flattest
     lasted: int  # for how many substeps of this step some have been
     tangled: bool  # with itself
     moves: bool

@@ -70,7 +70,7 @@ def _weights(prop: Prop) -> tuple[float, float]:
 
 
 @kernel
-def _other_give(s: State, prop: Prop, direction: Vec) -> float:
+def other_give(s: State, prop: Prop, direction: Vec) -> float:
     c = prop.contact
     give = (
         side_give(s, c.p, c.p, 0.0, direction)
@@ -112,12 +112,12 @@ def add_props(s: State, strand: Strand, rigid: float) -> None:
         c, k = prop.contact, prop.next
         prop.grip = 0.0
         if prop.active:
-            prop.stiffness = 1.0 / (1.0 / rigid + _other_give(s, prop, c.normal))
+            prop.stiffness = 1.0 / (1.0 / rigid + other_give(s, prop, c.normal))
             _add_spring(s, prop, c.normal, prop.stiffness, prop.stiffness * prop.depth)
             if prop.on_edge and 0.0 < c.t < 1.0:
                 _add_rocking(s, prop)
             if c.friction > 0.0 and prop.sliding == 0.0:
-                prop.grip = 1.0 / (1.0 / (STICKING * rigid) + _other_give(s, prop, perp(c.normal)))
+                prop.grip = 1.0 / (1.0 / (STICKING * rigid) + other_give(s, prop, perp(c.normal)))
                 _add_spring(s, prop, perp(c.normal), prop.grip, -prop.grip * slip_of(s, c))
             elif c.friction > 0.0:
                 # The stiffness changes no answer. It keeps the force from flinging a light node.
@@ -190,13 +190,6 @@ def update_props(s: State, strand: Strand, iteration: int) -> bool:
         elif iteration < LAST_RELEASE and c.pair != NONE:
             settled &= abs(prop.depth - expected) < CURVATURE_ERROR * c.reach
     return settled and (change <= FRICTION_ERROR * friction or iteration >= LAST_RELEASE)
-
-
-@kernel
-def drop_props(s: State, strand: Strand) -> None:
-    k = strand.first_prop
-    while k != NONE:
-        s.props[k].contact.push, k = 0.0, s.props[k].next
 
 
 @kernel

@@ -11,6 +11,8 @@ from pliant._kernels.layout.work import Cluster
 from pliant._kernels.maths import TINY, cross, dot, perp, split, turn
 from pliant._kernels.solve.integrate import roughen
 
+CRUSH_LOSS = 4.0
+
 
 @inline
 def _distress(cluster: Cluster) -> float:
@@ -53,10 +55,24 @@ def match_shapes(s: State, only_rigid: bool) -> None:
 
 
 @kernel
-def damp_shapes(s: State) -> None:
-    """Once a step, shrink what differs from the rigid motion of the same momentum and spin."""
+def damp_shapes(s: State, only_crushed: bool) -> None:
+    """Shrink what differs from the rigid motion of the same momentum and spin.
+
+    That is done once a step, and in each substep for a mesh that is crushed flat, which would
+    otherwise rebound as hard as it struck.
+    """
     for k in range(len(s.clusters)):
         cluster, loss = s.clusters[k], s.shapes[k].damping * s.settings.dt
+        if only_crushed:
+            loss, cluster.flattened = (
+                min(
+                    CRUSH_LOSS
+                    * cluster.flattened
+                    / (cluster.members.end - cluster.members.first + 1),
+                    1.0,
+                ),
+                0,
+            )
         if loss == 0.0 or not cluster.moves:
             continue
         origin = s.motion[s.shape_members[cluster.members.first].particle].start

@@ -94,7 +94,7 @@ def begin_step(s: State) -> None:
         adopt_positions(s)
         seed_history(s)
         s.settling = False
-    damp_shapes(s)
+    damp_shapes(s, False)
 
 
 @inline

@@ -11,16 +11,16 @@ from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Strand
 from pliant._kernels.maths import cross, dot, split
-from pliant._kernels.solve.integrate import mobility, roughen
+from pliant._kernels.solve.integrate import mobility
 from pliant._kernels.solve.joints import add_joints, update_joints
 from pliant._kernels.solve.matrix import LAST_RELEASE, solve_tree
 from pliant._kernels.solve.props import (
     add_props,
-    drop_props,
     lend_props,
     measure_props,
     update_props,
 )
+from pliant._kernels.solve.reins import rein_in
 
 TOLERANCE = 1e-5
 """The strain that the last linear solve may have overlooked."""
@@ -49,8 +49,9 @@ def solve_strands(s: State) -> None:
                 node.inertia *= 1e6  # its body is not being mended with it
         for t in range(strand.ties.first, strand.ties.end if s.repeating else 0):
             s.ties[t].total -= s.ties[t].tension
-        if not _iterate(s, strand) and not s.settling:
-            _retreat(s, strand)
+        converged = _iterate(s, strand)
+        if strand.first_prop != NONE:
+            rein_in(s, strand, converged)
         for t in range(strand.ties.first, strand.ties.end):
             s.ties[t].total += s.ties[t].tension
         for i in range(strand.nodes.first, strand.nodes.end):
@@ -86,28 +87,6 @@ def _iterate(s: State, strand: Strand) -> bool:
         if settled and error < (TOLERANCE if iteration > 0 else EXACT):
             return True
     return False
-
-
-@kernel
-def _retreat(s: State, strand: Strand) -> None:
-    """The solve did not converge. If its last guess is worse than not moving, do not move.
-
-    The answer is the allowed place nearest to where the nodes would have gone, and the place where
-    they started was allowed. So this loses some motion, but never adds any.
-    """
-    gone = stayed = 0.0
-    for i in range(strand.nodes.first, strand.nodes.end):
-        node = s.nodes[i]
-        p = node.particle
-        gone += node.inertia * dot(s.x[p] - node.free, s.x[p] - node.free)
-        stayed += node.inertia * dot(s.motion[p].start - node.free, s.motion[p].start - node.free)
-        roughen(s, p)
-    if strand.first_prop != NONE and not gone < stayed:
-        for i in range(strand.nodes.first, strand.nodes.end):
-            s.x[s.nodes[i].particle] = s.motion[s.nodes[i].particle].start
-        for t in range(strand.ties.first, strand.ties.end):
-            s.ties[t].tension = 0.0
-        drop_props(s, strand)
 
 
 @inline

@@ -58,8 +58,9 @@ def sweep_triangles(s: State, backward: bool) -> None:
                 area, compliance = 0.5 * cross(ab, ac), rest / triangle.bulk
                 # Well inside out, forcing the area may only tie a knot. The body's shape undoes it.
                 lost = area < -INVERTED * rest
-                if lost and not backward and s.shape_of[a] != NONE:
-                    s.clusters[s.shape_of[a]].crushed += 1.0
+                if area < FLATTEST * rest and not backward and s.shape_of[a] != NONE:
+                    s.clusters[s.shape_of[a]].flattened += 1
+                    s.clusters[s.shape_of[a]].crushed += lost
                 held = element.pressure * carried
                 growth = give * (rest - area - compliance * held) / (give + compliance)
                 growth = clamp(
