@@ -6,12 +6,13 @@ PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 
 	&& echo $$python && break; done)
 RUN = $(VENV)/bin/python -m
 
-.PHONY: help demo test lint bench clean
+.PHONY: help demo test test-manim test-apart lint bench clean
 .PRECIOUS: $(VENV)/has-%
 
 help:
 	@echo "make demo    throw a blob around (with no display, render demo.gif)"
 	@echo "make test    run the tests, and the examples in the docstrings and the manual"
+	@echo "make test-manim, make test-apart    test with manim; with classic pygame and arcade"
 	@echo "make lint    check style, types and layers"
 	@echo "make bench   time pliant beside pymunk and Box2D (ARGS=--help lists the options)"
 	@echo "make clean   remove the virtual environment and demo.gif"
@@ -24,7 +25,22 @@ demo: $(VENV)/has-play
 
 test: $(VENV)/has-test
 	$(RUN) pytest $(ARGS)
-	$(RUN) pytest --doctest-modules src --ignore src/pliant/_kernels
+	$(RUN) pytest --doctest-modules src --ignore src/pliant/_kernels --ignore src/pliant/draw/_manim.py
+
+# manim builds against the system's Pango and Cairo headers.
+test-manim: $(VENV)/has-test $(VENV)/has-manim
+	$(RUN) pytest tests/adapters/apart_manim.py
+
+# Classic pygame has pygame-ce's import name, and arcade pins an older pymunk than the benchmarks'.
+test-apart: $(VENV)/apart/made
+	PYGAME=classic $(VENV)/apart/bin/python -m pytest \
+		tests/adapters/test_pygame_adapter.py tests/adapters/apart_arcade.py
+
+$(VENV)/apart/made: pyproject.toml | $(VENV)/made
+	$(RUN) venv --without-pip $(VENV)/apart
+	$(RUN) pip --python $(VENV)/apart/bin/python install --quiet --disable-pip-version-check \
+		--no-compile --editable . "arcade>=3" pygame pytest
+	@touch $@
 
 lint: $(VENV)/has-play $(VENV)/has-lint
 	$(RUN) ruff check .

@@ -12,7 +12,7 @@ from pliant._creatures.leg import Leg
 from pliant._creatures.reach import reach
 from pliant._creatures.streamer import Streamer
 from pliant._errors import PliantError
-from pliant._export import render
+from pliant._export import animation, render
 from pliant._scene import load
 from pliant._world.anchors import Hinge
 from pliant._world.body import Body
@@ -62,6 +62,7 @@ __all__ = [
     "Triangles",
     "Wind",
     "World",
+    "animation",
     "draw",
     "load",
     "reach",

@@ -96,3 +96,11 @@ def test_what_was_removed_dissolves_back_in(film):
     world.add_cue(1, remove=world["runner"])
     cover = film(world, seconds=2, fps=8, size=(100, 100), loop=True)[:, 50, 50]
     assert cover[[-1, 0, 2, 4]] == pytest.approx([0, 0, 0.5, 1], abs=0.01)
+
+
+def test_a_creature_that_has_turned_back_keeps_its_size(film):
+    world = pliant.World(bounds=(0, 0, 300, 300))
+    lizard = pliant.Creature(world, (150, 150), size=100)
+    lizard.target = lizard.spine[0] + 1.3 * (lizard.spine[-1] - lizard.spine[0]) + (0, 40)
+    areas = film(world, seconds=4, fps=10, size=(300, 300), loop=True).sum(axis=(1, 2))
+    assert areas.min() > 0.85 * areas.max()

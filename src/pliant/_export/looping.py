@@ -3,6 +3,7 @@
 Poses are mixed, not pictures, so nothing is seen twice. Motion that repeats is left as it is.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,15 @@ LONGEST_JOIN = 1.0
 """Seconds, and at most a quarter of the loop."""
 PLACES = (
     ("particles", "position"),
+    ("legs", "foot"),
     ("follower_parts", "position"),
     ("obstacles", "position"),
-    ("legs", "foot"),
 )
 DIRECTIONS = (("follower_parts", "facing"), ("creatures", "heading"))
+PHASES = (
+    ("obstacles", "angle", "previous_angle", 1),
+    ("creatures", "cycle", "last_cycle", 2 * np.pi),
+)
 
 
 def share_of_end(moment: float, period: float) -> float:
@@ -44,19 +49,27 @@ class Join:
             return None
         world = start.copy()
         scope, both = scope_of(world), (ours, theirs)
+        a, b = (
+            np.vstack([_drawn(store, *place, "previous") for place in PLACES]) @ (1, 1j)
+            for store in both
+        )
+        places = a + (b - a) * share
+        for key, rows in _solids(scope):
+            one, other = a[rows] - a[rows].mean(), b[rows] - b[rows].mean()
+            turn = self._turn(key, np.vdot(one, other))
+            shape = one + (other * np.exp(-1j * turn) - one) * share
+            places[rows] = places[rows].mean() + shape * np.exp(1j * turn * share)
         for table, column in PLACES:
-            a, b = (_drawn(store, table, column, "previous") for store in both)
-            place = a + (b - a) * share
-            if table == "particles":
-                self._keep_shapes(scope, place.view(complex)[:, 0], a @ (1, 1j), b @ (1, 1j), share)
-            scope.store[table][column][:] = place
+            own, places = np.split(places, [len(ours[table])])
+            scope.store[table][column][:] = np.column_stack([own.real, own.imag])
         for table, column in DIRECTIONS:
             a, b = (store[table][column] @ (1, 1j) for store in both)
             facing = a * np.exp(1j * share * self._turn(table, b * a.conj()))
             scope.store[table][column][:] = np.column_stack([facing.real, facing.imag])
-        a, b = (_drawn(store, "obstacles", "angle", "previous_angle") for store in both)
-        turn = self._turn("obstacles", np.exp(1j * (b - a)))
-        scope.store["obstacles"]["angle"][:] = a + share * turn
+        for table, column, before, radians in PHASES:
+            a, b = (_drawn(store, table, column, before) * radians for store in both)
+            turn = self._turn(column, np.exp(1j * (b - a)))
+            scope.store[table][column][:] = (a + share * turn) / radians
         scope.store.settings["blend"] = 1
         return world
 
@@ -66,15 +79,21 @@ class Join:
         self._turns[key] = last + np.angle(rotation * np.exp(-1j * last))
         return self._turns[key]
 
-    def _keep_shapes(self, scope: Scope, places: Any, a: Any, b: Any, share: float) -> None:
-        """Turn each free closed body from one pose to the other; straight lines would shrink it."""
-        for body in np.unique(scope.store["outlines"]["body"]).tolist():
-            rows = rows_of(scope, "particles", body)
-            if len(rows) and not scope.store["particles"]["pinned"][rows].any():
-                one, other = a[rows] - a[rows].mean(), b[rows] - b[rows].mean()
-                turn = self._turn(scope.store["bodies"]["id"][body], np.vdot(one, other))
-                shape = one + (other * np.exp(-1j * turn) - one) * share
-                places[rows] = places[rows].mean() + shape * np.exp(1j * turn * share)
+
+def _solids(scope: Scope) -> Iterator[tuple[int, Any]]:
+    """The places of each free closed body and each creature, by its id.
+
+    These turn as a whole from one pose to the other, since straight lines would shrink them.
+    """
+    store = scope.store
+    creatures = {body: k for k, body in enumerate(store["creatures"]["body"].tolist())}
+    for body in sorted({*store["outlines"]["body"].tolist(), *creatures}):
+        rows, identity = rows_of(scope, "particles", body), int(store["bodies"]["id"][body])
+        if body in creatures:
+            feet = np.flatnonzero(store["legs"]["owner"] == creatures[body])
+            yield identity, np.append(rows, len(store["particles"]) + feet)
+        elif len(rows) and not store["particles"]["pinned"][rows].any():
+            yield identity, rows
 
 
 def _alike(a: Store, b: Store) -> bool:

@@ -1,5 +1,6 @@
 """The world."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pliant._store.store import Store
@@ -13,6 +14,9 @@ from pliant._world.pushing import Pushing
 from pliant._world.reading import Reading
 from pliant._world.scripting import Scripting
 from pliant._world.settings import Settings
+
+PORTRAITS: dict[str, Callable[[Any], bytes]] = {}
+"""By media type. Drawing lies above the world, so it enters itself."""
 
 
 class World(Settings, Building, Meeting, Pushing, Reading, Keeping, Scripting):
@@ -70,6 +74,10 @@ class World(Settings, Building, Meeting, Pushing, Reading, Keeping, Scripting):
     def events(self) -> list[Event]:
         """What happened during the last call of `step` or `advance`, in order."""
         return self._stepper.events
+
+    def _repr_png_(self) -> bytes:
+        """How it shows itself in a notebook."""
+        return PORTRAITS["image/png"](self)
 
     def __repr__(self) -> str:
         store = self._scope.store

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from pliant._errors import BadTypeError
+from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
 from pliant._world.body import scope_of
 from pliant._world.style import Color, parse_color
 from pliant._world.world import World
+from pliant.draw import _tracking
 from pliant.draw._camera import Camera, parse_view
 from pliant.draw._canvas import paint
 from pliant.draw._picture import backdrop, shapes
@@ -18,12 +19,19 @@ from pliant.draw._shapes import Batch
 
 
 def pygame(
-    surface: Any, world: World, *, view: Any = None, background: Any = None, y_up: bool = False
+    surface: Any,
+    world: World,
+    *,
+    camera: _tracking.Camera | None = None,
+    view: Any = None,
+    background: Any = None,
+    y_up: bool = False,
 ) -> None:
     """Draw a world on a `pygame.Surface`, anti-aliased, within the surface's clip area.
 
     A unit of the world is a pixel, unless `view`, `(min_x, min_y, max_x, max_y)`, names a part
-    of the world to fit to the surface. Given a `background` colour, it clears the surface first.
+    of the world to fit to the surface, or a `camera` is given in place of `view` and `y_up`.
+    Given a `background` colour, it clears the surface first.
     """
     library = sys.modules.get("pygame")  # whoever has a surface has imported it
     if library is None or not isinstance(surface, library.Surface):
@@ -32,7 +40,11 @@ def pygame(
     size, y_up = surface.get_size(), check.flag("y_up", y_up)
     view = None if view is None else parse_view(view)
     color = None if background is None else parse_color("background", background)
-    if min(size) > 0:
+    if camera is not None:
+        if view is not None or y_up:
+            raise BadValueError("camera has its own view and y_up, so leave those out")
+        draw_on(surface, world, _tracking.projection_for(world, camera), color)
+    elif min(size) > 0:
         draw_on(surface, world, Camera.showing(view or (0, 0, *size), size, y_up), color)
 
 
