@@ -15,13 +15,14 @@ def _parser() -> argparse.ArgumentParser:
         prog="python -m benchmarks",
         description="Time pliant against its peers at equal quality, and against its budgets.",
     )
-    default = [*DEFAULT_SCENES, "creatures", "budgets"]
+    default = [*DEFAULT_SCENES, "creatures", "drawing", "budgets"]
     parser.add_argument(
         "parts",
         nargs="*",
         default=default,
         metavar="PART",
-        help=f"any of {', '.join(SCENES)}, creatures and budgets (default: {' '.join(default)})",
+        help=f"any of {', '.join(SCENES)}, creatures, drawing and budgets "
+        f"(default: {' '.join(default)})",
     )
     parser.add_argument(
         "--engines", nargs="+", choices=ENGINES, default=ENGINES, help="default: all"
@@ -35,8 +36,10 @@ def main() -> None:
     options = parser.parse_args()
     # Not `choices`, which in Python 3.11 refuses a list as a positional's default.
     for part in options.parts:
-        if part not in SCENES and part not in ("creatures", "budgets"):
-            parser.error(f"{part!r} is not one of {', '.join(SCENES)}, creatures or budgets")
+        if part not in SCENES and part not in ("creatures", "drawing", "budgets"):
+            parser.error(
+                f"{part!r} is not one of {', '.join(SCENES)}, creatures, drawing or budgets"
+            )
     if options.substeps is not None and options.substeps < 1:
         parser.error(f"--substeps must be at least 1, not {options.substeps}")
     output, progress = Console(highlight=False), Console(stderr=True, highlight=False)
@@ -47,6 +50,10 @@ def main() -> None:
             from benchmarks.creatures import creatures
 
             output.print(creatures(progress))
+        if "drawing" in options.parts:
+            from benchmarks.drawing import drawing
+
+            output.print(drawing(progress))
         if "budgets" in options.parts:
             from benchmarks.budgets import budgets  # imports pliant, which the peers do without
 

@@ -24,6 +24,16 @@ key = [{ key = "space", action = "set", property = "gravity", to = [0, 3000] }]
 position = [200, 200]
 radius = 20
 style = { shape = "square", color = "#00ff00", edge_width = 0 }
+
+[[particles]]
+name = "plumb"
+positions = [[700, 10], [700, 90]]
+pinned = [true, false]
+style = { shape = "square", size = 12, color = "#ff00ff" }
+
+[[link]]
+a = "plumb[0]"
+b = "plumb[1]"
 """
 
 
@@ -58,6 +68,11 @@ class Desktop:
         if all(map(len, found)):
             return [(places.min(axis=0), places.max(axis=0) + 1) for places in found]
         return None
+
+    def weight_is_up(self):
+        (low, high), _ = until(self.boxes)
+        x, y = (low + np.array((700, 90)) / (800, 400) * (high - low)).astype(int).tolist()
+        return ImageGrab.grab(xdisplay=self.display).getpixel((x, y))[:3] == (255, 0, 255)
 
     def court_width(self):
         (low, high), _ = until(self.boxes)
@@ -142,6 +157,14 @@ def test_mouse_and_keys(desktop, player):
     until(lambda: desktop.court_width() == 500)
     do(*desktop.moves((200, 200)), "mousedown", 1, *desktop.moves((400, 250), (600, 300)))
     until(desktop.ball_at(600, 300))
+
+    # The knife cuts the string when it is let go, and the weight falls.
+    do("mouseup", 1, "key", "r", "key", "space")
+    do(*desktop.moves((450, 60)), "mousedown", 3, *desktop.moves((600, 60), (780, 60)))
+    assert desktop.weight_is_up()
+    do("mouseup", 3)
+    until(lambda: not desktop.weight_is_up())
+    do(*desktop.moves((200, 380)), "mousedown", 1)
 
     do("key", "Tab", "mouseup", 1)
     until(lambda: desktop.titled("Blob - pliant") and not desktop.boxes())
