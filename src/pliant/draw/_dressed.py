@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pliant._world.body import rows_of
+from pliant._world.body import Body, rows_of
 from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
 from pliant.draw._curves import Runs, spline
@@ -17,6 +18,8 @@ from pliant.draw._skins import Skin, as_plane, frame_of, joined, skin_over, tria
 
 ROUND = 60
 """The fewest points round a blob's picture."""
+
+_tailored: WeakKeyDictionary[Body, tuple[Any, Skin]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -34,29 +37,23 @@ class Outfit:
 def outfits(scope: Scope, chosen: Any) -> list[Outfit]:
     store, groups = scope.store, dict[tuple[int, bool, int], list[tuple[Ints, Skin]]]()
     home = as_plane(store["particles"]["home"])
+    triples = np.column_stack([store["faces"][corner] for corner in "abc"])
     for body in np.intersect1d(np.flatnonzero(chosen), store["outlines"]["body"]).tolist():
         handle = scope.handle("bodies", body)
         rings, notes = handle._ring_rows, store.notes.get(handle._id, {})
-        rows, cutout, pieces = np.concatenate(rings), bool(notes.get("cutout")), 0
-        frame, hem = frame_of(notes, home[rows]), store["particles"]["radius"][rows].max()
-        if len(faces := store["faces"].rows[rows_of(scope, "faces", body)]):
-            triples = np.column_stack([faces[corner] for corner in "abc"])
-            rows = np.union1d(rows, triples)
-            rest, corners = home[rows], np.searchsorted(rows, triples)
-            rings = [np.searchsorted(rows, ring) for ring in rings]
-        elif scope.derived(blobs)[body]:
-            pieces = -(-ROUND // len(rows))
-            rest = _rounded(home[rows], Runs(np.array([len(rows)]), closed=True), pieces)
-            rings = [rim := np.arange(len(rest) - 1)]
-            corners = np.column_stack([rim, np.roll(rim, -1), np.full(len(rim), len(rim))])
-        else:
-            rest, corners = home[rows], triangulated([home[ring] for ring in rings])
-            rings = np.split(
-                np.arange(len(rows)), np.cumsum([len(r) for r in rings[:-1]], dtype=int)
-            )
-        skin = skin_over(rest, corners, rings, hem, frame, cutout=cutout)
+        faces = triples[rows_of(scope, "faces", body)]
+        rows = np.concatenate(rings)
+        pieces = -(-ROUND // len(rows)) if scope.derived(blobs)[body] else 0
+        rows = np.union1d(rows, faces) if len(faces) else rows
+        hem, cutout = store["particles"]["radius"][rings[0][0]], bool(notes.get("cutout"))
+        # Anything added to the world brings us here, and most bodies are as they were.
+        pattern = home[rows].tobytes(), len(faces), hem
+        if _tailored.get(handle, (None,))[0] != pattern:
+            rest, corners, rims = _mesh(home, rows, rings, faces, pieces)
+            frame = frame_of(notes, home[rows])
+            _tailored[handle] = pattern, skin_over(rest, corners, rims, hem, frame, cutout=cutout)
         key = int(store["bodies"]["style"][body]), cutout, pieces
-        groups.setdefault(key, []).append((rows, skin))
+        groups.setdefault(key, []).append((rows, _tailored[handle][1]))
     found = []
     for (style, cutout, pieces), members in groups.items():
         lists, skins = zip(*members, strict=True)
@@ -65,6 +62,24 @@ def outfits(scope: Scope, chosen: Any) -> list[Outfit]:
             Outfit(store.styles[style], cutout, joined(skins), np.concatenate(lists), runs, pieces)
         )
     return found
+
+
+def _mesh(
+    home: Plane, rows: Ints, rings: list[Ints], faces: Ints, pieces: int
+) -> tuple[Plane, Ints, list[Ints]]:
+    """A body's points at rest, and its triangles and rings by their places among those."""
+    if len(faces):
+        return home[rows], np.searchsorted(rows, faces), [np.searchsorted(rows, r) for r in rings]
+    if pieces:
+        rest = _rounded(home[rows], Runs(np.array([len(rows)]), closed=True), pieces)
+        rim = np.arange(len(rest) - 1)
+        return rest, np.column_stack([rim, np.roll(rim, -1), np.full(len(rim), len(rim))]), [rim]
+    return home[rows], triangulated([home[ring] for ring in rings]), _numbered(rings)
+
+
+def _numbered(rings: list[Any]) -> list[Ints]:
+    ends = np.cumsum([len(ring) for ring in rings])
+    return np.split(np.arange(ends[-1]), ends[:-1])
 
 
 def _rounded(points: Plane, runs: Runs, pieces: int) -> Plane:
@@ -108,5 +123,4 @@ def _covering(
     loops = [as_plane(shapely.get_coordinates(ring)[:-1]) for ring in rings]
     rest = np.concatenate(loops)
     corners = frame_of({"frame": np.frombuffer(frame).reshape(-1, 2)} if frame else {}, rest, y_up)
-    rows = np.split(np.arange(len(rest)), np.cumsum([len(each) for each in loops[:-1]], dtype=int))
-    return rest, skin_over(rest, triangulated(loops), rows, 0, corners, cutout=cutout)
+    return rest, skin_over(rest, triangulated(loops), _numbered(loops), 0, corners, cutout=cutout)

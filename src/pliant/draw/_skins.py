@@ -94,9 +94,9 @@ def joined(skins: Sequence[Skin]) -> Skin:
     starts = np.cumsum([0, *(len(skin.uvs) for skin in skins[:-1])])
     fields = {}
     for name, first in vars(skins[0]).items():
-        shifts = starts if first.dtype.kind == "i" else 0 * starts
-        parts = [getattr(skin, name) + shift for skin, shift in zip(skins, shifts, strict=True)]
-        fields[name] = np.concatenate(parts)
+        fields[name] = np.concatenate(parts := [getattr(skin, name) for skin in skins])
+        if first.dtype.kind == "i":
+            fields[name] = (fields[name].T + np.repeat(starts, [len(part) for part in parts])).T
     return Skin(**fields)
 
 

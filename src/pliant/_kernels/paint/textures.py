@@ -3,9 +3,11 @@
 from pliant._kernels.lang import inline, kernel
 from pliant._kernels.layout.canvas import Canvas
 from pliant._kernels.layout.rows import Vec
-from pliant._kernels.paint.pixels import FULL, averaged, widened, within
+from pliant._kernels.paint.pixels import FULL, averaged, lay, widened, within
 
 FURTHEST = 1 << 30
+FRACTION = 24
+"""Bits below those of a share, so that a long run of steps does not drift."""
 
 
 @inline
@@ -31,6 +33,28 @@ def texel_at(c: Canvas, place: Vec) -> int:
     above = between(widened(c.texels[upper + left]), widened(c.texels[upper + right]), share)
     below = between(widened(c.texels[lower + left]), widened(c.texels[lower + right]), share)
     return between(above, below, down & (FULL - 1))
+
+
+@inline
+def is_inland(c: Canvas, place: Vec) -> bool:
+    """Whether all four texels round it exist."""
+    return 1.0 < place.x < c.texture_width - 1.0 and 1.0 < place.y < c.texture_height - 1.0
+
+
+@kernel
+def lay_smooth_run(c: Canvas, at: int, count: int, start: Vec, step: Vec) -> None:
+    """`texel_at` along a run that stays inland, so that it needs no checks. In fixed point."""
+    width, unit = c.texture_width, float(FULL << FRACTION)
+    x, y = int((start.x - 0.5 + 0.5 / FULL) * unit), int((start.y - 0.5 + 0.5 / FULL) * unit)
+    dx, dy = int(step.x * unit), int(step.y * unit)
+    for pixel in range(at, at + count):
+        across, down = x >> FRACTION, y >> FRACTION
+        upper, share = (down >> 7) * width + (across >> 7), across & (FULL - 1)
+        lower = upper + width
+        above = between(widened(c.texels[upper]), widened(c.texels[upper + 1]), share)
+        below = between(widened(c.texels[lower]), widened(c.texels[lower + 1]), share)
+        lay(c, pixel, between(above, below, down & (FULL - 1)))
+        x, y = x + dx, y + dy
 
 
 @kernel

@@ -8,7 +8,7 @@ from pliant._kernels.lang import inline, kernel
 from pliant._kernels.layout.canvas import Canvas
 from pliant._kernels.maths import cross
 from pliant._kernels.paint.pixels import CHANNELS, FULL, averaged, lay, within
-from pliant._kernels.paint.textures import texel_at, tinted
+from pliant._kernels.paint.textures import is_inland, lay_smooth_run, texel_at, tinted
 
 
 @inline
@@ -36,7 +36,13 @@ def paint_triangle(c: Canvas, i: int, j: int, k: int) -> None:
         one = top.x + dy * slope
         other = top.x + dy * upper_slope if past <= 0.0 else middle.x + past * lower_slope
         left, right = min(one, other) + 0.5, max(one, other) + 0.5
-        for x in range(within(left, c.width), within(right, c.width)):
+        begin, end = within(left, c.width), within(right, c.width)
+        if textured and white and c.smooth:
+            start = origin + across * (begin + 0.5 - top.x) + down * dy
+            if is_inland(c, start) and is_inland(c, start + across * float(end - begin)):
+                lay_smooth_run(c, y * c.pitch + begin, end - begin, start, across)
+                continue
+        for x in range(begin, end):
             dx = x + 0.5 - top.x
             color = texel_at(c, origin + across * dx + down * dy) if textured else CHANNELS
             if not white:
