@@ -210,6 +210,8 @@ def test_paths_in_a_scene_start_from_its_folder(tmp_path, monkeypatch):
 
 def test_a_picture_is_a_scene_that_wobbles(tmp_path):
     ring().save(tmp_path / "Ring.PNG")
+    with pytest.raises(PliantError, match=r"did you mean 'Ring\.PNG'"):
+        pliant.load(tmp_path / "Rings.PNG")
     world = pliant.load(tmp_path / "Ring.PNG")
     heights = [np.ptp(world["picture"].outline[:, 1]) for _ in range(90) if not world.step()]
     assert min(heights) < 0.85 * heights[0]

@@ -11,6 +11,7 @@ from pliant._errors import BadTypeError
 from pliant._scene.gallery import gallery_names, gallery_path
 from pliant._scene.mistakes import MissingSceneError
 from pliant._world import check
+from pliant._world.art import images, svg
 from pliant._world.art.sources import relative_to
 from pliant._world.style import Color
 from pliant._world.world import World
@@ -87,6 +88,8 @@ def _locate(source: str | os.PathLike[str]) -> Path:
             return spelling
     if given and os.path.isdir(path):
         raise MissingSceneError(f"{given!r} is a folder, not a scene file")
+    if path.suffix.lower() in (*images.EXTENSIONS, *svg.EXTENSIONS):
+        return path  # whose reader says that it is missing
     nearby = [str(file) for file in _scene_files(path.parent)]
     hint = check.suggestion(given, nearby) or check.suggestion(path.stem, names)
     hint = hint or f"; the built-in scenes are {', '.join(names)}"

@@ -12,9 +12,9 @@ from pliant._world.body import Body, rows_of
 from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
 from pliant.draw._curves import Runs, spline
-from pliant.draw._shapes import Batch, Plane
+from pliant.draw._shapes import Batch, Plane, as_plane
 from pliant.draw._sitting import Sitting, blobs
-from pliant.draw._skins import Skin, as_plane, frame_of, joined, skin_over, triangulated, worn
+from pliant.draw._skins import Skin, frame_of, joined, skin_over, triangulated, worn
 
 ROUND = 60
 """The fewest points round a blob's picture."""

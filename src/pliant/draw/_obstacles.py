@@ -11,7 +11,7 @@ from pliant._world.obstacles import obstacle_points
 from pliant.draw import _palette as palette
 from pliant.draw._curves import Runs, mitres
 from pliant.draw._dressed import dressed_obstacles
-from pliant.draw._shapes import Batch, Paint, Plane, Polygons, Strokes, discs
+from pliant.draw._shapes import Batch, Paint, Plane, Polygons, Strokes, as_plane, discs
 from pliant.draw._sitting import Sitting
 
 THINNEST = 1.6
@@ -82,4 +82,4 @@ def _padded(ring: bytes, radius: float) -> Any:
 
     polygon = shapely.Polygon(np.frombuffer(ring).reshape(-1, 2))
     grown = shapely.LineString(polygon.exterior.coords).buffer(radius, quad_segs=12)
-    return shapely.get_coordinates(grown.exterior)[:-1] @ np.array([1, 1j])
+    return as_plane(shapely.get_coordinates(grown.exterior)[:-1])

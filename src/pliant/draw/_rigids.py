@@ -11,7 +11,7 @@ from pliant._world.body import rows_of
 from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
 from pliant.draw import _palette as palette
-from pliant.draw._shapes import Paint, Plane, Polygons
+from pliant.draw._shapes import Paint, Plane, Polygons, as_plane
 from pliant.draw._sitting import Sitting, of_kind
 
 Patch = tuple[Any, float]
@@ -37,7 +37,7 @@ class Markings:
 
 
 def _markings(scope: Scope) -> Markings:
-    home = scope.store["particles"]["home"] @ np.array([1, 1j])
+    home = as_plane(scope.store["particles"]["home"])
     found: list[tuple[Any, ...]] = []
     for body in np.flatnonzero(of_kind(scope, Rigid)).tolist():
         if len(rows_of(scope, "outlines", body)):
@@ -99,7 +99,7 @@ def _panel(ring: Plane) -> list[Patch]:
     polygon = shapely.Polygon(ring.view(float).reshape(-1, 2))
     inner = polygon.buffer(-0.45 * polygon.area / polygon.length, join_style="mitre")
     rings: Any = shapely.get_exterior_ring(shapely.get_parts(inner)) if inner.area else []
-    return [(shapely.get_coordinates(each)[:-1] @ np.array([1, 1j]), 0.16) for each in rings]
+    return [(as_plane(shapely.get_coordinates(each)[:-1]), 0.16) for each in rings]
 
 
 def markings(s: Sitting, bodies: Any) -> Polygons | None:

@@ -70,6 +70,11 @@ class Triangles:
 Batch: TypeAlias = Strokes | Polygons | Triangles
 
 
+def as_plane(points: Floats) -> Plane:
+    """`(n, 2)` as complex numbers. Not by a matrix product, for which BLAS would wake threads."""
+    return np.array(points, float, order="C").view(complex)[:, 0]
+
+
 def every(size: int, count: int) -> Ints:
     """The ends of `count` runs of one size."""
     return np.arange(1, count + 1) * size

@@ -11,7 +11,7 @@ from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
 from pliant.draw import _palette as palette
 from pliant.draw._curves import directions
-from pliant.draw._shapes import Batch, Paint, Plane, Triangles, segments
+from pliant.draw._shapes import Batch, Paint, Plane, Triangles, as_plane, segments
 from pliant.draw._sitting import Sitting
 from pliant.draw._skins import frame_of, texture_of, tint_of, uvs_in
 
@@ -49,7 +49,7 @@ def _sheet(scope: Scope, body: int) -> Sheet:
     triples = np.column_stack([faces[corner] for corner in "abc"])
     particles, corners, counts = np.unique(triples, return_inverse=True, return_counts=True)
     corners = corners.reshape(-1, 3)
-    home = scope.store["particles"]["home"][particles] @ np.array([1, 1j])
+    home = as_plane(scope.store["particles"]["home"][particles])
     pairs = np.sort(np.stack([corners.ravel(), np.roll(corners, -1, axis=1).ravel()]), axis=0)
     keys = pairs[0] * len(particles) + pairs[1]
     order = np.argsort(keys, kind="stable")

@@ -12,16 +12,12 @@ from pliant._world.art.images import Image, image_of
 from pliant._world.check import Floats, Ints
 from pliant._world.style import Style
 from pliant.draw._curves import Runs, mitres
-from pliant.draw._shapes import Plane, Texture, Triangles
+from pliant.draw._shapes import Plane, Texture, Triangles, as_plane
 
 PIXEL_ART = 64
 """A picture no larger than this keeps its pixels sharp, unless its style says otherwise."""
 
 _margined: WeakKeyDictionary[Image, Image] = WeakKeyDictionary()
-
-
-def as_plane(points: Any) -> Plane:
-    return np.asarray(points, float) @ np.array([1, 1j])  # type: ignore[no-any-return]
 
 
 def coordinates(vectors: Plane, first: Any, second: Any) -> Plane:

@@ -64,7 +64,7 @@ def figures(path: Any) -> list[Figure]:
     except PliantError:
         raise
     except Exception as error:  # the parser has no error of its own
-        reason = str(error) or "a path or a number is malformed"
+        reason = (isinstance(error, ValueError) and str(error)) or "a path or a number is malformed"
         raise BadValueError(f"{subject} is damaged: {reason}") from None
     if not found:
         raise BadValueError(f"{subject} is blank: it has no shape with a fill or a stroke")
