@@ -12,7 +12,9 @@ def test_copies_share_a_picture_and_files_hold_it(tmp_path):
     world = pliant.World()
     style = pliant.Blob(world, (0, 0), 9, style={"image": pixels, "sampling": "smooth"}).style
     assert world.copy().bodies[0].style.image.pixels is style.image.pixels
-    world.save(tmp_path / "a.pliant")
-    for twin in (pliant.load(tmp_path / "a.pliant"), pickle.loads(pickle.dumps(world))):
+    files = [tmp_path / name for name in ("a.pliant", "a.toml", "a.json")]
+    for file in files:
+        world.save(file)
+    for twin in (*map(pliant.load, files), pickle.loads(pickle.dumps(world))):
         assert twin.bodies[0].style == style
         assert (twin.bodies[0].style.image.pixels == pixels).all()
