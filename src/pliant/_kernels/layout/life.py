@@ -124,6 +124,7 @@ class Mount(Row):
     flutter: float
     phase: float
     move: Vec  # of the root, in the last step
+    jolt: Vec  # the change in that
     shift: Vec  # of the whole rope, in this step
     jumps: bool  # the next move is a teleport, however short
 

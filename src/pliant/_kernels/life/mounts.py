@@ -11,6 +11,8 @@ from pliant._kernels.maths import direction, dot, norm, perp, split, turn
 
 RIPPLES = 1.3
 """Along a fluttering rope."""
+LIMP = 2.0
+"""The posture at which a rope is half way to being a rod."""
 SUPPLENESS = 24.0
 """The angular frequency with which a kink straightens."""
 
@@ -47,6 +49,7 @@ def carry_mounts(s: State) -> None:
             if not mount.jumps and norm(place - root.position) <= mount.jump:
                 mount.shift = vec(0.0, 0.0)
             root.position += mount.shift
+        mount.jolt = place - root.position - mount.move
         mount.move, mount.jumps, root.target = place - root.position, False, place
         mount.phase += RIPPLES * 0.8 * norm(mount.move) / mount.length + 0.3 * s.settings.dt
         mount.phase -= floor(mount.phase)
@@ -86,9 +89,14 @@ def blow_tufts(s: State) -> None:
         push = (push - p.velocity * mount.drag) / (
             1.0 + (mount.drag + rate + rate * rate * dt) * dt
         )
+        outward = split(p.position - root)[0]
         push += _unkink(s, i)
+        if not tuft.loose:
+            # A stiff one takes a push along its length as a rod does, and does not buckle.
+            thrust = max(dot(mount.jolt, outward), 0.0) / (dt * dt)
+            push += outward * (thrust * mount.posture / (mount.posture + LIMP))
         if mount.flutter > 0.0 and not tuft.loose:
             ripple = direction(2.0 * pi * (mount.phase - RIPPLES * tuft.along)).y
             gust = norm(carried) * mount.drag / (1.0 + mount.drag * dt)
-            push += perp(split(p.position - root)[0]) * (mount.flutter * gust * ripple)
+            push += perp(outward) * (mount.flutter * gust * ripple)
         p.banked_force += (push - s.settings.gravity * (1.0 - mount.weight)) * p.mass

@@ -28,6 +28,8 @@ ROUNDS = 4
 """Of sliding a joint off the walls, and putting it back at its bone's length."""
 STEEPEST = 0.85
 """The sine of the greatest angle between a bone and the guide."""
+RETURN = 0.4
+"""The share of its distance from the wave that each bone makes up."""
 GROWTH = 3.0
 """The share of its length that a new bone gains in a second."""
 
@@ -121,8 +123,12 @@ def _sway(s: State, a: Animal, lead: int, step: int, wave: Vec, aside: float, la
         joint, leader = s.vertebrae[i], s.vertebrae[i - step]
         owner = joint if step > 0 else leader
         offset = joint.sway * cross(joint.lag, wave)
-        sine = clamp((aside - offset) * step / owner.full, -STEEPEST, STEEPEST)
-        way = turn(split(joint.guide - leader.guide)[0], vec(sqrt(1.0 - sine * sine), sine))
+        onward = split(joint.guide - leader.guide)[0]
+        # Limits and walls put it off its wave, and it must not stray from the guide for that.
+        strayed = cross(onward, leader.shown - leader.guide) + aside * step
+        sine = ((aside - offset) * step - RETURN * strayed) / owner.full
+        sine = clamp(sine, -STEEPEST, STEEPEST)
+        way = turn(onward, vec(sqrt(1.0 - sine * sine), sine))
         bend = leader.bend * owner.bone / owner.full if dot(last, last) > 0.0 else inf
         way = _limited(way, last, bend)
         if a.hemmed:

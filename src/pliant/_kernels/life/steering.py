@@ -147,8 +147,10 @@ def steer(s: State, c: Creature, a: Animal) -> None:
                 shift_spine(s, a, c.heading * backward)
         else:
             _turn_toward(c, want, min(most, most / c.turn_rate * c.pace / c.turn_radius), h)
-        move += c.drift * h
-        c.drift = c.drift / (1.0 + SKID * h)
+        if c.drift.x != 0.0 or c.drift.y != 0.0:
+            skid = keep_clear(s, head, head + c.drift * h, radius) - head
+            shift_spine(s, a, skid)
+            head, c.drift = head + skid, c.drift / (1.0 + SKID * h)
         head = keep_clear(s, head, head + move, radius) if a.hemmed else head + move
         moved = norm(head - s.vertebrae[first].guide)
         if moved > 0.4 * bone or tick + 1 == ticks:
