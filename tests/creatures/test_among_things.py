@@ -155,3 +155,45 @@ def test_a_copy_moves_to_the_same_bits_and_removal_leaves_nothing():
         creature.remove()
     world.step()
     assert (world.bodies, len(world.particles)) == ([], 0)
+
+
+def test_a_snake_that_rounds_posts_and_corners_never_snaps_across_them():
+    world = pliant.World(bounds=(0, 0, 800, 600))
+    for points in (CRAG, [(600, 300)], [(600, 450), (800, 450)]):
+        world.add_obstacle(points)
+    snake, spines = pliant.Creature(world, (650, 150), preset="snake"), []
+    for snake.target in np.random.default_rng(0).uniform(0, (800, 600), (48, 2)):
+        spines += list(film(world, 2.5, lambda: snake.spine))
+    assert distance(spines[1:], spines[:-1]).max() < 0.08 * snake.size
+
+
+def test_a_restored_world_repeats_itself_though_the_creature_had_grown():
+    world = pliant.World(bounds=(0, 0, 800, 600))
+    centipede = pliant.Creature(world, (400, 300), preset="centipede", name="it")
+    world.step(30)
+    snapshot = world.snapshot()
+    world.step(60)
+    expected = world.state_hash()
+    centipede.segments += 4
+    world.step(5)
+    world.restore(snapshot)
+    world.step(60)
+    assert world.state_hash() == expected
+    assert world["it"].segments == 20
+
+
+@pytest.mark.parametrize("preset", ["lizard", "jellyfish"])
+def test_a_knock_slides_it_whole_and_a_touch_outlasts_a_save(preset, tmp_path):
+    world = pliant.World()
+    zone = world.add_obstacle([(0, 100)], radius=20, sensor=True)
+    creature = pliant.Creature(world, (0, 0), preset=preset, speed=0, mass=2)
+    spine = creature.spine
+    creature.apply_impulse((0, 1000))
+    world.step(180)
+    assert creature.spine[0] == pytest.approx((0, 500 / 5), abs=1)
+    assert distance(creature.spine - creature.spine[0], spine).max() < 0.06 * creature.size
+    assert world.touching(creature) == [zone]
+    world.save(tmp_path / "saved.pliant")
+    loaded = pliant.load(tmp_path / "saved.pliant")
+    loaded.step()
+    assert not [event for event in loaded.events if event.a is loaded.creatures[0]]

@@ -88,3 +88,12 @@ def test_a_solid_tail_shoves_grains_but_not_its_wearer():
     world.step(300)
     assert distance(grain.position, (100, 35)) > 5
     assert not [e for e in world.events if {e.a, e.b} == {lizard, lizard.ropes[0]}]
+
+
+def test_a_tail_does_not_crumple_when_its_wearer_stops_dead():
+    world = pliant.World()
+    tail = pliant.Streamer(world, (0, 0), 80, preset="tail")
+    for step in range(60):
+        tail.move_to((6 * step, 0))
+        world.step()
+    assert film(world, 0.5, lambda: distance(*tail.positions[[0, -1]])).min() > 75

@@ -65,6 +65,8 @@ def _tresses(tress: Tress, lines: Plane, lengths: Floats, colors: Floats) -> Ite
         # Cloth does not follow every kink of the rope, or its sides would cross.
         for _ in range(2):
             lines[:, 1:-1] = (lines[:, :-2] + 2 * lines[:, 1:-1] + lines[:, 2:]) / 4
+        if lines.shape[1] > 2:
+            lines[:, -1] = 2 * lines[:, -2] - lines[:, -3]
         aside = 1j * (forwards(lines) + 1.5 * forwards(lines[:, [0, -1]])[:, :1]) / 2.5 * radii
         for low, high, shade in ((-1, 1, 0.0), (-0.6, -0.25, -0.2), (0.2, 0.6, 0.14)):
             one, other = lines + aside * high, (lines + aside * low)[:, ::-1]

@@ -45,6 +45,7 @@ class Creature(Row):
     pace: float  # its present speed
     drift: Vec  # a velocity that it was given, which dies away
     crowd: Vec  # the way that its neighbours urge it
+    haste: float  # the share by which they speed it up
     cycle: float
     last_cycle: float
     vigor: float  # from 0 at rest to 1 under way
@@ -182,6 +183,7 @@ class Animal(Row):
     cell_x: Long
     cell_y: Long
     next: int  # in its bucket of the grid
+    flock: int  # among `flocks`
     mates: float
     mates_heading: Vec
     mates_offset: Vec
@@ -208,6 +210,12 @@ class Center(Row):
     mass: float
 
 
+class Flock(Row):
+    name: int
+    count: float
+    total: Vec  # of its members' places
+
+
 class LifeWork(Row):
     animals: Rows[Animal]
     walls: Rows[Wall]
@@ -215,6 +223,7 @@ class LifeWork(Row):
     near_walls: Rows[int]
     near_fences: Rows[int]
     centers: Rows[Center]
+    flocks: Rows[Flock]
     buckets: Rows[int]
     next_brushes: Rows[Brush]
     life_notices: Rows[Notice]

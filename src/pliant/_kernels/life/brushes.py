@@ -3,7 +3,7 @@
 Neighbours are found in a hashed grid. The solver reports a creature's touches with all else.
 """
 
-from math import floor, inf
+from math import floor, inf, sqrt
 
 from pliant._kernels.lang import append, inline, kernel, resize, vec
 from pliant._kernels.layout.life import Animal, Creature
@@ -11,13 +11,17 @@ from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import BOUNDS
 from pliant._kernels.life.walls import encloses, from_wall, meets, minds, within_bounds
-from pliant._kernels.maths import dot, lower, norm, split, upper
+from pliant._kernels.maths import clamp, dot, lower, norm, split, upper
 
 TOUCHING, PARTED = 0.002, 0.02
 """The gaps, as shares of a creature's size, at which a touch begins and ends."""
 VIEW = 3.0
 """How far a creature sees its flock, in spacings."""
 SEPARATION, ALIGNMENT, COHESION = 2.0, 1.0, 1.1
+HOMING = 0.8
+"""How strongly those that have lost sight of their flock turn back to it."""
+JOSTLE = 0.4
+"""The most that neighbours ahead and behind change its speed, as a share."""
 
 
 @kernel
@@ -141,10 +145,37 @@ def _fill_grid(s: State) -> None:
 
 
 @kernel
+def _find_flocks(s: State) -> None:
+    resize(s.flocks, 0)
+    for k in range(len(s.creatures)):
+        c, a, n = s.creatures[k], s.animals[k], 0
+        if c.flock != NONE:
+            while n < len(s.flocks) and s.flocks[n].name != c.flock:
+                n += 1
+            if n == len(s.flocks):
+                flock = s.flocks[append(s.flocks)]
+                flock.name, flock.count, flock.total = c.flock, 0.0, vec(0.0, 0.0)
+            s.flocks[n].count += 1.0
+            s.flocks[n].total += (a.box.low + a.box.high) * 0.5
+            a.flock = n
+
+
+@inline
+def _join_flock(s: State, c: Creature, a: Animal) -> None:
+    if a.mates > 0.0:
+        c.crowd += (a.mates_heading * ALIGNMENT + a.mates_offset * COHESION) / a.mates
+    flock = s.flocks[a.flock]
+    toward, distance = split(flock.total / flock.count - (a.box.low + a.box.high) * 0.5)
+    room = c.spacing * sqrt(flock.count) + c.scale
+    c.crowd += toward * (HOMING * clamp(distance / room - 0.5, 0.0, 1.0))
+
+
+@kernel
 def meet_others(s: State) -> None:
     resize(s.next_brushes, 0)
     resize(s.life_notices, 0)
     _fill_grid(s)
+    _find_flocks(s)
     for k in range(len(s.creatures)):
         c, a, first = s.creatures[k], s.animals[k], len(s.next_brushes)
         for n in range(9):
@@ -157,8 +188,9 @@ def meet_others(s: State) -> None:
                     if meets(a.box, b.box.low, b.box.high):
                         _brush_creature(s, k, other)
                 other = b.next
-        if a.mates > 0.0:
-            c.crowd += (a.mates_heading * ALIGNMENT + a.mates_offset * COHESION) / a.mates
+        c.haste = JOSTLE * clamp(dot(c.crowd, c.heading), -1.0, 1.0)
+        if c.flock != NONE:
+            _join_flock(s, c, a)
         for obstacle in range(len(s.fences)):
             if meets(s.fences[obstacle].box, a.box.low, a.box.high) and minds(s, a, obstacle):
                 _brush_obstacle(s, k, obstacle)

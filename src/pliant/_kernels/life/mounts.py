@@ -7,7 +7,7 @@ from pliant._kernels.layout.life import Mount
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.life.spine import facing
-from pliant._kernels.maths import direction, dot, norm, perp, split, turn
+from pliant._kernels.maths import cross, direction, dot, norm, perp, split, turn
 
 RIPPLES = 1.3
 """Along a fluttering rope."""
@@ -82,14 +82,16 @@ def blow_tufts(s: State) -> None:
         tuft = s.tufts[i]
         mount, p = s.mounts[tuft.mount], s.particles[tuft.particle]
         root, carried = s.particles[mount.root].position, mount.move / dt
-        pose = root + turn(mount.way, mount.facing) * (tuft.along * mount.length)
+        outward, way = split(p.position - root)[0], turn(mount.way, mount.facing)
+        if dot(outward, way) < 0.0:  # it swings round to its pose, and not through its root
+            way = perp(outward) * (1.0 if cross(outward, way) > -0.02 else -1.0)
+        pose = root + way * (tuft.along * mount.length)
         # Stiffest at the root, and implicit, so that no strength of it overshoots.
         rate = 0.0 if tuft.loose else mount.posture * (1.0 - 0.75 * tuft.along)
         push = (pose - p.position) * (rate * rate) + (carried - p.velocity) * rate
         push = (push - p.velocity * mount.drag) / (
             1.0 + (mount.drag + rate + rate * rate * dt) * dt
         )
-        outward = split(p.position - root)[0]
         push += _unkink(s, i)
         if not tuft.loose:
             # A stiff one takes a push along its length as a rod does, and does not buckle.

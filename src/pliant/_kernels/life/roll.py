@@ -13,6 +13,7 @@ def make_room(s: State) -> bool:
     while buckets < 4 * len(s.creatures):
         buckets *= 2
     fits = resize(s.animals, len(s.creatures)) & resize(s.buckets, buckets)
+    fits &= resize(s.flocks, len(s.creatures))
     fits &= resize(s.walls, points) & resize(s.near_walls, points)
     fits &= resize(s.fences, obstacles) & resize(s.near_fences, obstacles)
     return fits & resize(s.centers, len(s.bodies)) & resize(s.paths, len(s.followers))

@@ -1,6 +1,6 @@
 """Steering: the head is a vehicle with a top speed, a turn rate and a turning circle."""
 
-from math import ceil, floor, pi, sqrt
+from math import ceil, floor, inf, pi, sqrt
 
 from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.life import PATROL, ROAM, SEEK, Animal, Creature
@@ -17,6 +17,8 @@ CRUISE = 0.55
 """The share of its top speed at which it wanders."""
 NECK = 0.6
 """A target within this many turning radii is reached by leaning, not by going round."""
+ARRIVED = 1e-4
+"""As a share of its size."""
 SKID = 5.0
 """How fast a throw dies away, per second."""
 
@@ -82,83 +84,111 @@ def _turn_toward(c: Creature, want: Vec, most: float, h: float) -> None:
     c.heading = split(turn(c.heading, turn(half, half)))[0]
 
 
+@inline
+def _seek(s: State, c: Creature, a: Animal, head: Vec, goal: Vec, free: bool) -> Vec:
+    """Notice a waypoint that it has reached, and a goal that it is too near to turn for."""
+    near = 1.5 * c.turn_radius + (c.spacing if c.flock != NONE else 0.0)
+    if c.mode == PATROL and c.lure == 0.0 and norm(goal - head) < near:
+        c.waypoint = (c.waypoint + 1) % (a.route.end - a.route.first)
+        goal = _goal(s, c, a)
+    inward = perp(c.heading) * (1.0 if cross(c.heading, goal - head) >= 0.0 else -1.0)
+    outside = norm(goal - head - inward * c.turn_radius) / c.turn_radius
+    c.swings_wide = not free and outside < (1.0 if c.swings_wide else 1.0 - 0.8 * NECK)
+    return goal
+
+
+@inline
+def _pace_for(c: Creature, want: Vec, speed: float, cycle: float, h: float) -> float:
+    """It slows for a sharp turn, and between the strokes of a pulse."""
+    ahead = max(dot(want, c.heading), 0.0)
+    cornering = min(speed, c.turn_rate * c.turn_radius)
+    speed = cornering + (speed - cornering) * ahead * ahead
+    if c.pulse > 0.0:
+        speed *= 1.0 - c.pulse * 0.5 * (1.0 - direction(2.0 * pi * cycle).x)
+    return c.pace + (speed - c.pace) * (c.agility * h / (1.0 + c.agility * h))
+
+
+@inline
+def _lean(s: State, c: Creature, a: Animal, want: Vec, distance: float, h: float) -> Vec:
+    """A move straight at a near goal. It backs up whole, since a pushed spine would buckle."""
+    move = want * (min(c.pace * h, distance) if distance > ARRIVED * c.scale else 0.0)
+    if dot(move, c.heading) < 0.0:
+        shift_spine(s, a, c.heading * dot(move, c.heading))
+    return move
+
+
+@inline
+def _skid(s: State, c: Creature, a: Animal, head: Vec, h: float) -> Vec:
+    if norm(c.drift) < 1e-3 * c.scale:
+        c.drift = vec(0.0, 0.0)
+        return head
+    place = keep_clear(s, head, head + c.drift * h, s.vertebrae[a.spine.first].radius)
+    shift_spine(s, a, place - head)
+    c.drift = c.drift / (1.0 + SKID * h)
+    return place
+
+
+@inline
+def _surface(s: State, a: Animal) -> Vec:
+    """Where its head is, once it is out of anything that it was put down in."""
+    joint = s.vertebrae[a.spine.first]
+    head = way_out(s, joint.guide, joint.radius) if a.hemmed else joint.guide
+    if norm(head - joint.guide) > s.vertebrae[a.spine.first + 1].full:
+        shift_spine(s, a, head - joint.guide)
+    return head
+
+
 @kernel
 def steer(s: State, c: Creature, a: Animal) -> None:
-    dt, first = s.settings.dt, a.spine.first
-    radius, bone = s.vertebrae[first].radius, s.vertebrae[first + 1].full
-    head = s.vertebrae[first].guide
-    if a.hemmed:
-        head = way_out(s, head, radius)
-        if norm(head - s.vertebrae[first].guide) > bone:  # it was put down inside something
-            shift_spine(s, a, head - s.vertebrae[first].guide)
+    dt, first = s.settings.dt, s.vertebrae[a.spine.first]
+    head, bone = _surface(s, a), s.vertebrae[a.spine.first + 1].full
     c.lure = max(c.lure - dt, 0.0)
     roams = c.mode == ROAM and c.lure == 0.0
     away, fear = split(a.fear)
     fear = min(fear, 1.0) if fear > 1e-100 else 0.0
-    goal, whim, wish = head, c.heading, 0.0
+    free = roams or c.flock != NONE or fear > 0.0  # with no one point to stop at
+    goal, whim, wish = head, c.heading, c.speed
     if roams:
         whim, wish = _roam(c, head, s.settings.steps * dt)
+        c.swings_wide = False
     else:
         goal = _goal(s, c, a)
-    free = roams or c.flock != NONE or fear > 0.0  # with no one point to stop at
+    wish *= 1.0 + c.haste * free
+    wish += (c.speed - wish) * fear
     sight = c.turn_radius * (FORESIGHT if free else 1.0)
-    shy = shy_of_walls(s, head, radius, sight, free) if a.hemmed else vec(0.0, 0.0)
+    berth = s.vertebrae[(a.spine.first + a.spine.end) // 2].sway  # for its body to swing in
+    shy = shy_of_walls(s, head, first.radius + berth, sight, free) if a.hemmed else vec(0.0, 0.0)
+    to_wall = (1.0 - norm(shy)) * sight + berth + 0.1 * first.radius
     reach = (c.speed + norm(c.drift)) * dt
-    ticks = int(min(ceil(max(dt / TICK, 2.0 * reach / bone) - 1e-9), MOST_TICKS))
-    h = dt / max(ticks, 1)
+    ticks = int(clamp(ceil(max(dt / TICK, 2.0 * reach / bone) - 1e-9), 1.0, MOST_TICKS))
+    h = dt / ticks
     for tick in range(ticks):
-        want, most, lean, speed = whim, c.turn_rate, False, wish
-        distance, brake = sight, c.speed
+        want, distance = whim, inf
         if not roams:
+            goal = _seek(s, c, a, head, goal, free)
             want, distance = split(goal - head)
-            speed = c.speed
-            if c.mode == PATROL and c.lure == 0.0:
-                if distance < 1.5 * c.turn_radius + (c.spacing if c.flock != NONE else 0.0):
-                    c.waypoint = (c.waypoint + 1) % (a.route.end - a.route.first)
-                    goal = _goal(s, c, a)
-            elif not free:
-                brake = min(sqrt(0.5 * c.agility * c.speed * distance), 1.5 * c.agility * distance)
-                lean = distance < NECK * c.turn_radius
-            # Turning for a point inside its turning circle would only orbit it.
-            inward = perp(c.heading) * (1.0 if cross(c.heading, want) >= 0.0 else -1.0)
-            outside = norm(goal - head - inward * c.turn_radius) / c.turn_radius
-            c.swings_wide = not free and outside < (1.0 if c.swings_wide else 1.0 - 0.8 * NECK)
-            most = 0.0 if c.swings_wide else most
+        stops = not free and (c.mode != PATROL or c.lure > 0.0)
+        leans = stops and distance < NECK * c.turn_radius
         if free:
             want = (want + c.crowd) * (1.0 - fear) + away * fear
-            speed += (c.speed - speed) * fear
-        if a.hemmed and distance > (1.0 - norm(shy)) * sight + 0.1 * radius and not lean:
+        if a.hemmed and distance > to_wall and not leans:
             want = _along_wall(c, want, shy) + shy * (norm(shy) if free else 0.0)
         want = split(want)[0]
-        ahead = max(dot(want, c.heading), 0.0)
-        cornering = min(speed, c.turn_rate * c.turn_radius)
-        speed = cornering + (speed - cornering) * ahead * ahead
-        if c.pulse > 0.0:
-            covered = a.travel + norm(head - s.vertebrae[first].guide)
-            cycle = c.cycle + c.beat * h * tick + covered / c.stride
-            speed *= 1.0 - c.pulse * 0.5 * (1.0 - direction(2.0 * pi * cycle).x)
-        c.pace = min(c.pace + (speed - c.pace) * (c.agility * h / (1.0 + c.agility * h)), brake)
-        move = c.heading * (c.pace * h)
-        if lean:
-            move = want * min(c.pace * h, distance) if distance > 1e-4 * c.scale else move * 0.0
-            # It backs up whole, since a spine that is pushed would buckle.
-            backward = min(dot(move, c.heading), 0.0)
-            if backward < 0.0:
-                shift_spine(s, a, c.heading * backward)
-        else:
-            _turn_toward(c, want, min(most, most / c.turn_rate * c.pace / c.turn_radius), h)
-        if c.drift.x != 0.0 or c.drift.y != 0.0:
-            skid = keep_clear(s, head, head + c.drift * h, radius) - head
-            shift_spine(s, a, skid)
-            head, c.drift = head + skid, c.drift / (1.0 + SKID * h)
-        head = keep_clear(s, head, head + move, radius) if a.hemmed else head + move
-        moved = norm(head - s.vertebrae[first].guide)
+        cycle = c.cycle + c.beat * h * tick + (a.travel + norm(head - first.guide)) / c.stride
+        c.pace = min(_pace_for(c, want, wish, cycle, h), c.speed)
+        if stops:
+            braked = min(sqrt(0.5 * c.agility * c.speed * distance), 1.5 * c.agility * distance)
+            c.pace = min(c.pace, braked)
+        move = _lean(s, c, a, want, distance, h) if leans else c.heading * (c.pace * h)
+        if not leans and not c.swings_wide:
+            _turn_toward(c, want, min(c.turn_rate, c.pace / c.turn_radius), h)
+        head = _skid(s, c, a, head, h)
+        head = keep_clear(s, head, head + move, first.radius) if a.hemmed else head + move
+        moved = norm(head - first.guide)
         if moved > 0.4 * bone or tick + 1 == ticks:
             a.travel += moved
-            lead_spine(s, c, a, first, head)
-            head = s.vertebrae[first].guide
-    if norm(c.drift) < 1e-3 * c.scale:
-        c.drift = vec(0.0, 0.0)
+            lead_spine(s, c, a, a.spine.first, head)
+            head = first.guide
     if roams:
         c.target = head
 
