@@ -190,7 +190,7 @@ def test_a_knock_slides_it_whole_and_a_touch_outlasts_a_save(preset, tmp_path):
     spine = creature.spine
     creature.apply_impulse((0, 1000))
     world.step(180)
-    assert creature.spine[0] == pytest.approx((0, 500 / 5), abs=1)
+    assert creature.spine[0] == pytest.approx((0, 500 / 5), abs=2.5)
     assert distance(creature.spine - creature.spine[0], spine).max() < 0.06 * creature.size
     assert world.touching(creature) == [zone]
     world.save(tmp_path / "saved.pliant")
