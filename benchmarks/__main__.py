@@ -7,7 +7,7 @@ from rich.console import Console
 from benchmarks.adapters import ENGINES
 from benchmarks.compare import compare
 from benchmarks.report import machine
-from benchmarks.scenes import DEFAULT_SCENES, SCENES
+from benchmarks.scenes import SCENES
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -15,7 +15,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="python -m benchmarks",
         description="Time pliant against its peers at equal quality, and against its budgets.",
     )
-    default = [*DEFAULT_SCENES, "creatures", "drawing", "budgets"]
+    default = [*SCENES, "creatures", "drawing", "budgets"]
     parser.add_argument(
         "parts",
         nargs="*",

@@ -123,5 +123,3 @@ SCENES: dict[str, Callable[[], Scene]] = {
     "grains": grains,
 }
 
-# Add "blob-pile" and "grains" here once pliant has contacts between bodies.
-DEFAULT_SCENES = ("heavy-rope", "many-ropes", "cloth")

@@ -51,6 +51,22 @@ class _Translation(codegen.JITCodeLibrary):  # type: ignore[misc]
         return list(reversed(order))
 
 
+class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    """Numba's passes, less those for features that kernels do not use."""
+
+    UNUSED = ("inline", "literal", "with_lifting", "make_function", "dead_branch", "rewrite")
+
+    def define_pipelines(self) -> list[Any]:
+        manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        manager.passes = [
+            (step, about)
+            for step, about in manager.passes
+            if not any(word in step.name().lower() for word in self.UNUSED)
+        ]
+        manager.finalize()
+        return [manager]
+
+
 class _Kernel:
     def __init__(self, function: Callable[..., Any], always_inline: bool) -> None:
         self.function, self.always_inline = function, always_inline
@@ -76,6 +92,7 @@ class _Kernel:
             self.signature.return_type,
             flags,
             locals={},
+            pipeline_class=_Pipeline,
             library=_Translation(target.codegen(), self.function.__qualname__),
         )
 
