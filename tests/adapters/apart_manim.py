@@ -12,7 +12,7 @@ import pliant
 
 @pytest.fixture(autouse=True)
 def small(tmp_path):
-    settings = {"pixel_width": 400, "pixel_height": 300, "frame_rate": 10, "disable_caching": True}
+    settings = {"pixel_width": 400, "pixel_height": 300, "frame_rate": 10}
     with manim.tempconfig({**settings, "frame_width": 32 / 3, "media_dir": tmp_path}):
         yield
 

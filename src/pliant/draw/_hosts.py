@@ -47,6 +47,7 @@ def manim(
 
     It has `world`, the copy; `speed`, 1 by default; and `point(p)`, the place in the scene of a
     point or a thing of the world. `view` is by default the bounds, or else the next five seconds.
+    It turns off manim's cache of animations.
     """
     need("manim", "manim", "pliant.draw.manim")
     from pliant.draw._manim import WorldMobject

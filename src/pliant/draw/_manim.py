@@ -19,6 +19,8 @@ class WorldMobject(ImageMobject):  # type: ignore[misc]
     """A picture with as many pixels as the frame gives it, which an updater paints."""
 
     def __init__(self, world: World, view: View, y_up: bool, background: Color) -> None:
+        # The cache hashes whatever it can reach, which fails on a world, or misses a change in it.
+        config.disable_caching = True
         extent = np.subtract(view[2:], view[:2])
         scale = min((config.pixel_width, config.pixel_height) / extent)
         width, height = np.maximum(np.rint(extent * scale), 1).astype(int).tolist()
