@@ -10,7 +10,7 @@ import numpy as np
 
 from pliant._creatures import anatomy, pursuit, skeleton
 from pliant._creatures.build import DUTIES, build_of
-from pliant._creatures.figure import as_plane, as_points, silhouette
+from pliant._creatures.figure import as_plane, as_points, silhouette, unit
 from pliant._creatures.leg import Leg
 from pliant._creatures.streamer import Streamer
 from pliant._errors import BadValueError
@@ -249,7 +249,11 @@ class Creature(Body):
     def _beckon(self, point: Point) -> None:
         """Come to the playground's pointer, and go back to roaming once it keeps still."""
         if not len(pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=False)):
-            self._mind["target"], self._mind["lure"] = point, ATTENTION
+            mind, place = self._mind, complex(*check.point("point", point))
+            if len(self._scope.store["creatures"]) > 1 and mind["flock"] == NONE:
+                gap = complex(*self.spine[0]) - place  # they gather round it, and do not pile up
+                place += complex(unit(gap)) * min(abs(gap), 0.4 * mind["spacing"])
+            mind["target"], mind["lure"] = as_points(place), ATTENTION
 
     def wander(self, around: Point | None = None, *, radius: float | None = None) -> None:
         """Roam within about `radius` of a point: by default the bounds, or near where it is."""

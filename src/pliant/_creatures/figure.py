@@ -23,15 +23,20 @@ def as_points(plane: Any) -> Floats:
 
 
 def unit(vectors: Any) -> Plane:
-    return (vectors + 1e-150) / abs(vectors + 1e-150)  # type: ignore[no-any-return]
+    nudged = vectors + 1e-150
+    return nudged / abs(nudged)  # type: ignore[no-any-return]
+
+
+@cache
+def _flanks(count: int) -> tuple[Any, Any]:
+    index = np.arange(count)
+    return np.maximum(index - 1, 0), np.minimum(index + 1, count - 1)
 
 
 def forwards(spines: Plane) -> Plane:
     """The way toward the first point, at each point along the last axis."""
-    index = np.arange(spines.shape[-1])
-    return unit(
-        spines[..., np.maximum(index - 1, 0)] - spines[..., np.minimum(index + 1, index[-1])]
-    )
+    ahead, behind = _flanks(spines.shape[-1])
+    return unit(spines.take(ahead, -1) - spines.take(behind, -1))
 
 
 def ribbon(spines: Plane, radii: Any, *, blunt: bool = False) -> Plane:
@@ -54,7 +59,7 @@ def rounded(rings: Plane, rounds: int) -> Plane:
     """Chaikin's corner cutting, which never overshoots, and so makes no new fold."""
     for _ in range(rounds):
         near, far = _neighbours(rings.shape[-1])
-        rings = 0.75 * rings[..., near] + 0.25 * rings[..., far]
+        rings = 0.75 * rings.take(near, -1) + 0.25 * rings.take(far, -1)
     return rings
 
 

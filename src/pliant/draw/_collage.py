@@ -1,30 +1,36 @@
 """Shapes for many like things at once, painted thing by thing, so that they overlap whole."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from pliant._world.check import Floats
+from pliant._world.check import Floats, frozen
 from pliant.draw import _palette as palette
 from pliant.draw._shapes import Batch, Paint, Plane, Polygons, every
 
+EDGE_SHADE = 0.55
 _CLEAR = np.zeros(4)
 
 
-def shaded(colors: Any, shade: float, opacity: float) -> Floats:
+def shaded(colors: Any, shade: float, opacity: float = 1) -> Floats:
+    """Lighter, or darker if `shade` is negative. A frame asks for the same as the last did."""
+    colors = np.asarray(colors, float)
+    return _shaded(colors.tobytes(), shade, opacity).reshape(colors.shape)
+
+
+@lru_cache(1024)
+def _shaded(colors: bytes, shade: float, opacity: float) -> Floats:
     toward = palette.lighter if shade > 0 else palette.darker
-    return palette.faded(toward(colors, abs(shade)), opacity)
+    return frozen(palette.faded(toward(np.frombuffer(colors).reshape(-1, 4), abs(shade)), opacity))
 
 
 def tinted(part: Any, colors: Floats) -> Floats:
-    """A part's colour on each of the creatures that have these."""
-    own = (
-        colors
-        if part.color is None
-        else np.array(part.color) * (colors[:, 3:] / 255) ** (0, 0, 0, 1)
-    )
-    return shaded(own, part.shade, part.opacity)
+    """A part's colour on each of the creatures that have these. It fades when they do."""
+    if part.color is not None:
+        colors = np.where((0, 0, 0, 1), colors * (part.color[3] / 255), part.color)
+    return shaded(colors, part.shade, part.opacity)
 
 
 class Collage:
@@ -39,10 +45,15 @@ class Collage:
         self._done, self._rings, self._paints = [*self.batches(), batch], [], []
 
     def add(
-        self, rings: Plane, fill: Floats, width: Any = 0.0, edge: Any = None, shade: float = 0.55
+        self,
+        rings: Plane,
+        fill: Floats,
+        width: Any = 0.0,
+        edge: Any = None,
+        shade: float = EDGE_SHADE,
     ) -> None:
         """`(things, repeats, points)`, with a colour for each thing, and an edge a shade darker."""
-        edge = palette.darker(fill, shade) if edge is None else edge
+        edge = shaded(fill, -shade) if edge is None else edge
         self._keep(rings, fill[:, None], edge[:, None], width, _CLEAR, 0j, 0.0)
 
     def add_glow(self, rings: Plane, color: Floats) -> None:

@@ -10,13 +10,14 @@ import numpy as np
 from pliant._creatures.anatomy import Fitting, LegPair, Marking
 from pliant._creatures.build import Build, build_of
 from pliant._creatures.fields import sample
-from pliant._creatures.figure import as_plane, forwards, knees, ribbon, rounded, unit
+from pliant._creatures.figure import as_plane, forwards, knees, ribbon, unit
 from pliant._world.body import rows_of
 from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
 from pliant._world.style import Style
 from pliant.draw import _palette as palette
-from pliant.draw._collage import Collage, shaded, tinted
+from pliant.draw._collage import EDGE_SHADE, Collage, shaded, tinted
+from pliant.draw._forms import form_of, smoothed
 from pliant.draw._shapes import Batch, Plane
 from pliant.draw._sitting import Sitting
 from pliant.draw._sprites import aspect, strips
@@ -111,9 +112,9 @@ class _Troop:
             if under and anatomy.opacity:
                 looks = self.s.body_looks[self.minds["body"]]
                 fill = palette.faded(self.colors, anatomy.opacity)
-                edge = looks.get("edge", palette.darker(fill, 0.55))
+                edge = looks.get("edge", shaded(fill, -EDGE_SHADE))
                 width = looks.get("edge_width", anatomy.edge * self.sizes[:, 0], self.s.scale)
-                body = self._smooth(ribbon(self.spines, self.radii))
+                body = smoothed(ribbon(self.spines, self.radii))
                 self.collage.add(body[:, None], fill, width[:, None], edge)
         return self.collage.batches()
 
@@ -125,11 +126,6 @@ class _Troop:
         self.collage.cover(
             strips(lines.reshape(-1, size), radii.reshape(-1, size), style, tint[None])
         )
-
-    def _smooth(self, rings: Plane) -> Plane:
-        """As finely as its size in the picture calls for."""
-        side = abs(np.diff(rings[0], axis=-1)).mean()
-        return rounded(rings, int(np.clip(np.log2(side + 1e-9), 0, 3)))
 
     def _along(self, values: Any, places: Floats) -> Any:
         before = np.minimum(places.astype(np.intp), self.kind.build.segments - 1)
@@ -148,7 +144,7 @@ class _Troop:
             if part.image:
                 self._wear(part, lines, radii)
             else:
-                ring = self._smooth(ribbon(lines, radii))
+                ring = smoothed(ribbon(lines, radii))
                 self.collage.add(ring[:, None], fill, part.edge * self.sizes)
 
     def _sides(self, part: Marking, local: Any) -> list[Any]:
@@ -160,7 +156,7 @@ class _Troop:
         scale = 2 * self._along(self.radii, places) if part.fit else self.sizes + 0 * places
         origins = self._along(self.spines, places)[..., None]
         arms = (unit(self._along(self.forwards, places)) * scale)[..., None]
-        form = self._form(part, float(scale.max()))
+        form = form_of(part, float(scale.max()))
         if part.flap or any(part.throb):
             phases = (self.cycles - RIPPLE * (places - places[-1]))[..., None]
             swell = np.cos(phases - 0.6)
@@ -182,28 +178,6 @@ class _Troop:
             else:
                 self.collage.add(rings, fill, part.edge * scale)
 
-    def _form(self, part: Marking, pixels: float) -> Any:
-        """Its outline about its own origin."""
-        form: Any
-        if part.image:  # the middles of its front and back edges, and of its sides
-            return (
-                np.array([1, -1, 0, 0]) * part.size[0] / 2
-                + np.array([0, 0, 1j, -1j]) * part.size[1] / 2
-            )
-        if part.points is None:
-            count = int(np.clip(5 * np.sqrt(max(part.size) * pixels), 8, 64))
-            form = np.exp(2j * np.pi * np.arange(count) / count) / 2
-        else:
-            form = as_plane(part.points)
-        form = form.real * part.size[0] + 1j * form.imag * part.size[1]
-        if part.shape == "line":
-            form = ribbon(form, sample(part.width, np.linspace(0, 1, len(form))) / 2)
-        return (
-            form
-            if part.points is None
-            else self._smooth(form[None] * pixels)[0] / (pixels + 1e-300)
-        )
-
     def _legs(self, pair: LegPair, legs: Any) -> None:
         camera, joints, scale = self.s.camera, legs["joint"][0], self.s.scale
         ahead = self.forwards[:, joints]
@@ -218,18 +192,18 @@ class _Troop:
             flips = np.sign(legs["rest"][..., 1:] + 1e-300)
             self._wear(pair, np.stack([feet, bends, hips], axis=-1), radii[..., ::-1] * flips)
             return
-        limbs = [
-            ribbon(np.stack([hips, bends], axis=-1), radii[..., :2]),
-            ribbon(np.stack([bends, feet], axis=-1), radii[..., 1:]),
-        ]
-        # Toes point along the shin and somewhat forward, and close up in the air.
-        way = unit(unit(feet - bends) + ahead * 0.7)
-        splay = 0.75 - 0.4 * np.sin(np.pi * legs["swing"]) * ~legs["planted"]
-        for toe in np.arange(pair.toes) - (pair.toes - 1) / 2:
-            tips = feet + way * np.exp(1j * toe * splay) * (2 * TOE * radii[..., 2])
-            limbs.append(ribbon(np.stack([feet, tips], axis=-1), radii[..., 2:] * (0.55, 0.42)))
-        rings, fill = np.concatenate(limbs, axis=1), tinted(pair, self.colors)
+        joined = np.stack([hips, bends, bends, feet], axis=-1).reshape(len(hips), -1, 2)
+        widths = np.tile(radii[..., [0, 1, 1, 2]].reshape(len(hips), 2, 2), (len(joints), 1))
+        rings, fill = ribbon(joined, widths), tinted(pair, self.colors)
+        if pair.toes:
+            # They point along the shin and somewhat forward, and close up in the air.
+            splay = 0.75 - 0.4 * np.sin(np.pi * legs["swing"]) * ~legs["planted"]
+            fan = np.exp(1j * splay[..., None] * (np.arange(pair.toes) - (pair.toes - 1) / 2))
+            toes = unit(unit(feet - bends) + ahead * 0.7)[..., None] * fan * radii[..., 2:]
+            toes = feet[..., None, None] + toes[..., None] * (0, 2 * TOE)
+            toes = ribbon(toes.reshape(len(hips), -1, 2), radii[..., 2:] * (0.55, 0.42))
+            rings = np.concatenate([rings, toes], axis=1)
         if edge := self.kind.build.anatomy.edge:
             # Every edge first, so that none is drawn across a knee.
-            self.collage.add(rings, palette.darker(fill, 0.55), 0.7 * edge * self.sizes, None, 0)
+            self.collage.add(rings, shaded(fill, -EDGE_SHADE), 0.7 * edge * self.sizes, shade=0)
         self.collage.add(rings, fill)

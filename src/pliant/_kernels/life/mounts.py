@@ -11,6 +11,8 @@ from pliant._kernels.maths import cross, direction, dot, norm, perp, split, turn
 
 RIPPLES = 1.3
 """Along a fluttering rope."""
+STIR = 0.3
+"""A resting creature's ropes ripple as if it covered this share of their length in a second."""
 LIMP = 2.0
 """The posture at which a rope is half way to being a rod."""
 SUPPLENESS = 24.0
@@ -99,6 +101,7 @@ def blow_tufts(s: State) -> None:
             push += outward * (thrust * mount.posture / (mount.posture + LIMP))
         if mount.flutter > 0.0 and not tuft.loose:
             ripple = direction(2.0 * pi * (mount.phase - RIPPLES * tuft.along)).y
-            gust = norm(carried) * mount.drag / (1.0 + mount.drag * dt)
+            stir = STIR * mount.length if mount.creature != NONE else 0.0
+            gust = max(norm(carried), stir) * mount.drag / (1.0 + mount.drag * dt)
             push += perp(outward) * (mount.flutter * gust * ripple)
         p.banked_force += (push - s.settings.gravity * (1.0 - mount.weight)) * p.mass
