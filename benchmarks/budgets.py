@@ -84,6 +84,16 @@ def removal() -> float:
     return _extra_frame_time(world, lambda: next(victims).remove())
 
 
+def restore() -> float:
+    """Loose particles that meet nothing, since theirs is the cheapest step."""
+    world = pliant.World()
+    world.add_particles([(x, 0) for x in range(1000)])
+    world.step()
+    back = partial(world.restore, world.snapshot())
+    restores, steps = zip(*((timed(back), timed(world.step)) for _ in range(1000)), strict=True)
+    return float(median(restores) / median(steps))
+
+
 @dataclass(frozen=True)
 class Budget:
     what: str
@@ -99,6 +109,7 @@ BUDGETS = (
     Budget("Building the cloth, first step included", build_cloth, 20, "ms"),
     Budget("One spawn in the running cloth, extra", spawn, 2, "ms"),
     Budget("One removal from the running cloth, extra", removal, 2, "ms"),
+    Budget("Restoring a snapshot of 1,000 particles, against a step", restore, 1, "x"),
 )
 
 

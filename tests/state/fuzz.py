@@ -155,6 +155,7 @@ def use(world, rng, folder):
         lambda: world.cut((0, rng.uniform(0, 400)), (900, rng.uniform(0, 400))),
         lambda: world.grab((rng.uniform(0, 900), 300), reach=200),
         lambda: world.step(2),
+        lambda: pliant.render(world, folder / "look.png", size=(60, 40), view=(0, 0, 900, 600)),
         lambda: world.save(folder / rng.choice(["again.pliant"] * 4 + ["again.toml"])),
     ]
     for call in uses:
@@ -182,7 +183,7 @@ def trial(damaged, seed, folder):
 
 def main(target, seconds, first="0"):
     damaged, tally = {"scene": scene, "snapshot": snapshot}[target], Counter()
-    medley().step()
+    medley().step()  # compiling is not part of the time
     end, faults = time.monotonic() + float(seconds), set()
     faulthandler.enable()
     with tempfile.TemporaryDirectory() as folder:

@@ -12,7 +12,7 @@ from pliant._errors import BadValueError
 from pliant._scene import Scene
 
 SCENE = typer.Argument(
-    metavar="SCENE", help="A .toml or .json file, or the name of a built-in scene."
+    metavar="SCENE", help="A .toml, .json or .pliant file, or the name of a built-in scene."
 )
 OUTPUT = typer.Option("--output", "-o", metavar="FILE", help="Its extension chooses the format.")
 Source = Annotated[str, SCENE]

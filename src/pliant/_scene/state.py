@@ -14,6 +14,7 @@ from pliant._scene.losses import warn
 from pliant._scene.references import Finder
 from pliant._scene.snapshot import things
 from pliant._scene.snapshot.contents import Thing, validated
+from pliant._scene.snapshot.notes import verify_common_notes
 from pliant._scene.tables import plain_keys
 from pliant._store.digest import with_ids
 from pliant._store.invariants import verify_rows
@@ -152,7 +153,8 @@ class Additions:
     def _note(self, identity: int, notes: dict[str, Any]) -> None:
         if "name" in notes:
             raise BadValueError("notes cannot hold a name")
-        self.store.notes.setdefault(identity, {}).update(with_ids(notes, self.ids_of))
+        verify_common_notes(notes := with_ids(notes, self.ids_of))
+        self.store.notes.setdefault(identity, {}).update(notes)
 
     def _revive(self, identity: int, thing: Thing) -> None:
         losses: list[str] = []

@@ -9,6 +9,7 @@ from pliant._scene.losses import warn, without_forces
 from pliant._scene.mistakes import SceneError
 from pliant._scene.snapshot import archive, things
 from pliant._scene.snapshot.contents import Contents, parse_contents
+from pliant._scene.snapshot.notes import verify_common_notes
 from pliant._store.invariants import verify
 from pliant._store.store import Store
 from pliant._world import check
@@ -71,6 +72,8 @@ def _revive(store: Store, contents: Contents, images: dict[str, Image], losses: 
     store.names = {name: (table, ids) for name, table, ids in contents.names}
     store.notes = dict(contents.notes)
     verify(store)
+    for notes in store.notes.values():
+        verify_common_notes(notes)
     world = object.__new__(World)
     world._open(store, contents.threads)
     scope = world._scope

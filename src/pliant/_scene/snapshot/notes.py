@@ -2,12 +2,13 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, RootModel, StrictInt
 
 from pliant._creatures.anatomy import anatomy_of, tress_of
 from pliant._creatures.build import build_of
 from pliant._errors import BadValueError
 from pliant._scene.snapshot.contents import validated
+from pliant._store.digest import with_ids
 from pliant._store.rules import MOST_COUNTED
 from pliant._store.store import THINGS
 from pliant._world import check, timeline
@@ -148,6 +149,21 @@ def _find(script: Handle, address: Any) -> Any:
     return timeline.find(script._scope, address)
 
 
+class _Common(BaseModel):
+    """What drawing and saving read from the notes of anything."""
+
+    frame: Annotated[list[Point], Field(min_length=3, max_length=3)] = []
+    origin: Id = 0
+    pins: list[Id] = []
+    recipe: str = ""
+
+
+def verify_common_notes(notes: dict[str, Any]) -> None:
+    validated(_Common, notes, "notes")
+    with_ids(notes, lambda table, ids: validated(_Ids, ids, "an id in the notes"))
+
+
+_Ids = RootModel[Id | list[Id]]
 _FORMS = {form.__name__: form for form in Notes.__subclasses__()}
 
 
