@@ -151,9 +151,10 @@ def test_a_scene_past_a_limit_is_refused_before_the_memory_is_taken(text, cause,
 
 
 def test_memory_is_steady_while_things_come_and_go():
-    """Set `PLIANT_STEPS` to 1000000 for the whole run, which takes some minutes."""
-    world, alive = pliant.World(bounds=(0, 0, 200, 100)), []
-    rounds = int(os.environ.get("PLIANT_STEPS", 3000)) // 2
+    """Set `PLIANT_STEPS` to 1000000 for the whole run, which takes a minute or so."""
+    world, alive = pliant.World(bounds=(0, 0, 200, 100), substeps=2), []
+    steps = int(os.environ.get("PLIANT_STEPS", 1500))
+    rounds = min(steps, 20_000)
 
     def live(first, last):
         for k in range(first, last):
@@ -164,7 +165,7 @@ def test_memory_is_steady_while_things_come_and_go():
                 alive.append(pliant.Blob(world, (k % 150 + 25, 60), 15, points=6, **looks))
             if len(alive) > 10:
                 alive.pop(0).remove()
-            world.step(2)
+            world.step(steps // rounds)
 
     def blocks_held(first, last):
         """The least over a while, since names and styles are swept up now and then."""
@@ -178,6 +179,7 @@ def test_memory_is_steady_while_things_come_and_go():
         return min(counts), sum(buffer._memory.nbytes for buffer in buffers)
 
     early, late = blocks_held(0, rounds // 3), blocks_held(rounds // 3, rounds)
-    assert late[0] - early[0] < 600
+    print(f"blocks and bytes held: {early} after a third, and {late} at the end")
+    assert late[0] - early[0] < 500
     assert late[1] < 3 * early[1]
     assert alive[-1][0].style.color[0] == (rounds - 1) % 256
