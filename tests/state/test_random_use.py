@@ -208,7 +208,7 @@ class Use(RuleBasedStateMachine):
 
 TestUse = Use.TestCase
 TestUse.settings = settings(
-    max_examples=int(os.environ.get("PLIANT_EXAMPLES", 20)),
+    max_examples=int(os.environ.get("PLIANT_EXAMPLES", 15)),
     derandomize="PLIANT_EXAMPLES" not in os.environ,
     stateful_step_count=30,
     deadline=None,

@@ -9,6 +9,7 @@ import threading
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -77,6 +78,15 @@ def test_a_step_that_blows_up_names_the_body_and_changes_nothing(contacts):
     assert world.velocities.tobytes() == twin.velocities.tobytes()
     rocket.remove()
     world.step(10)
+    assert np.isfinite(world.positions).all()
+
+
+def test_a_body_that_is_stretched_without_end_trips_no_kernel():
+    """Its box in the broad phase becomes infinite. Bounds checks show any slip."""
+    world = medley()
+    world["kite"].frame[1].position = (1e99, 300)
+    with suppress(pliant.PliantError):
+        world.step(3)
     assert np.isfinite(world.positions).all()
 
 

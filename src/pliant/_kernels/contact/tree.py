@@ -25,6 +25,7 @@ from pliant._kernels.maths import TINY, lower, upper
 
 INDEX_BITS = 30
 """A key holds a collider's index in its low bits, and three digits of `RADIX` above."""
+FARTHEST = 1e308
 
 
 @inline
@@ -50,7 +51,8 @@ def _set_lane(branch: Branch, lane: int, low: Vec, high: Vec) -> None:
 @inline
 def overlaps(branch: Branch, low: Vec, high: Vec) -> int:
     """A bit for each child whose box meets this one."""
-    across = at_most(load(branch.low_x), high.x) & at_least(load(branch.high_x), low.x)
+    right = min(high.x, FARTHEST)  # an endless box would meet even the empty lanes
+    across = at_most(load(branch.low_x), right) & at_least(load(branch.high_x), low.x)
     return across & at_most(load(branch.low_y), high.y) & at_least(load(branch.high_y), low.y)
 
 
