@@ -122,4 +122,3 @@ SCENES: dict[str, Callable[[], Scene]] = {
     "blob-pile": blob_pile,
     "grains": grains,
 }
-
