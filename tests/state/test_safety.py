@@ -81,12 +81,25 @@ def test_a_step_that_blows_up_names_the_body_and_changes_nothing(contacts):
     assert np.isfinite(world.positions).all()
 
 
-def test_a_body_that_is_stretched_without_end_trips_no_kernel():
-    """Its box in the broad phase becomes infinite. Bounds checks show any slip."""
-    world = medley()
-    world["kite"].frame[1].position = (1e99, 300)
+@pytest.mark.parametrize(
+    "overflow",
+    [
+        lambda world: setattr(world["kite"].frame[1], "position", (1e99, 300)),
+        lambda world: (
+            world.add_wind((30, 0), drag=2e9),
+            world.add_attractor((450, 200), strength=2e9, radius=50),
+        ),
+        lambda world: (
+            setattr(world["crate"], "mass", 1e-95),
+            world["crate"].apply_force((1e100, 1e100), at=(0, 0)),
+        ),
+    ],
+)
+def test_an_overflow_trips_no_kernel(overflow):
+    """Boxes become infinite, and a motor's turn is no number. Bounds checks show any slip."""
+    overflow(world := medley())
     with suppress(pliant.PliantError):
-        world.step(3)
+        world.step(6)
     assert np.isfinite(world.positions).all()
 
 

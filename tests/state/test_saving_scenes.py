@@ -127,6 +127,17 @@ def test_a_built_in_scene_keeps_its_comments(name, path):
     assert data["scene"] == tomllib.loads(text)["scene"]
 
 
+def test_who_chases_whom_is_said_by_name(path):
+    world = pliant.World()
+    cat, mouse = (pliant.Creature(world, (x, 0), name=str(x)) for x in (0, 300))
+    cat.target = mouse
+    mouse.flee(cat)
+    world.step(5)
+    data = saved(world, path)
+    assert "parts" not in data
+    assert (data["creature"][0]["target"], data["creature"][1]["flee"]) == ("300", "0")
+
+
 def test_an_untouched_scene_is_written_as_it_was(path):
     loaded(TYPED, path).save(path)
     assert path.read_text("utf-8") == TYPED

@@ -67,7 +67,9 @@ def rouse(s: State) -> bool:
     for k in range(len(s.hinges)):
         hinge = s.hinges[k]
         if hinge.torque > 0.0 and hinge.speed != 0.0 and hinge.shape_a != NONE:
-            stir(s, s.shape_members[s.clusters[hinge.shape_a].members.first].particle)
+            members = s.clusters[hinge.shape_a].members
+            if members.end > members.first:
+                stir(s, s.shape_members[members.first].particle)
     moving = False
     for k in range(len(s.obstacles)):
         moving |= is_moving(s.obstacles[k]) or s.obstacles[k].fresh

@@ -66,7 +66,7 @@ def _turning(s: State, shape: int) -> tuple[Vec, float, float]:
 
 @kernel
 def _turn_shape(s: State, shape: int, center: Vec, angle: float) -> None:
-    if angle != 0.0:
+    if shape != NONE and angle != 0.0:
         for i in range(s.clusters[shape].members.first, s.clusters[shape].members.end):
             p = s.shape_members[i].particle
             if s.w[p] > 0.0:

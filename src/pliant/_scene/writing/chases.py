@@ -68,5 +68,6 @@ class Chases:
     def _key(self, unit: Unit, pursuit: Any) -> str | None:
         if pursuit["fear"] == 0:
             return "target"
-        usual = WARINESS * self._scope.store["creatures"]["scale"][pursuit["creature"]]
+        mind = self._scope.store["creatures"].rows[pursuit["creature"]]
+        usual = WARINESS * max(mind["scale"], mind["spacing"])
         return "flee" if pursuit["fear"] == usual and "flee" not in unit.values else None
