@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import shapely
-from rigs import G, record, top_speed
+from rigs import G, chain, record, top_speed
 
 import pliant
 
@@ -46,6 +46,23 @@ def test_friction_on_a_peg_follows_the_capstan_equation(m, ratio, slides):
     world.step(30)
     moved = (rope.positions[-1, 1] - start) / m(1)
     assert moved > 0.2 if slides else abs(moved) < 0.005
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_balls_tied_to_a_ropes_ends_do_not_fight_it(m, by_hand):
+    world = m.world(friction=0)
+    world.add_obstacle([(0, 0)], radius=m(0.2))
+    rope = pliant.Rope(world, (0, 0), m(3, 0), segments=80, mass=0.01)
+    lay(rope, m(over_peg(0.2 if by_hand else 0.22, 1.17, 1.3)))
+    particles = rope.particles
+    if by_hand:
+        particles, _ = chain(world, rope.positions, mass=0.01 / 81)
+        rope.remove()
+    for end, mass in ((particles[0], 1), (particles[-1], 2)):
+        ball = world.add_particle(end.position, mass=mass, radius=m(0.05))
+        world.add_link(end, ball)
+    speed = record(world, 40, lambda: ball.velocity[1])
+    assert (speed[39] - speed[9]) / 0.5 == pytest.approx(m(3.26), rel=0.03)
 
 
 def test_rope_can_start_over_a_pulley(m):

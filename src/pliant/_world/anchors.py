@@ -76,15 +76,33 @@ def host_body(scope: Scope, particle: int) -> int:
 def exempt_joined(scope: Scope, links: Ints) -> None:
     """Let through a body whatever these links hold inside it, or contacts would fight them."""
     table, particles = scope.store["links"], scope.store["particles"]
-    for link in links[
-        particles["anchor"][table["a"][links]] | particles["anchor"][table["b"][links]]
-    ]:
-        a, b = table["a"][link], table["b"][link]
-        for anchor, other in ((a, b), (b, a)):
-            if particles["anchor"][anchor]:
-                body = host_body(scope, anchor)
-                rows = _held_inside(scope, body, anchor, other, table["length"][link])
-                scope.store.add("exemptions", len(rows), link=link, particle=rows, body=body)
+    a, b = table["a"][links], table["b"][links]
+    anchored = particles["anchor"][a] | particles["anchor"][b]
+    overlapping = table["length"][links] < particles["radius"][a] + particles["radius"][b]
+    for link in links[anchored | (overlapping & (particles["body"][a] != particles["body"][b]))]:
+        ends, length = (table["a"][link], table["b"][link]), table["length"][link]
+        for end, other in (ends, ends[::-1]):
+            body = host_body(scope, end)
+            if particles["anchor"][end]:
+                rows = _held_inside(scope, body, end, other, length)
+            else:
+                rows = _held_against(scope, end, other, length)
+            loose = end if body == NONE else NONE
+            scope.store.add(
+                "exemptions", len(rows), link=link, particle=rows, body=body, loose=loose
+            )
+
+
+def _held_against(scope: Scope, end: int, other: int, length: float) -> Ints:
+    """The stretch of a body that lies within the thickness of what it is tied to."""
+    particles, closed = scope.store["particles"], scope.store["outlines"]["body"]
+    body, tied_to = particles["body"][other], particles["body"][end]
+    # An outline gets no gap in it where the other side's will do.
+    if body == NONE or (body in closed and tied_to != NONE and tied_to not in closed):
+        return np.empty(0, np.intp)
+    rows = np.flatnonzero(particles["body"] == body)
+    within = 1.5 * particles["radius"][[end, other]].sum() - length
+    return rows[norm(particles["home"][rows] - particles["home"][other]) < within]  # type: ignore[no-any-return]
 
 
 def _held_inside(scope: Scope, body: int, anchor: int, other: int, length: float) -> Ints:

@@ -26,6 +26,8 @@ NEAR_RIGID = 2.0
 """The same as `NEAR` for a rigid body, whose far corner moves when its near one is pushed."""
 CREEP = 0.2
 """The most slip that is made up, in radii."""
+LYING = 0.005
+"""A strand within this share of the reach is taken to lie on the surface."""
 JOSTLE = 1e-3
 """A push of this share of its radius is enough to have a node's strand solved again."""
 STUBBORN_SWEEPS = 3
@@ -74,7 +76,9 @@ def prop_on_pairs(s: State) -> None:
         if depth > -inf:
             prop = new_prop(s, strand)
             open_contact(s, prop.contact, k, reach, normal, t)
-            start_prop(s, prop, on_edge, depth, pair.pressed)
+            # Nothing is known of a step's first substep, and an active set grows slowly.
+            lying = s.progress * s.settings.substeps < 1.5 and depth > -LYING * reach
+            start_prop(s, prop, on_edge, depth, pair.pressed or lying)
             if prop.active:
                 roughen_contact(s, prop.contact)
                 _wake_sleepers(s, pair)

@@ -45,7 +45,12 @@ def layers_meet(first: Dot, second: Dot) -> bool:
 @kernel
 def is_exempt(s: State, dot: Dot, other: Dot) -> bool:
     i = dot.exemption
-    while i != NONE and s.exemptions[i].body != other.body:
+    while i != NONE:
+        body, loose = s.exemptions[i].body, s.exemptions[i].loose
+        if (body != NONE and body == other.body) or (
+            loose != NONE and s.dots[loose].thing == other.thing
+        ):
+            break
         i = s.next_exemption[i]
     return i != NONE or (dot.inside != NONE and dot.inside == other.shell)
 

@@ -55,4 +55,6 @@ def commit_dots(s: State) -> None:
         if point.allowance.x + point.allowance.y > 0.0:
             movers, fixed = point.allowance.x, point.allowance.y
             radius = particle.radius
-            particle.allowance = vec(dwindled(movers, radius, dt), dwindled(fixed, radius, dt))
+            particle.allowance = vec(
+                dwindled(s, movers, radius, dt), dwindled(s, fixed, radius, dt)
+            )

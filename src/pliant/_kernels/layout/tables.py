@@ -187,11 +187,12 @@ class Hinge(Thing):
 
 
 class Exemption(Row):
-    """A particle that passes through a body, because a link holds it inside."""
+    """A particle that passes through a body or a loose particle, because a link holds it inside."""
 
     link: Annotated[int, Ref("links")]
     particle: ParticleRef
-    body: BodyRef
+    body: BodyRef = NONE
+    loose: ParticleRef = NONE
 
 
 class Obstacle(Thing):

@@ -10,7 +10,7 @@ from pliant._kernels.layout.rows import NONE, Rows, Vec
 from pliant._kernels.layout.work import Node, Strand
 from pliant._kernels.maths import dot
 
-LAST_RELEASE = 12
+LAST_RELEASE = 24
 """After this many iterations a one-sided constraint that holds stays held, so no cycle can last."""
 
 

@@ -7,17 +7,20 @@ from pliant._kernels.layout.meeting import Pair
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Contact
-from pliant._kernels.maths import TINY
+from pliant._kernels.maths import TINY, norm
 from pliant._kernels.solve.response import owe_bounce, roughen_contact
 
 RECOVERY = 5.0
 """How fast an overlap that things began with is worked off, as a share of itself a second."""
 LEAST_RECOVERY = 1.0
 """And on top of that, in radii a second, so that it ends."""
+POINT_SIZE = 1e-3
+"""What stands for the radius of a point, as a multiple of gravity times a second squared."""
 
 
 @inline
-def dwindled(allowance: float, radius: float, seconds: float) -> float:
+def dwindled(s: State, allowance: float, radius: float, seconds: float) -> float:
+    radius = radius if radius > 0.0 else POINT_SIZE * norm(s.settings.gravity)
     left = allowance / (1.0 + RECOVERY * seconds) - LEAST_RECOVERY * radius * seconds
     return left if left > TINY else 0.0
 
@@ -27,7 +30,7 @@ def _reduced_reach(s: State, pair: Pair, seconds: float) -> float:
     least = min(s.radius[pair.p], s.radius[pair.a])
     if pair.fixed:
         least = s.radius[pair.p if s.w[pair.p] > 0.0 else pair.a]
-    return max(pair.radius - dwindled(pair.allowance, least, seconds), 0.01 * pair.radius)
+    return max(pair.radius - dwindled(s, pair.allowance, least, seconds), 0.01 * pair.radius)
 
 
 @inline

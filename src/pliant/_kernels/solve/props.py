@@ -19,6 +19,8 @@ from pliant._kernels.solve.swept import measure
 
 STICKING = 1e-3
 """A stuck point's stiffness over a link's. Being softer, a row of them shares out a pull."""
+LAST_STICK = 12
+"""After this many iterations what slides goes on sliding, so no cycle can last."""
 FRICTION_ERROR = 0.004
 """The share by which a strand's friction may still be changing when the solve stops."""
 CURVATURE_ERROR = 0.01
@@ -178,7 +180,7 @@ def update_props(s: State, strand: Strand, iteration: int) -> bool:
         c.push = prop.stiffness * max(expected, 0.0) * s.h * s.h if prop.active else 0.0
         if prop.active and c.friction > 0.0:
             before = c.grip - prop.grip * (slip_of(s, c) - prop.slip) * s.h * s.h
-            settled &= _update_friction(s, prop, iteration < LAST_RELEASE)
+            settled &= _update_friction(s, prop, iteration < LAST_STICK)
             if prop.sliding != 0.0:
                 change, friction = change + abs(c.grip - before), friction + abs(c.grip)
         _measure_prop(s, prop)
@@ -189,7 +191,7 @@ def update_props(s: State, strand: Strand, iteration: int) -> bool:
             prop.active, settled, c.push, c.grip = False, False, 0.0, 0.0
         elif iteration < LAST_RELEASE and c.pair != NONE:
             settled &= abs(prop.depth - expected) < CURVATURE_ERROR * c.reach
-    return settled and (change <= FRICTION_ERROR * friction or iteration >= LAST_RELEASE)
+    return settled and (change <= FRICTION_ERROR * friction or iteration >= LAST_STICK)
 
 
 @kernel
