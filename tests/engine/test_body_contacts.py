@@ -124,6 +124,15 @@ def test_squeezed_blob_keeps_still_and_recovers(m):
     assert np.ptp(blob.outline[:, 1]) == pytest.approx(height, rel=0.03)
 
 
+@pytest.mark.parametrize("substeps", [3, 8])
+def test_blobs_keep_their_area_at_the_bottom_of_a_pile(substeps):
+    world = pliant.World(bounds=(0, -999, 70, 0), substeps=substeps, sleep=False)
+    blobs = [pliant.Blob(world, (35, -31 - 62 * i), 30) for i in range(10)]
+    area = blobs[0].area
+    world.step(400)
+    assert blobs[0].area == pytest.approx(area, rel=0.005)
+
+
 def test_small_blob_survives_one_a_hundred_times_its_mass(m):
     world = m.world(bounds=(-0.5, -5, 0.5, 0))
     small = pliant.Blob(world, m(0, -0.17), m(0.16), points=32)

@@ -3,7 +3,7 @@
 from math import inf
 
 from pliant._kernels.lang import append, inline, kernel, resize
-from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Dot
+from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, STEERED, Dot
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.plan.groups import leader_of
@@ -49,13 +49,15 @@ def _describe_dots(s: State) -> None:
         dot = s.dots[p]
         _describe(dot, thing, particle.body, NONE)
         dot.steered = particle.body != NONE and s.bodies[particle.body].steered
+        aloof = particle.body != NONE and not s.bodies[particle.body].meets_itself
+        dot.clique = STEERED if dot.steered else particle.body if aloof else NONE
         dot.friction, dot.restitution = particle.friction, particle.restitution
         dot.layer, dot.mask, dot.asleep = particle.layer, particle.mask, particle.asleep
     for i in range(len(s.obstacle_points)):
         k, p = s.obstacle_points[i].owner, len(s.particles) + i
         dot, obstacle = s.dots[p], s.obstacles[k]
         _describe(dot, obstacle.id, NONE, k)
-        dot.steered = True
+        dot.steered, dot.clique = True, STEERED
         dot.friction, dot.restitution = obstacle.friction, obstacle.restitution
         dot.layer, dot.mask, s.radius[p] = obstacle.layer, obstacle.mask, obstacle.radius
         if i == 0 or s.obstacle_points[i - 1].owner != k:

@@ -10,14 +10,12 @@ from pliant._kernels.lang import append, inline, kernel, lowest_bit, overflowed,
 from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Collider, Dot
 from pliant._kernels.layout.rows import NONE, WIDTH, Vec
 from pliant._kernels.layout.state import State
-from pliant._kernels.maths import along, lower, norm, upper
+from pliant._kernels.maths import lower, norm, upper
 
 PADDING = 0.3
 """Round a point's expected path, as a share of its radius and of its path's length."""
 HAIR = 1e-8
 """The least thickness of an edge, as a share of its length."""
-KIN = 0.7
-"""Within one body, points keep at most this share of their distance at rest."""
 
 
 @inline
@@ -77,20 +75,6 @@ def _excused(s: State, p: int, a: int, b: int) -> bool:
     return shells and s.shells[point.shell].tangled and are_tangled(s, point.shell, start.shell)
 
 
-@kernel
-def _kin_radius(s: State, p: int, a: int, b: int, radius: float) -> float:
-    """For a point and an edge that are joined: the distance to keep, or 0 for none."""
-    point, start = s.dots[p], s.dots[a]
-    if point.body == start.body and point.body != NONE and not s.bodies[point.body].meets_itself:
-        return 0.0
-    home = s.particles[a].home
-    gap, edge = s.particles[p].home - home, s.particles[b].home - home
-    apart = KIN * norm(gap - edge * along(gap, edge))
-    if point.shell != NONE and point.shell == start.shell:
-        return max(min(radius, apart), 0.1 * radius)
-    return min(radius, apart) if apart > 0.3 * radius else 0.0
-
-
 @inline
 def _add_pair(s: State, p: int, collider: Collider) -> None:
     a, b = collider.a, collider.b
@@ -100,10 +84,6 @@ def _add_pair(s: State, p: int, collider: Collider) -> None:
     if point.obstacle == NONE and start.obstacle == NONE:
         if (p == a) | (p == b) | (s.radius[p] == 0.0) | (edge_radius == 0.0):
             return
-        if point.kin == start.kin or point.kin == s.dots[b].kin or point.thing == start.thing:
-            radius = _kin_radius(s, p, a, b, radius)
-            if radius == 0.0:
-                return
     elif point.obstacle != NONE and start.obstacle != NONE:
         return
     elif a != b:
@@ -118,7 +98,7 @@ def _add_pair(s: State, p: int, collider: Collider) -> None:
 def _pair_up(s: State, first: Collider, second: Collider) -> None:
     """Each owned point against the other collider. A disc's one test serves both ways."""
     one, other = s.dots[first.a], s.dots[second.a]
-    if (one.steered & other.steered) or not layers_meet(one, other):
+    if (one.clique == other.clique and one.clique != NONE) or not layers_meet(one, other):
         return
     if (one.inner | other.inner) and (
         max(one.obstacle, other.obstacle) == NONE or one.suspect or other.suspect
@@ -144,7 +124,7 @@ def find_pairs(s: State) -> None:
         if leaf.movers == 0:
             continue
         low, high = whole_box(leaf)
-        find_leaves(s, low, high)
+        find_leaves(s, low, high, leaf.clique)
         for f in range(len(s.found)):
             number = s.found[f]
             other = s.branches[number]
@@ -166,7 +146,7 @@ def _extend_pairs(s: State, collider: Collider) -> None:
     old_low, old_high = lane_box(s.branches[collider.slot // WIDTH], collider.slot % WIDTH)
     low, high = box_of(s, collider)
     widen(s, collider.slot, low, high)
-    find_leaves(s, low, high)
+    find_leaves(s, low, high, s.dots[collider.a].clique)
     for f in range(len(s.found)):
         leaf = s.branches[s.found[f]]
         hits = overlaps(leaf, low, high) & ~overlaps(leaf, old_low, old_high)

@@ -2,11 +2,14 @@
 
 from pliant._kernels.lang import append, inline, kernel, overflowed, resize
 from pliant._kernels.layout.meeting import Candidate, Pair
+from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
-from pliant._kernels.maths import along, dot, upper
+from pliant._kernels.maths import along, dot, norm, upper
 
 NEAR = 0.15
 """A gap below this share of the reach may close while other contacts are solved."""
+KIN = 0.7
+"""Within one body, points keep at most this share of their distance at rest."""
 
 
 @inline
@@ -38,6 +41,21 @@ def _admit(s: State, found: Candidate) -> None:
     if s.any_allowance:
         set_allowance(s, pair)
     s.edge_pairs += found.a != found.b
+
+
+@kernel
+def _allow_for_kinship(s: State, found: Candidate) -> bool:
+    """Joined things keep less distance where they lie close at rest. False if they keep none."""
+    point, start = s.dots[found.p], s.dots[found.a]
+    if max(point.obstacle, start.obstacle) != NONE:
+        return True
+    if point.kin != start.kin and point.kin != s.dots[found.b].kin and point.thing != start.thing:
+        return True
+    home, radius = s.particles[found.a].home, found.radius
+    gap, edge = s.particles[found.p].home - home, s.particles[found.b].home - home
+    apart = KIN * norm(gap - edge * along(gap, edge))
+    found.radius = max(min(radius, apart), 0.1 * radius)
+    return apart > 0.3 * radius or (point.shell != NONE and point.shell == start.shell)
 
 
 @inline
@@ -74,7 +92,7 @@ def sort_candidates(s: State) -> None:
         found = s.candidates[k]
         if _is_distant(s, found):
             _copy(found, s.distant[append(s.distant)])
-        else:
+        elif _allow_for_kinship(s, found):
             starts[_bucket(s, found.p)] += 1
             _copy(found, s.candidates[kept])
             kept += 1
@@ -115,12 +133,14 @@ def _comes_after(first: Candidate, second: Candidate) -> bool:
 def admit_latecomers(s: State) -> None:
     """The new candidates that strays have brought, and the distant ones that they are part of."""
     for k in range(len(s.candidates)):
-        _admit(s, s.candidates[k])
+        if _allow_for_kinship(s, s.candidates[k]):
+            _admit(s, s.candidates[k])
     kept = 0
     for k in range(len(s.distant)):
         found = s.distant[k]
         if s.strayed[found.p] | s.strayed[found.a] | s.strayed[found.b]:
-            _admit(s, found)
+            if _allow_for_kinship(s, found):
+                _admit(s, found)
         else:
             _copy(found, s.distant[kept])
             kept += 1

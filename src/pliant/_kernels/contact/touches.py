@@ -111,7 +111,7 @@ def _note_sensor(s: State, k: int) -> None:
     shell, own, radius = s.shells[k], s.obstacle_spans[k].first, s.obstacles[k].radius
     survey(s, shell)
     low, high = shell.box.low - vec(radius, radius), shell.box.high + vec(radius, radius)
-    find_leaves(s, low, high)
+    find_leaves(s, low, high, NONE)
     for f in range(len(s.found)):
         hits = overlaps(s.branches[s.found[f]], low, high)
         while hits != 0:

@@ -19,7 +19,7 @@ from pliant._kernels.lang import (
     vec,
 )
 from pliant._kernels.layout.meeting import Branch, Collider
-from pliant._kernels.layout.rows import WIDTH, Long, Rows, Vec
+from pliant._kernels.layout.rows import NONE, WIDTH, Long, Rows, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import TINY, lower, upper
 
@@ -46,6 +46,11 @@ def lane_box(branch: Branch, lane: int) -> tuple[Vec, Vec]:
 def _set_lane(branch: Branch, lane: int, low: Vec, high: Vec) -> None:
     branch.low_x[lane], branch.low_y[lane] = low.x, low.y
     branch.high_x[lane], branch.high_y[lane] = high.x, high.y
+
+
+@inline
+def _add_to_clique(branch: Branch, lane: int, clique: int) -> None:
+    branch.clique = clique if lane == 0 or clique == branch.clique else NONE
 
 
 @inline
@@ -127,14 +132,16 @@ def build_tree(s: State) -> None:
         count = max((children + WIDTH - 1) // WIDTH, 1)
         for k in range(count):
             branch = s.branches[first + k]
-            branch.movers = 0
+            branch.movers, branch.clique = 0, NONE
             for lane in range(WIDTH):
                 child, low, high = k * WIDTH + lane, vec(inf, inf), vec(-inf, -inf)
                 if child < children and below >= 0:
                     low, high = whole_box(s.branches[below + child])
+                    _add_to_clique(branch, lane, s.branches[below + child].clique)
                 elif child < children:
                     collider = s.colliders[s.order[child]]
                     collider.slot = child
+                    _add_to_clique(branch, lane, s.dots[collider.a].clique)
                     low, high = box_of(s, collider)
                     branch.movers |= (
                         int(s.dots[collider.a].moves | s.dots[collider.b].moves) << lane
@@ -154,13 +161,15 @@ def widen(s: State, slot: int, low: Vec, high: Vec) -> None:
 
 
 @kernel
-def find_leaves(s: State, low: Vec, high: Vec) -> None:
-    """Fill `found` with the leaves whose boxes meet this one."""
+def find_leaves(s: State, low: Vec, high: Vec, clique: int) -> None:
+    """Fill `found` with the leaves whose boxes meet this one, less those wholly of a clique."""
     resize(s.found, 0)
     s.stack[0], depth = len(s.levels) - 1, 1  # an entry is a branch's number * 32 + its level
     while depth > 0:
         depth -= 1
         number, level = s.stack[depth] >> 5, s.stack[depth] & 31
+        if clique != NONE and s.branches[s.levels[level] + number].clique == clique:
+            continue
         if level == 0:
             s.found[append(s.found)] = number
             continue

@@ -149,7 +149,7 @@ def _speed_up(s: State, p: int, change: Vec) -> None:
 def _look_inside(s: State, k: int) -> None:
     shell = s.shells[k]
     own = s.dots[_first_point(s, shell)]
-    find_leaves(s, shell.box.low, shell.box.high)
+    find_leaves(s, shell.box.low, shell.box.high, NONE)
     for f in range(len(s.found)):
         hits = overlaps(s.branches[s.found[f]], shell.box.low, shell.box.high)
         while hits != 0:

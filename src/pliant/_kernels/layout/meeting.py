@@ -5,6 +5,7 @@ from pliant._kernels.layout.tables import Touch
 from pliant._kernels.layout.work import Contact, Span
 
 OWNS_A, OWNS_B = 1, 2
+STEERED = -2
 
 
 class Box(Row):
@@ -31,7 +32,8 @@ class Dot(Row):
     asleep: bool
     suspect: bool
     owned: bool
-    steered: bool  # of an obstacle or a creature; two such are no pair
+    steered: bool  # of an obstacle or a creature
+    clique: int  # two of one clique are no pair: the steered, or a body that never meets itself
     grain: bool  # a loose disc that needs none of the finer points of a contact
     stage: int
     roaming: float  # the furthest that it can go within its box
@@ -90,6 +92,7 @@ class Branch(Row):
     low_y: Lanes[float]
     high_x: Lanes[float]
     high_y: Lanes[float]
+    clique: int  # that all below it belong to
     movers: int  # in a leaf, a bit for each collider that can move
 
 

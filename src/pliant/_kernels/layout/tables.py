@@ -119,6 +119,7 @@ class Area(Part):
     rest: float
     goal: float  # what `rest` is on its way to
     stiffness: float = inf
+    boost: float  # the share by which it aims high, to make up for what contacts squeeze out
 
 
 class AreaMember(Row):

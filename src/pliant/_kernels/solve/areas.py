@@ -1,5 +1,7 @@
 """Areas: XPBD on the signed area of a ring, with its true gradient."""
 
+from math import inf
+
 from pliant._kernels.lang import inline, kernel
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Area
@@ -8,6 +10,9 @@ from pliant._kernels.solve.integrate import mobility
 
 GROWTH = 3.0
 """The most that a rest area changes in a second, as a multiple of itself."""
+BOOSTING = 2.0
+"""How fast, per second, a shortfall is made up. Much faster would set a pile ringing."""
+MOST_BOOST = 0.15
 LARGEST_FIX = 0.1
 """The share of its area that one sweep may restore. The gradient holds only for small moves."""
 
@@ -39,7 +44,7 @@ def sweep_areas(s: State, backward: bool) -> None:
             behind, p = x[p], q
         if give == 0.0:
             continue
-        rest = rest_area(area, s.progress * s.settings.dt)
+        rest = rest_area(area, s.progress * s.settings.dt) * (1.0 + area.boost)
         most = LARGEST_FIX * max(abs(rest), 0.5 * abs(twice_area))
         before, compliance = ring.pressure if backward else 0.0, 1.0 / area.stiffness
         change = (rest - 0.5 * twice_area - compliance * before) / (give + compliance)
@@ -53,3 +58,25 @@ def sweep_areas(s: State, backward: bool) -> None:
             behind = x[p]
             x[p] -= perp(chord) * (0.5 * change * mobility(s, p))
             p = q
+
+
+@kernel
+def commit_areas(s: State) -> None:
+    """Contacts are solved last, so a load leaves a rigid area short. Aim higher until it is not."""
+    for k in range(len(s.areas)):
+        area, members = s.areas[k], s.rings[k].members
+        area.rest = rest_area(area, s.settings.dt)
+        origin = behind = s.x[s.area_members[members.end - 1].particle]
+        if (
+            area.stiffness == inf
+            and area.rest != 0.0
+            and s.w[s.area_members[members.first].particle] > 0.0
+        ):
+            twice_area = 0.0
+            for i in range(members.first, members.end):
+                point = s.x[s.area_members[i].particle]
+                twice_area, behind = twice_area + cross(behind - origin, point - origin), point
+            shortfall = clamp(1.0 - 0.5 * twice_area / area.rest, -MOST_BOOST, MOST_BOOST)
+            area.boost = clamp(
+                area.boost + shortfall * min(BOOSTING * s.settings.dt, 0.1), 0.0, MOST_BOOST
+            )

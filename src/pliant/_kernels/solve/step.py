@@ -2,7 +2,7 @@
 
 from pliant._kernels.lang import inline, overflowed
 from pliant._kernels.layout.state import DIVERGED, DONE, FULL, SNAPPED, TORN, State
-from pliant._kernels.solve.areas import sweep_areas
+from pliant._kernels.solve.areas import commit_areas, sweep_areas
 from pliant._kernels.solve.bends import aim_bends, sweep_bends
 from pliant._kernels.solve.bounds import keep_in_bounds, prop_on_bounds
 from pliant._kernels.solve.calm import calm_groups
@@ -105,6 +105,7 @@ def end_step(s: State) -> int:
         return SNAPPED
     calm_groups(s)
     commit_links(s)
+    commit_areas(s)
     move_followers(s)
     commit_particles(s)
     return TORN if len(s.snapped) > 0 else DONE

@@ -8,7 +8,6 @@ from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Link
 from pliant._kernels.layout.work import PINNED
 from pliant._kernels.maths import norm
-from pliant._kernels.solve.areas import rest_area
 from pliant._kernels.solve.fields import field_acceleration
 from pliant._kernels.solve.integrate import set_order
 from pliant._kernels.solve.links import rest_length
@@ -140,8 +139,6 @@ def commit_particles(s: State) -> None:
             particle.surge = m.surge - m.acceleration * s.h
             particle.force = particle.banked_force = zero
             particle.rough, particle.fresh = rough, False
-    for k in range(len(s.areas)):
-        s.areas[k].rest = rest_area(s.areas[k], s.settings.dt)
     for k in range(len(s.grabs)):
         s.grabs[k].start = s.grabs[k].target
     s.settings.steps += 1
