@@ -22,7 +22,13 @@ from benchmarks.scenes import cloth_network
 ROPE_PROGRAM = """
 import pliant
 world = pliant.World(bounds=(0, 0, 800, 600))
-pliant.Rope(world, (400, 40), (650, 40), pin="start")
+pliant.Rope(world, (400, 40), (650, 40), pin="start", radius=0)
+world.step()
+"""
+FIRST_FRAME = "pliant.render(world, {path!r}, size=(200, 150))"
+FULLEST_PROGRAM = """
+import pliant
+world = pliant.load("terrarium")
 world.step()
 """
 NUMBA_PROGRAM = "import numba; numba.njit(lambda x: x + 1)(1)"
@@ -49,9 +55,10 @@ def _extra_frame_time(world: pliant.World, change: Callable[[], object]) -> floa
     return 1e3 * median(extras)
 
 
-def first_run() -> float:
+def first_run(program: str) -> float:
     with tempfile.TemporaryDirectory() as empty:
-        return _run(ROPE_PROGRAM, PLIANT_CACHE_DIR=empty)
+        frame = FIRST_FRAME.format(path=os.path.join(empty, "frame.png"))
+        return _run(program + frame, PLIANT_CACHE_DIR=empty)
 
 
 def later_runs() -> float:
@@ -103,7 +110,13 @@ class Budget:
 
 
 BUDGETS = (
-    Budget("First run ever, to the first step of a rope", first_run, 15, "s"),
+    Budget("First frame ever, with no contacts", partial(first_run, ROPE_PROGRAM), 15, "s"),
+    Budget(
+        "First frame ever, with contacts and creatures",
+        partial(first_run, FULLEST_PROGRAM),
+        45,
+        "s",
+    ),
     Budget("Later runs, against a one-line Numba program", later_runs, 1.5, "x"),
     Budget("step() of a two-particle world", tiny_step, 25, "µs"),
     Budget("Building the cloth, first step included", build_cloth, 20, "ms"),

@@ -6,11 +6,12 @@ import os
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 from typing import Any
 
 Entry = Callable[[int], int]
@@ -22,12 +23,15 @@ _loaded: dict[str, Entry] = {}
 _announced = False
 
 
-def entry(name: str) -> Entry:
-    """The function of that name in `entries`, compiled. It releases the GIL while it runs."""
+def entry(name: str, meanwhile: Sequence[str] = ()) -> Entry:
+    """The function of that name in `entries`, compiled. It releases the GIL while it runs.
+
+    If it must be compiled, a second process compiles those in `meanwhile` into the cache.
+    """
     if name not in _loaded:
         with _lock:
             if name not in _loaded:
-                _loaded[name] = _compile(name)
+                _loaded[name] = _compile(name, meanwhile)
     return _loaded[name]
 
 
@@ -54,7 +58,7 @@ def _cache_folder() -> Path | None:
     return folder
 
 
-def _compile(name: str) -> Entry:
+def _compile(name: str, meanwhile: Sequence[str]) -> Entry:
     import numba
     from numba.core import event
 
@@ -63,6 +67,8 @@ def _compile(name: str) -> Entry:
     class Announcer(event.Listener):  # type: ignore[misc]
         def on_start(self, happening: Any) -> None:
             global _announced
+            if happening.data["dispatcher"] is dispatcher and folder:
+                cleanup.enter_context(_compiling_aside(meanwhile))
             if not _announced:
                 _announced = True
                 _say("compiling the solver for this machine; later runs start at once")
@@ -79,10 +85,40 @@ def _compile(name: str) -> Entry:
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = theirs
-    with event.install_listener("numba:compile", Announcer()), _collector_paused():
+    with (
+        event.install_listener("numba:compile", Announcer()),
+        _collector_paused(),
+        ExitStack() as cleanup,
+    ):
         dispatcher.compile(numba.int64(numba.int64))
     dispatcher.disable_compile()
     return dispatcher  # type: ignore[no-any-return]
+
+
+@contextmanager
+def _compiling_aside(names: Sequence[str]) -> Iterator[None]:
+    """Numba uses one core. Whatever the second process fails at is compiled here later."""
+    names = [name for name in names if name not in _loaded]
+    child = None
+    is_python = Path(sys.executable or "").name.lower().startswith("python")
+    if names and is_python and (os.cpu_count() or 1) > 1 and not hasattr(sys, "frozen"):
+        program = "import sys; sys.path[:] = sys.argv[1:]\n"
+        program += f"from {__name__} import entry; [*map(entry, {names})]"
+        with suppress(OSError):
+            child = Popen(
+                [sys.executable, "-c", program, *map(str, sys.path)],
+                stdin=DEVNULL,
+                stdout=DEVNULL,
+                stderr=DEVNULL,
+            )
+    try:
+        yield
+        if child:
+            child.wait()
+    finally:
+        if child:
+            child.kill()
+            child.wait()
 
 
 @contextmanager

@@ -145,9 +145,9 @@ def _key(event: pygame.event.Event) -> str:
 
 
 def _load_kernels(world: World) -> None:
-    entry("paint")
     with suppress(PliantError):  # the session will meet it again, and show it
         world.step()
+    entry("paint")
 
 
 def _icon() -> pygame.Surface:

@@ -62,6 +62,10 @@ class Solver:
         if not self._with_contacts:
             store["particles"]["asleep"][:] = False
             store["touches"].resize(0)
+        if self._with_contacts:
+            entry("step_with_contacts", meanwhile=("plan", "plan_contacts", "paint"))
+        else:
+            entry("step", meanwhile=("plan", "paint"))
         self._run("plan")
         if self._with_contacts:
             self._run("plan_contacts")

@@ -1,0 +1,29 @@
+"""Compiling, and the cache of compiled code."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+PROGRAM = """
+import pliant
+world = pliant.World()
+stone = world.add_particle((0, 0))
+world.step(60)
+print(round(stone.position[1]))
+"""
+
+
+@pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="once is enough")
+def test_first_run_says_that_it_compiles_and_the_next_does_not(tmp_path):
+    settings = os.environ | {"PLIANT_CACHE_DIR": str(tmp_path / "with space")}
+    first, second = (
+        subprocess.run(
+            [sys.executable, "-c", PROGRAM], env=settings, capture_output=True, text=True
+        )
+        for _ in range(2)
+    )
+    assert (first.stdout, second.stdout) == ("490\n", "490\n")
+    assert first.stderr.count("compiling") == 1
+    assert second.stderr == ""
