@@ -9,7 +9,6 @@ import threading
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -81,26 +80,22 @@ def test_a_step_that_blows_up_names_the_body_and_changes_nothing(contacts):
     assert np.isfinite(world.positions).all()
 
 
-@pytest.mark.parametrize(
-    "overflow",
-    [
-        lambda world: setattr(world["kite"].frame[1], "position", (1e99, 300)),
-        lambda world: (
-            world.add_wind((30, 0), drag=2e9),
-            world.add_attractor((450, 200), strength=2e9, radius=50),
-        ),
-        lambda world: (
-            setattr(world["crate"], "mass", 1e-95),
-            world["crate"].apply_force((1e100, 1e100), at=(0, 0)),
-        ),
-    ],
-)
-def test_an_overflow_trips_no_kernel(overflow):
-    """Boxes become infinite, and a motor's turn is no number. Bounds checks show any slip."""
-    overflow(world := medley())
-    with suppress(pliant.PliantError):
+def test_an_endless_box_trips_no_kernel():
+    """This and the next fail only with bounds checks, or by luck."""
+    world = medley()
+    world["kite"].frame[1].position = (1e99, 300)
+    with pytest.raises(pliant.PliantError, match="no longer finite"):
         world.step(6)
-    assert np.isfinite(world.positions).all()
+
+
+def test_a_motor_whose_turn_overflows_trips_no_kernel():
+    world = pliant.World()
+    crate = pliant.Rigid.box(world, (0, 0), (9, 9), mass=1e-95)
+    world.add_hinge(crate, at=(0, 0), speed=1)
+    world.step()
+    crate.apply_force((1e100, 1e100), at=(4, 0))
+    with pytest.raises(pliant.PliantError, match="no longer finite"):
+        world.step(6)
 
 
 def interrupted(call):

@@ -57,6 +57,7 @@ def test_the_same_world_gives_the_same_bytes(good, tmp_path):
         ("outlines/body", 0, -1, "outlines.body"),
         ("fields/kind", 0, 1, "must be a Attractor"),
         ("followers/ticks", 0, 2**31 - 1, r"followers.ticks\[0\] must be at most"),
+        ("followers/period", 0, 1e-300, "must be 0, or at least 1e-09"),
         ("settings/substeps", 0, 0, "settings.substeps must be at least 1"),
         ("settings/next_id", 0, 1, "be below next_id"),
     ],

@@ -9,6 +9,7 @@ import numpy as np
 from pliant._creatures import pursuit
 from pliant._errors import BadValueError
 from pliant._kernels.layout.rows import NONE
+from pliant._store.rules import LEAST_PERIOD
 from pliant._world import check
 from pliant._world.body import rows_of, scope_of
 from pliant._world.check import Floats, Ints, Point, Points
@@ -187,7 +188,10 @@ class Follower(Handle, table="followers"):
 
     def follow_path(self, path: Points, *, period: float = 8) -> None:
         """Send the target round a smooth loop through the points, once every `period` seconds."""
-        points, period = check.points("path", path), check.number("period", period, positive=True)
+        points, period = (
+            check.points("path", path),
+            check.number("period", period, LEAST_PERIOD, positive=True),
+        )
         if not len(points):
             raise BadValueError("path must have at least one point")
         store = self._scope.store

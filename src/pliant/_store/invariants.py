@@ -117,6 +117,9 @@ def _others(store: Store, rows: dict[str, Array]) -> Iterator[Finding]:
         with np.errstate(all="ignore"):
             flat = ~(ab_x * ac_y > ab_y * ac_x)
         yield "triangles", flat, "have a positive area at rest"
+    periods = rows["followers"]["period"]
+    brief = (periods > 0) & (periods < rules.LEAST_PERIOD)
+    yield "followers.period", brief, f"be 0, or at least {rules.LEAST_PERIOD:g}"
     if len(parts := rows["follower_parts"]):
         owners = np.append(store["follower_parts"]["owner"], NONE)[parts["leader"]]
         foreign = (parts["leader"] != NONE) & (owners != parts["owner"])

@@ -13,6 +13,8 @@ TINY = 5e-324
 MOST_SUBSTEPS = 100_000
 MOST_TICKS = 1_000_000
 MOST_COUNTED = 2**53
+LEAST_PERIOD = 1e-9
+"""Of a follower's path. Its laps are counted in an integer."""
 
 _POSITIVE, _NOT_NEGATIVE, _SHARE = (TINY, inf), (0, inf), (0, 1)
 _SURFACE = {

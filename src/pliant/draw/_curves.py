@@ -51,7 +51,7 @@ def pieces_for(points: Plane, runs: Runs, curved: Any = 1.0) -> int:
         bends[runs.firsts] = bends[runs.ends - 1] = 0
     # One sharp kink in a crowd should not multiply the work for all.
     typical = min(bends.max(initial=0), 3 * bends.mean())
-    return min(max(ceil(sqrt(typical / (8 * TOLERANCE))), 1), MOST_PIECES)
+    return max(ceil(np.fmin(sqrt(typical / (8 * TOLERANCE)), MOST_PIECES)), 1)
 
 
 def spline(values: Any, runs: Runs, pieces: int, curved: Any = 1.0) -> tuple[Any, Ints]:
