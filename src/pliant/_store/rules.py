@@ -56,7 +56,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
         "low": (-inf, pi),
         "high": (-pi, inf),
     },
-    "areas": {"stiffness": _POSITIVE},
+    "areas": {"stiffness": _POSITIVE, "boost": _SHARE},
     "shapes": {"frequency": _NOT_NEGATIVE, "damping": _NOT_NEGATIVE},
     "triangles": {"shear": _POSITIVE, "bulk": _POSITIVE, "yields": _POSITIVE, "flow": (0, inf)},
     "hinges": {"torque": _NOT_NEGATIVE},
