@@ -6,6 +6,7 @@ import shapely
 from rigs import G, period_of, record, top_speed
 
 import pliant
+from pliant._world.obstacles import obstacle_points
 
 
 def events_of(world, steps):
@@ -173,6 +174,17 @@ def test_pile_wakes_when_something_bears_on_it(m, waker):
     moved = record(world, 15, lambda: np.linalg.norm(world["top"].center - before))
     assert moved.max() > m(0.02)
     assert world["far"].asleep
+
+
+def test_pin_and_obstacle_come_to_a_stop_in_a_world_that_sleeps():
+    world = pliant.World()
+    pin, post = world.add_particle((0, 0), pinned=True), world.add_obstacle([(50, 0)], radius=5)
+    for move in (lambda: pin.move_to((10, 0)), lambda: post.move_to((70, 0), 1)):
+        world.step(3)
+        move()
+        world.advance(2.5 / 60)
+        assert (*pin.velocity, *world.drawn_positions[0]) == (0, 0, 10, 0)
+    assert obstacle_points(world._scope, blend=0.5).tolist() == [[70, 0]]
 
 
 def test_everything_wakes_for_a_change_of_gravity_and_sleep_can_be_off(m):

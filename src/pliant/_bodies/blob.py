@@ -73,12 +73,7 @@ class Blob(ClosedBody):
         )
         points = check.whole("points", points, 3, MOST_POINTS)
         mass = check.number("mass", mass, positive=True)
-        surface = {
-            "friction": given(friction, stuff.friction),
-            "restitution": given(restitution, stuff.restitution),
-            "layer": layer,
-            "mask": mask,
-        }
+        surface = stuff.surface(friction, restitution, layer, mask)
         with self.build(world, name=name, style=style):
             self._notes.update(weight=weight_scale(world, radius), inflation=1.0)
             self._fill(middle, radius, points, mass, surface)

@@ -62,10 +62,7 @@ class Cloth(Body):
                 mass=check.number("mass", mass, positive=True) / len(cells),
                 radius=abs(spacing).min() / 8,
                 pinned=pinned.ravel(),
-                friction=given(friction, stuff.friction),
-                restitution=given(restitution, stuff.restitution),
-                layer=layer,
-                mask=mask,
+                **stuff.surface(friction, restitution, layer, mask),
             )
             grid = particles.indices.reshape(rows, columns)
             threads = np.concatenate([consecutive(grid, 2), consecutive(grid.T, 2)])

@@ -72,12 +72,7 @@ class Jelly(ClosedBody):
             rings = clean_polygon(outline, holes)
             grid = mesh(rings, spacing)
         height = max(float(np.ptp(rings[0] @ down(world))), sqrt(area_moments(rings)[0]) / 2)
-        surface = {
-            "friction": given(friction, stuff.friction),
-            "restitution": given(restitution, stuff.restitution),
-            "layer": layer,
-            "mask": mask,
-        }
+        surface = stuff.surface(friction, restitution, layer, mask)
         with self.build(world, name=name, style=style):
             self._notes.update(
                 spacing=grid.spacing,

@@ -1,7 +1,7 @@
 """Named materials, over a few numbers that do not depend on units."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pliant._world import check
 
@@ -21,6 +21,17 @@ class Material:
     calm: float = 0.0  # how fast a rope's or a cloth's ripples die, per second
     friction: float | None = None
     restitution: float = 0.0
+
+    def surface(
+        self, friction: float | None, restitution: float | None, layer: int, mask: int
+    ) -> dict[str, Any]:
+        """The arguments that give particles this surface."""
+        return {
+            "friction": given(friction, self.friction),
+            "restitution": given(restitution, self.restitution),
+            "layer": layer,
+            "mask": mask,
+        }
 
 
 MATERIALS = {

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pliant._bodies.common import frame_round
-from pliant._bodies.materials import given, material_named
+from pliant._bodies.materials import material_named
 from pliant._errors import BadValueError
 from pliant._world import check
 from pliant._world.body import ClosedBody
@@ -57,10 +57,7 @@ class Rigid(ClosedBody):
                 [*inner, centroid + core],
                 mass=check.number("mass", mass, positive=True) * shares,
                 radius=skin,
-                friction=given(friction, stuff.friction),
-                restitution=given(restitution, stuff.restitution),
-                layer=layer,
-                mask=mask,
+                **stuff.surface(friction, restitution, layer, mask),
             )
             world.add_shape(particles)
             self.add_outline(particles[:-1])

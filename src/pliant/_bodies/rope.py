@@ -92,10 +92,7 @@ class Rope(Body):
                 mass=masses,
                 radius=min(length / 100, spacing / 2) if radius is None else radius,
                 pinned=pinned,
-                friction=given(friction, stuff.friction),
-                restitution=given(restitution, stuff.restitution),
-                layer=layer,
-                mask=mask,
+                **stuff.surface(friction, restitution, layer, mask),
             )
             chain = particles.indices
             weight = mass * weight_scale(world, length)

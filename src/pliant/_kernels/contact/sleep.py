@@ -46,7 +46,8 @@ def rouse(s: State) -> bool:
         if particle.idle == 0.0 or dot(push, push) > 0.0 or _is_astir(s, p):
             stir(s, p)
             pins_move |= particle.pinned and _is_astir(s, p)
-        awake |= not (particle.asleep or particle.pinned)
+        # A pin that has just stopped needs one more step, to be drawn and read as still.
+        awake |= not (particle.asleep or particle.pinned) or norm(particle.velocity) > 0.0
     for i in range(len(s.links) if pins_move else 0):
         if _is_astir(s, s.links[i].a) or _is_astir(s, s.links[i].b):
             stir(s, s.links[i].a)
@@ -72,7 +73,10 @@ def rouse(s: State) -> bool:
                 stir(s, s.shape_members[members.first].particle)
     moving = False
     for k in range(len(s.obstacles)):
-        moving |= is_moving(s.obstacles[k]) or s.obstacles[k].fresh
+        obstacle = s.obstacles[k]
+        moving |= is_moving(obstacle) or obstacle.fresh
+        awake |= norm(obstacle.position - obstacle.previous) > 0.0
+        awake |= obstacle.angle != obstacle.previous_angle
     for k in range(len(s.touches) if moving or pins_move else 0):
         touch = s.touches[k]
         if touch.obstacle != NONE:
