@@ -20,7 +20,7 @@ SETTINGS = {
     "heavy-rope": Substeps(1),
     "many-ropes": Substeps(1),
     "cloth": Substeps(5),
-    "blob-pile": Substeps(4),
+    "blob-pile": Substeps(3),
     "grains": Substeps(6),
 }
 

@@ -1,6 +1,10 @@
 """Fast 2D soft bodies and procedural motion: ropes, springs, cloth, blobs and creatures."""
 
-from pliant import draw
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+from typing import Any as _Any
+
+from pliant import _hooks  # noqa: F401
 from pliant._bodies.blob import Blob
 from pliant._bodies.cloth import Cloth
 from pliant._bodies.jelly import Jelly
@@ -12,8 +16,6 @@ from pliant._creatures.leg import Leg
 from pliant._creatures.reach import reach
 from pliant._creatures.streamer import Streamer
 from pliant._errors import PliantError
-from pliant._export import animation, render
-from pliant._scene import load
 from pliant._world.anchors import Hinge
 from pliant._world.body import Body
 from pliant._world.constraints import Area, Bend, Bends, Shape, Triangles
@@ -27,6 +29,11 @@ from pliant._world.particles import Particle, Particles
 from pliant._world.queries import Hit
 from pliant._world.timeline import Cue, Motion
 from pliant._world.world import World
+
+if TYPE_CHECKING:
+    from pliant import draw
+    from pliant._export import animation, render
+    from pliant._scene import load
 
 __all__ = [
     "Area",
@@ -68,3 +75,19 @@ __all__ = [
     "reach",
     "render",
 ]
+
+
+_LATE = {"animation": "pliant._export", "load": "pliant._scene", "render": "pliant._export"}
+
+
+def __getattr__(name: str) -> _Any:
+    """Drawing and files are half of the package, and a game may never need them."""
+    if name == "draw":
+        return _import_module("pliant.draw")
+    if name in _LATE:
+        return getattr(_import_module(_LATE[name]), name)
+    raise AttributeError(f"module 'pliant' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -8,7 +8,7 @@ from typing import Any
 
 from pliant._export.pictures import render
 from pliant._export.staging import Staging
-from pliant._world.world import PORTRAITS, World
+from pliant._world.world import World
 
 SIDE = 480
 """Pixels. A notebook keeps its pictures inside it."""
@@ -34,7 +34,7 @@ def animation(world: World, **options: Any) -> Animation:
     return Animation(_rendered(world, "a.gif", options))
 
 
-def _portrait(world: World) -> bytes:
+def portrait(world: World) -> bytes:
     staging = Staging.parse(world)
     return _rendered(world, "a.png", {"size": staging.size_for(staging.view_for(0), SIDE)})
 
@@ -42,6 +42,3 @@ def _portrait(world: World) -> bytes:
 def _rendered(world: World, name: str, options: dict[str, Any]) -> bytes:
     with TemporaryDirectory() as folder:
         return render(world, Path(folder, name), **options)[0].read_bytes()
-
-
-PORTRAITS["image/png"] = _portrait

@@ -17,7 +17,7 @@ from pliant._world.scope import Scope
 from pliant._world.stepping import Stepper
 
 WRITERS: dict[str, Callable[[Any, Path], None]] = {}
-"""By extension. File formats know every kind of body, so they lie above and enter themselves."""
+"""By extension. File formats know every kind of body, so they lie above; see `_hooks`."""
 
 
 class Snapshot:

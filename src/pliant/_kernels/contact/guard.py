@@ -126,7 +126,7 @@ def guard(s: State) -> None:
     """Only something that will not yield, such as a closing vice, can force a crossing."""
     gentle_rounds = GENTLE_ROUNDS
     for attempt in range(MOST_ROUNDS + 1):
-        catch_strays(s)
+        catch_strays(s, True)
         if attempt == gentle_rounds:
             _start_zones(s)
         clean = True

@@ -156,14 +156,20 @@ def _extend_pairs(s: State, collider: Collider) -> None:
 
 
 @kernel
-def catch_strays(s: State) -> None:
-    """Give each point that has left its box a larger one, with room to go on as it is going."""
+def catch_strays(s: State, final: bool) -> None:
+    """Give each point that has left its box a larger one, with room to go on as it is going.
+
+    Under load, a soft outline bulges in every substep until its contacts push it back, so it is
+    judged only at its `final` place.
+    """
     strays = False
     for p in range(len(s.x) - 1):
         x, box = s.x[p], s.boxes[p]
         s.strayed[p] = (
             (x.x < box.low.x) | (x.y < box.low.y) | (x.x > box.high.x) | (x.y > box.high.y)
         )
+        if s.strayed[p] and not final and p < len(s.particles):
+            s.strayed[p] = s.dots[p].shell == NONE or s.rigid_of[p] != NONE
         if s.strayed[p] and s.dots[p].owned:
             strays = True
             to_come = min((1.0 - s.progress) * s.settings.substeps, 4.0)

@@ -44,14 +44,14 @@ def substep(s: State) -> None:
     pull_bodies(s)
 
     if len(s.strands) > 0:
-        catch_strays(s)
+        catch_strays(s, False)
         prop_on_bounds(s)
         prop_on_pairs(s)
         _solve_strands(s, False)
     match_shapes(s, True)
 
     solve_grains(s)
-    catch_strays(s)
+    catch_strays(s, False)
     find_contacts(s)
     if solve_contacts(s):
         _solve_strands(s, True)
