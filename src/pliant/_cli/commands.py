@@ -204,3 +204,33 @@ def sweep(
             report=progress,
         )
     display.wrote(files)
+
+
+@app.command("compile")
+def compile_kernels(
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FOLDER", help="By default, where pliant looks."),
+    ] = None,
+    cpu: Annotated[
+        str | None,
+        typer.Option(metavar="LEVEL", help="The least processor to run on, such as x86-64-v3."),
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Go back to Numba.")] = False,
+) -> None:
+    """Compile the kernels ahead of time, so that a game runs without Numba.
+
+    It needs a C compiler. pliant uses the library from then on, on one thread. If it is put in
+    another FOLDER, name that in PLIANT_KERNELS_DIR.
+    """
+    from pliant._kernels.ahead.library import FILE_NAME, library_path
+    from pliant._kernels.ahead.linking import build_library
+
+    folder = output.expanduser() if output else library_path().parent
+    if remove:
+        (folder / FILE_NAME).unlink()
+        typer.echo(f"Removed {folder / FILE_NAME}")
+        return
+    with display.progress("Compiling the kernels"):
+        library = build_library(folder, cpu)
+    display.wrote([library])

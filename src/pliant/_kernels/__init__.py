@@ -2,5 +2,6 @@
 
 `layout` says what the arrays hold, `lang` lets Numba read them, `plan` orders the work whenever
 the topology changes, `solve` steps it, and `loader` hands out the compiled entry points.
-Only `layout` and `loader` may be imported from above, since everything else imports Numba.
+`ahead` compiles them into a library. Only `layout`, `loader` and `ahead` may be imported from
+above, since everything else imports Numba.
 """

@@ -1,4 +1,4 @@
-"""Compiles the entry points on first use and keeps them on disk."""
+"""Hands out the entry points: those compiled ahead of time, or else compiled now and cached."""
 
 import gc
 import hashlib
@@ -10,14 +10,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from subprocess import DEVNULL, Popen
 from typing import Any
 
+from pliant._errors import PliantError
+from pliant._kernels.ahead.library import BUILT_IN, UnfitLibraryError, library_path, open_library
+from pliant._kernels.ahead.stamp import sources_digest
+
 Entry = Callable[[int], int]
 """Takes the address of a `State`, or of a `Canvas`, and returns a status."""
 
+_HOME = "pliant._kernels.entries"
 _HOMES = {"paint": "pliant._kernels.paint.entries", "live": "pliant._kernels.life.entries"}
+"""The module of each entry point that is not in `_HOME`."""
 _lock = threading.Lock()
 _loaded: dict[str, Entry] = {}
 _announced = False
@@ -31,8 +38,39 @@ def entry(name: str, meanwhile: Sequence[str] = ()) -> Entry:
     if name not in _loaded:
         with _lock:
             if name not in _loaded:
-                _loaded[name] = _compile(name, meanwhile)
+                _loaded[name] = _prebuilt().get(name) or _compile(name, meanwhile)
     return _loaded[name]
+
+
+def is_prebuilt() -> bool:
+    """Whether the entry points come from a library that `pliant compile` made."""
+    return bool(_prebuilt())
+
+
+def entry_points() -> dict[str, Entry]:
+    """Every public function of the entries' modules, not compiled. This imports Numba."""
+    return {
+        name: function
+        for home in dict.fromkeys([_HOME, *_HOMES.values()])
+        for name, function in vars(import_module(home)).items()
+        if getattr(function, "__module__", None) == home and not name.startswith("_")
+    }
+
+
+@cache
+def _prebuilt() -> dict[str, Entry]:
+    path, can_compile = library_path(), find_spec("numba") is not None
+    checking_bounds = os.environ.get("NUMBA_BOUNDSCHECK", "0") != "0"
+    if can_compile and (checking_bounds or (path == BUILT_IN and not path.exists())):
+        return {}
+    try:
+        return open_library(path)
+    except UnfitLibraryError as reason:
+        trouble = f"cannot use {path}, since {reason}"
+    if not can_compile:
+        raise PliantError(f"{trouble}; and Numba is not here to take its place")
+    _say(f"{trouble}; using Numba instead. `pliant compile` makes it anew")
+    return {}
 
 
 @cache
@@ -44,9 +82,8 @@ def _cache_folder() -> Path | None:
     import numba
     import platformdirs
 
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for source in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(source.read_bytes())
+    key = f"{numba.__version__} {numba.config.BOUNDSCHECK} {sources_digest()}"
+    digest = hashlib.sha256(key.encode())
     home = os.environ.get("PLIANT_CACHE_DIR") or platformdirs.user_cache_dir("pliant", False)
     folder = Path(home) / digest.hexdigest()[:16]
     try:
@@ -76,7 +113,7 @@ def _compile(name: str, meanwhile: Sequence[str]) -> Entry:
         def on_end(self, happening: Any) -> None:
             pass
 
-    entries = import_module(_HOMES.get(name, "pliant._kernels.entries"))
+    entries = import_module(_HOMES.get(name, _HOME))
     dispatcher = numba.jit(**ENTRY_OPTIONS)(getattr(entries, name))
     if folder := _cache_folder():
         # Numba reads this setting once, here, so the user's own functions are not affected.
@@ -87,7 +124,7 @@ def _compile(name: str, meanwhile: Sequence[str]) -> Entry:
             numba.config.CACHE_DIR = theirs
     with (
         event.install_listener("numba:compile", Announcer()),
-        _collector_paused(),
+        collector_paused(),
         ExitStack() as cleanup,
     ):
         dispatcher.compile(numba.int64(numba.int64))
@@ -122,7 +159,7 @@ def _compiling_aside(names: Sequence[str]) -> Iterator[None]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """The compiler makes millions of objects that live on, and scanning them takes seconds."""
     was_on = gc.isenabled()
     gc.disable()
