@@ -1,5 +1,6 @@
 """Runs the kernels on a store, and gives them the working memory that they ask for."""
 
+from time import perf_counter
 from typing import get_args, get_origin
 
 from pliant._kernels.layout.life import PHYSICS_NEXT, LifeWork
@@ -8,6 +9,7 @@ from pliant._kernels.layout.rows import Rows, fields_of
 from pliant._kernels.layout.state import DONE, FULL, TORN, WOKE
 from pliant._kernels.layout.work import Work
 from pliant._kernels.loader import entry
+from pliant._store.stopwatch import Stopwatch
 from pliant._store.store import Store
 from pliant._store.table import Array, Buffer
 
@@ -23,13 +25,16 @@ class Solver:
         self._store = store
         self._address = store.state.ctypes.data
         self._may_retry, self._fell_asleep = store.state["may_retry"], store.state["fell_asleep"]
-        self._with_contacts = False
+        self._step_entry = "step"
+        self.stopwatch = Stopwatch(store.state)
         self.buffers = {name: Buffer(row, store.header(name)) for name, row in WORK_ROWS.items()}
         self.notices: Array | None = None  # the touches that began and ended in the last step
 
     def live(self) -> tuple[bool, Array]:
         """Move the creatures: whether that was the whole step, and their touches' notices."""
+        start = perf_counter()
         whole = self._run("live") != PHYSICS_NEXT
+        self.stopwatch.creatures += perf_counter() - start
         if len(notices := self.buffers["life_notices"].contents):
             self._store["brushes"].assign(self.buffers["next_brushes"].contents)
         return whole, notices.copy()
@@ -37,16 +42,17 @@ class Solver:
     def step(self, may_retry: bool) -> int:
         """Take one step, and return its status (see `layout.state`)."""
         self._may_retry[0], self.notices = may_retry, None
-        while True:
+        status = WOKE
+        while status == WOKE:
+            start = planned = perf_counter()
             if not self._store.planned:
                 self._plan()
-            if not self._with_contacts:
-                return self._run("step")
-            status = self._run("step_with_contacts")
-            if status != WOKE:
-                break
-            self._store.planned = False
-        if status in (DONE, TORN):
+                planned = perf_counter()
+                self.stopwatch.planning += planned - start
+            status = self._run(self._step_entry)
+            self.stopwatch.stepping += perf_counter() - planned
+            self._store.planned = status != WOKE
+        if status in (DONE, TORN) and self._step_entry == "step_with_contacts":
             if len(notices := self.buffers["notices"].contents):
                 self.notices = notices.copy()
                 self._store["touches"].assign(self.buffers["next_touches"].contents)
@@ -56,19 +62,15 @@ class Solver:
     def _plan(self) -> None:
         store = self._store
         tables = ("obstacles", "triangles", "anchor_members")
-        self._with_contacts = bool(store["particles"]["radius"].any()) or any(
-            len(store[t]) for t in tables
-        )
-        if not self._with_contacts:
+        if store["particles"]["radius"].any() or any(len(store[t]) for t in tables):
+            self._step_entry, plans = "step_with_contacts", ["plan", "plan_contacts"]
+        else:
+            self._step_entry, plans = "step", ["plan"]
             store["particles"]["asleep"][:] = False
             store["touches"].resize(0)
-        if self._with_contacts:
-            entry("step_with_contacts", meanwhile=("plan", "plan_contacts", "paint"))
-        else:
-            entry("step", meanwhile=("plan", "paint"))
-        self._run("plan")
-        if self._with_contacts:
-            self._run("plan_contacts")
+        entry(self._step_entry, meanwhile=(*plans, "paint"))
+        for name in plans:
+            self._run(name)
         store.planned = True
 
     def _run(self, name: str) -> int:

@@ -37,11 +37,16 @@ class Stepper:
         self._happened = list(events)
         return events
 
+    @property
+    def timings(self) -> dict[str, float]:
+        return self._solver.stopwatch.read()
+
     def forget_events(self) -> None:
         self._happened = []
 
     def run(self, steps: int) -> None:
         self.forget_events()
+        self._solver.stopwatch.reset()
         with Patience() as patience:
             for _ in range(steps):
                 self._play_step()

@@ -1,6 +1,7 @@
 """The world."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 from pliant._store.store import Store
@@ -74,6 +75,11 @@ class World(Settings, Building, Meeting, Pushing, Reading, Keeping, Scripting):
     def events(self) -> list[Event]:
         """What happened during the last call of `step` or `advance`, in order."""
         return self._stepper.events
+
+    @property
+    def timings(self) -> Mapping[str, float]:
+        """The seconds that each stage took in the last call of `step` or `advance`."""
+        return MappingProxyType(self._stepper.timings)
 
     def _repr_png_(self) -> bytes:
         """How it shows itself in a notebook."""

@@ -4,7 +4,7 @@ from math import inf
 
 from pliant._kernels.contact.sleep import stir
 from pliant._kernels.contact.sorting import NEAR
-from pliant._kernels.lang import append, inline, kernel, overflowed, resize, vec
+from pliant._kernels.lang import append, inline, kernel, overflowed, resize, stage, vec
 from pliant._kernels.layout.meeting import Pair
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
@@ -59,7 +59,7 @@ def _count_prop(s: State, prop: Prop, change: int) -> int:
     return max(s.dots[a].props, s.dots[b].props)
 
 
-@kernel
+@stage("strands")
 def prop_on_pairs(s: State) -> None:
     """Hand each strand its contacts. Between two strands, the lighter side takes it."""
     first = len(s.props)
@@ -122,7 +122,7 @@ def _keep(s: State, k: int, fixed: bool) -> None:
         s.stubborn[append(s.stubborn)] = k
 
 
-@kernel
+@stage("contacts")
 def find_contacts(s: State) -> None:
     if not (overflowed(s.contacts) or overflowed(s.stubborn)):
         resize(s.contacts, 0)
@@ -176,7 +176,7 @@ def _sweep(s: State, stubborn: bool, backward: bool) -> None:
         _relax(s, s.contacts[s.stubborn[k] if stubborn else k])
 
 
-@kernel
+@stage("contacts")
 def solve_contacts(s: State) -> bool:
     """What cannot move comes last, so that walls win. True if a strand was put out of shape."""
     for sweep in range(2 + 2 * STUBBORN_SWEEPS):

@@ -1,6 +1,16 @@
 """Contacts between loose discs, a vector of them at a time. The method is that of `contacts`."""
 
-from pliant._kernels.lang import gather, if_less, inline, kernel, load, resize, root, scatter, store
+from pliant._kernels.lang import (
+    gather,
+    if_less,
+    inline,
+    load,
+    resize,
+    root,
+    scatter,
+    stage,
+    store,
+)
 from pliant._kernels.layout.meeting import GrainBatch
 from pliant._kernels.layout.rows import WIDTH, Rows, Vec
 from pliant._kernels.layout.state import State
@@ -9,7 +19,7 @@ from pliant._kernels.solve.integrate import ROUGH_SUBSTEPS, roughen
 from pliant._kernels.solve.pairing import mix_friction
 
 
-@kernel
+@stage("neighbours")
 def pack_grains(s: State) -> None:
     """Each pair goes in the stage after those of the earlier pairs that it touches."""
     count, next_lane = len(s.grains), s.stage_starts
@@ -19,13 +29,13 @@ def pack_grains(s: State) -> None:
     stages = 0
     for k in range(count):
         first, second = s.dots[s.grains[k].p], s.dots[s.grains[k].a]
-        s.grain_stages[k] = stage = max(first.stage, second.stage)
-        first.stage = second.stage = stage + 1
-        next_lane[stage] = 1 if stage == stages else next_lane[stage] + 1
-        stages = max(stages, stage + 1)
+        s.grain_stages[k] = turn = max(first.stage, second.stage)
+        first.stage = second.stage = turn + 1
+        next_lane[turn] = 1 if turn == stages else next_lane[turn] + 1
+        stages = max(stages, turn + 1)
     used = 0
-    for stage in range(stages):
-        next_lane[stage], used = used * WIDTH, used + (next_lane[stage] + WIDTH - 1) // WIDTH
+    for turn in range(stages):
+        next_lane[turn], used = used * WIDTH, used + (next_lane[turn] + WIDTH - 1) // WIDTH
     if not resize(s.grain_batches, used):
         resize(s.grains, 0)
         return
@@ -81,7 +91,7 @@ def _relax(x: Rows[Vec], batch: GrainBatch, last: bool) -> None:
         store(batch.total, load(batch.total) + push)
 
 
-@kernel
+@stage("contacts")
 def solve_grains(s: State) -> None:
     count = len(s.grain_batches)
     for p in range(len(s.x) if count > 0 else 0):

@@ -6,7 +6,7 @@ impact zones), within which nothing can cross. Zones only grow, so this ends.
 """
 
 from pliant._kernels.contact.pairs import catch_strays
-from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.lang import inline, kernel, stage, vec
 from pliant._kernels.layout.meeting import Pair
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
@@ -121,7 +121,7 @@ def _freeze(s: State, pair: Pair) -> None:
             p = s.zones[p].next
 
 
-@kernel
+@stage("contacts")
 def guard(s: State) -> None:
     """Only something that will not yield, such as a closing vice, can force a crossing."""
     gentle_rounds = GENTLE_ROUNDS

@@ -6,7 +6,7 @@ the pairs that this brings, so no pair is ever missed, however fast things move.
 
 from pliant._kernels.contact.sorting import admit_latecomers
 from pliant._kernels.contact.tree import box_of, find_leaves, lane_box, overlaps, whole_box, widen
-from pliant._kernels.lang import append, inline, kernel, lowest_bit, overflowed, resize, vec
+from pliant._kernels.lang import append, inline, kernel, lowest_bit, overflowed, resize, stage, vec
 from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Collider, Dot
 from pliant._kernels.layout.rows import NONE, WIDTH, Vec
 from pliant._kernels.layout.state import State
@@ -25,7 +25,7 @@ def _cover(s: State, p: int, point: Vec, path: Vec) -> None:
     box.high = upper(box.high, upper(point, point + path) + vec(pad, pad))
 
 
-@kernel
+@stage("neighbours")
 def foresee(s: State) -> None:
     dt = s.settings.dt
     for p in range(len(s.x) - 1):
@@ -115,7 +115,7 @@ def _pair_up(s: State, first: Collider, second: Collider) -> None:
                     _add_pair(s, p, edge)
 
 
-@kernel
+@stage("neighbours")
 def find_pairs(s: State) -> None:
     """Leaf against leaf. Two colliders that both keep still are no pair."""
     resize(s.candidates, 0)
@@ -155,7 +155,7 @@ def _extend_pairs(s: State, collider: Collider) -> None:
             hits &= hits - 1
 
 
-@kernel
+@stage("neighbours")
 def catch_strays(s: State, final: bool) -> None:
     """Give each point that has left its box a larger one, with room to go on as it is going.
 

@@ -4,7 +4,7 @@ The plan treats a sleeper as a pin, so it costs next to nothing.
 """
 
 from pliant._kernels.contact.obstacles import is_moving
-from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.lang import inline, kernel, stage, vec
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import WIND
@@ -36,7 +36,7 @@ def _is_astir(s: State, p: int) -> bool:
     return particle.fresh or (particle.pinned and dot(glide, glide) > 0.0)
 
 
-@kernel
+@stage("events")
 def rouse(s: State) -> bool:
     """Stir whatever is being acted on. True if anything is awake."""
     awake = pins_move = False
@@ -103,7 +103,7 @@ def wake_islands(s: State) -> None:
             particle.asleep, particle.idle, particle.island = False, 0.0, NONE
 
 
-@kernel
+@stage("events")
 def lull(s: State) -> None:
     """Put to sleep each island that rests on something and has kept still."""
     drowse = max(DROWSE, LEAST_STEPS * s.settings.dt)

@@ -1,6 +1,6 @@
 """Sorts the broad phase's candidates into pairs, grains, and those too far apart to meet."""
 
-from pliant._kernels.lang import append, inline, kernel, overflowed, resize
+from pliant._kernels.lang import append, inline, kernel, overflowed, resize, stage
 from pliant._kernels.layout.meeting import Candidate, Pair
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
@@ -80,7 +80,7 @@ def _bucket(s: State, p: int) -> int:
     return (p & 3) * (len(s.pair_starts) >> 2) + (p >> 2)
 
 
-@kernel
+@stage("neighbours")
 def sort_candidates(s: State) -> None:
     """The order is by point, then by collider. The tree's own order changes from step to step,
     and solving in an order that changes keeps a pile trembling."""

@@ -11,7 +11,7 @@ from pliant._kernels.contact.touches import review_touches
 from pliant._kernels.contact.transfer import commit_dots, load_dots
 from pliant._kernels.contact.tree import build_tree
 from pliant._kernels.contact.untangle import allow_overlaps, find_tangles
-from pliant._kernels.lang import inline, kernel, overflowed, resize
+from pliant._kernels.lang import inline, kernel, overflowed, resize, start_clock
 from pliant._kernels.layout.state import DIVERGED, DONE, FULL, SNAPPED, WOKE, State
 from pliant._kernels.solve.anchors import drive_motors, follow_bodies, pull_bodies
 from pliant._kernels.solve.bounds import keep_in_bounds, prop_on_bounds
@@ -98,6 +98,7 @@ def _is_cramped(s: State) -> bool:
 
 @inline
 def step(s: State) -> int:
+    start_clock(s)
     s.woke = s.fell_asleep = False
     resize(s.notices, 0)
     if not rouse(s) and not s.woke:

@@ -13,6 +13,7 @@ from pliant._kernels.lang import (
     lowest_bit,
     overflowed,
     resize,
+    stage,
     vec,
 )
 from pliant._kernels.layout.meeting import Collider, Encounter, Shell
@@ -157,7 +158,7 @@ def _announce(s: State, touch: Touch, began: bool, point: Vec, normal: Vec, impu
     notice.point, notice.normal, notice.impulse = point, normal, impulse
 
 
-@kernel
+@stage("events")
 def review_touches(s: State) -> bool:
     """A touch begins with a push and ends with a gap. False if an array needs more room."""
     size = 64

@@ -1,14 +1,14 @@
 """Loads and commits what only contacts need to know about a point."""
 
 from pliant._kernels.contact.obstacles import is_moving
-from pliant._kernels.lang import kernel, resize, vec
+from pliant._kernels.lang import resize, stage, vec
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import dot
 from pliant._kernels.solve.pairing import dwindled
 
 
-@kernel
+@stage("transfer")
 def load_dots(s: State) -> None:
     s.any_suspect, s.any_excuse = False, len(s.exemptions) > 0
     s.any_allowance = False
@@ -45,7 +45,7 @@ def load_dots(s: State) -> None:
     resize(s.stubborn, 0)
 
 
-@kernel
+@stage("transfer")
 def commit_dots(s: State) -> None:
     dt = s.settings.dt
     for p in range(len(s.particles)):

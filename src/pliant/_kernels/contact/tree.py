@@ -16,6 +16,7 @@ from pliant._kernels.lang import (
     load,
     lowest_bit,
     resize,
+    stage,
     vec,
 )
 from pliant._kernels.layout.meeting import Branch, Collider
@@ -120,7 +121,7 @@ def _sort_colliders(s: State) -> None:
         s.order[k] = s.spare_keys[k] & ((1 << INDEX_BITS) - 1)
 
 
-@kernel
+@stage("neighbours")
 def build_tree(s: State) -> None:
     """`levels` holds where each level starts in `branches`; the last is the root."""
     _sort_colliders(s)

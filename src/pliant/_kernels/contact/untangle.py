@@ -10,7 +10,7 @@ from pliant._kernels.contact.shells import contains, crossing_point, ends, surve
 from pliant._kernels.contact.sleep import stir
 from pliant._kernels.contact.sorting import set_allowance
 from pliant._kernels.contact.tree import find_leaves, overlaps
-from pliant._kernels.lang import append, inline, kernel, lowest_bit, vec
+from pliant._kernels.lang import append, inline, kernel, lowest_bit, stage, vec
 from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Shell
 from pliant._kernels.layout.rows import NONE, WIDTH, Vec
 from pliant._kernels.layout.state import State
@@ -179,7 +179,7 @@ def _look_inside(s: State, k: int) -> None:
                     _part_shells(s, point.shell, k)
 
 
-@kernel
+@stage("neighbours")
 def find_tangles(s: State) -> None:
     _survey_shells(s)
     for k in range(len(s.shells)):

@@ -4,7 +4,8 @@ Numba's own arrays carry reference counts, strides and negative-index checks thr
 These types carry a pointer and nothing else, which makes kernels quick to compile and to call.
 """
 
-from pliant._kernels.lang.declare import inline, kernel
+from pliant._kernels.lang.declare import inline, kernel, stage
+from pliant._kernels.lang.machine import start_clock
 from pliant._kernels.lang.memory import append, capacity, overflowed, resize
 from pliant._kernels.lang.vectors import (
     at_least,
@@ -34,6 +35,8 @@ __all__ = [
     "resize",
     "root",
     "scatter",
+    "stage",
+    "start_clock",
     "store",
     "vec",
 ]

@@ -13,6 +13,7 @@ from numba import types
 from numba.core import codegen, compiler, cpu
 from numba.core.registry import cpu_target
 
+from pliant._kernels.lang.machine import end_lap
 from pliant._kernels.lang.values import primitive, type_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -68,8 +69,10 @@ class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
 
 
 class _Kernel:
-    def __init__(self, function: Callable[..., Any], always_inline: bool) -> None:
-        self.function, self.always_inline = function, always_inline
+    def __init__(
+        self, function: Callable[..., Any], always_inline: bool, stage: str | None
+    ) -> None:
+        self.function, self.always_inline, self.stage = function, always_inline, stage
 
     @cached_property
     def signature(self) -> Any:
@@ -100,11 +103,14 @@ class _Kernel:
         library = self.translated.library
         nested = isinstance(context.active_code_library, _Translation)
         context.add_linking_libs([library] if nested else library.with_callees())
-        return context.call_internal(builder, self.translated.fndesc, signature, args)
+        result = context.call_internal(builder, self.translated.fndesc, signature, args)
+        if self.stage:
+            end_lap(builder, args[0], self.stage)
+        return result
 
 
-def _declare(function: F, always_inline: bool) -> F:
-    declared = _Kernel(function, always_inline)
+def _declare(function: F, always_inline: bool, stage: str | None = None) -> F:
+    declared = _Kernel(function, always_inline, stage)
     accepts = [types.Any] * function.__code__.co_argcount
     typer = primitive(lambda *arguments: declared.signature, *accepts)
     return typer(declared.call)  # type: ignore[no-any-return]
@@ -118,3 +124,8 @@ def kernel(function: F) -> F:
 def inline(function: F) -> F:
     """A small kernel that is always merged into its callers."""
     return _declare(function, always_inline=True)
+
+
+def stage(name: str) -> Callable[[F], F]:
+    """A kernel of the step. The time since the last one counts toward that field of `Ticks`."""
+    return lambda function: _declare(function, always_inline=False, stage=name)

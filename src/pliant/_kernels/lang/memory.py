@@ -50,13 +50,13 @@ def _write(context: Any, builder: Any, address: Any, hint: Any, value: Any) -> N
     builder.store(value, builder.bitcast(address, stored.as_pointer()), dtype_of(hint).alignment)
 
 
-def _field(builder: Any, address: Any, row: type, name: str) -> Any:
+def field_address(builder: Any, address: Any, row: type, name: str) -> Any:
     offsets: Any = dtype_of(row).fields
     return builder.gep(address, [LONG(offsets[name][1])], inbounds=True)
 
 
 def _header(context: Any, builder: Any, rows: Any, name: str) -> Any:
-    return _read(context, builder, _field(builder, rows, Header, name), Long)
+    return _read(context, builder, field_address(builder, rows, Header, name), Long)
 
 
 def element(context: Any, builder: Any, kind: Any, rows: Any, index: Any) -> Any:
@@ -85,12 +85,14 @@ class _RowFields(templates.AttributeTemplate):  # type: ignore[misc]
 
 def _get_field(context: Any, builder: Any, kind: Any, row: Any, name: str) -> Any:
     hint = fields_of(kind.hint)[name]
-    return _read(context, builder, _field(builder, row, kind.hint, name), hint)
+    return _read(context, builder, field_address(builder, row, kind.hint, name), hint)
 
 
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     row = signature.args[0].hint
-    _write(context, builder, _field(builder, args[0], row, name), fields_of(row)[name], args[1])
+    _write(
+        context, builder, field_address(builder, args[0], row, name), fields_of(row)[name], args[1]
+    )
 
 
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -133,8 +135,8 @@ def _claim(context: Any, builder: Any, rows: Any, wanted: Any) -> Any:
     """Set the length to `wanted`, or to the capacity if that is less, and return it."""
     capacity = _header(context, builder, rows, "capacity")
     count = builder.select(builder.icmp_signed("<", wanted, capacity), wanted, capacity)
-    _write(context, builder, _field(builder, rows, Header, "wanted"), Long, wanted)
-    _write(context, builder, _field(builder, rows, Header, "count"), Long, count)
+    _write(context, builder, field_address(builder, rows, Header, "wanted"), Long, wanted)
+    _write(context, builder, field_address(builder, rows, Header, "count"), Long, count)
     return count
 
 

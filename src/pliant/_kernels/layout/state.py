@@ -1,5 +1,6 @@
 """The one record that an entry point is given, and what it can answer."""
 
+from pliant._kernels.layout.clock import Clock
 from pliant._kernels.layout.life import LifeTables, LifeWork
 from pliant._kernels.layout.meeting import Meeting
 from pliant._kernels.layout.tables import Settings, Tables
@@ -20,3 +21,4 @@ WOKE = 5
 
 class State(Tables, LifeTables, Work, Meeting, LifeWork):
     settings: Settings
+    clock: Clock

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from pliant._kernels.lang import inline, kernel
+from pliant._kernels.lang import inline, stage
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Area
 from pliant._kernels.maths import clamp, cross, dot, perp
@@ -24,7 +24,7 @@ def rest_area(area: Area, seconds: float) -> float:
     return clamp(area.goal, area.rest - most, area.rest + most)
 
 
-@kernel
+@stage("shapes")
 def sweep_areas(s: State, backward: bool) -> None:
     x, members = s.x, s.area_members
     for n in range(len(s.rings)):
@@ -60,7 +60,7 @@ def sweep_areas(s: State, backward: bool) -> None:
             p = q
 
 
-@kernel
+@stage("shapes")
 def commit_areas(s: State) -> None:
     """Contacts are solved last, so a load leaves a rigid area short. Aim higher until it is not."""
     for k in range(len(s.areas)):

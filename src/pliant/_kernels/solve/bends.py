@@ -2,7 +2,7 @@
 
 from math import inf
 
-from pliant._kernels.lang import inline, kernel
+from pliant._kernels.lang import inline, kernel, stage
 from pliant._kernels.layout.rows import Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Bend
@@ -48,7 +48,7 @@ def aim_bends(s: State) -> None:
             joint.angle += (coasting - bend.angle) * viscosity / joint.stiffness
 
 
-@kernel
+@stage("shapes")
 def sweep_bends(s: State, backward: bool) -> None:
     """XPBD for the bends that no strand holds."""
     span = s.swept_joints

@@ -1,6 +1,6 @@
 """The world's bounds, with Coulomb friction and restitution."""
 
-from pliant._kernels.lang import inline, kernel, overflowed, resize, vec
+from pliant._kernels.lang import inline, kernel, overflowed, resize, stage, vec
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import PINNED
@@ -62,7 +62,7 @@ def _meet_wall(s: State, p: int, inside: Vec) -> None:
                 owe_bounce(s, s.wall, s.particles[p].restitution, False)
 
 
-@kernel
+@stage("contacts")
 def keep_in_bounds(s: State) -> None:
     for r in range(len(s.runs) if s.settings.bounded else 0):
         run = s.runs[r]

@@ -7,7 +7,7 @@ or gaining speed. What touches nothing is never calmed.
 
 from math import inf, sqrt
 
-from pliant._kernels.lang import kernel, vec
+from pliant._kernels.lang import stage, vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import PINNED
 from pliant._kernels.maths import TINY, dot, lower, norm, upper
@@ -18,7 +18,7 @@ IN_HAND = 0.6
 """The extra slowing of what a still hand holds, at any speed."""
 
 
-@kernel
+@stage("integration")
 def calm_groups(s: State) -> None:
     for g in range(len(s.groups)):
         group = s.groups[g]

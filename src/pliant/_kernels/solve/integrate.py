@@ -8,7 +8,7 @@ In terms of the drift d = (x - x_old) / h and the surge u = v - v_old, the two p
     BDF2:         x + h (d/3 + 2v/3 + 2u/9) + (2h/3)^2 a   and take  v = 3d/2 - d_old/2
 """
 
-from pliant._kernels.lang import inline, kernel
+from pliant._kernels.lang import inline, stage
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import PINNED, Group
 
@@ -40,7 +40,7 @@ def roughen(s: State, p: int) -> None:
         set_order(s, group, True)
 
 
-@kernel
+@stage("integration")
 def predict(s: State) -> None:
     """Move every particle as if nothing held it."""
     h = s.h
@@ -61,7 +61,7 @@ def predict(s: State) -> None:
                 s.x[p] = m.start + (coast + m.acceleration * (h * 4 / 9)) * h
 
 
-@kernel
+@stage("integration")
 def update_velocities(s: State) -> None:
     """Take velocities from the moves, apply drag, and measure how smooth each group's motion is."""
     h, per_h = s.h, 1.0 / s.h
@@ -85,7 +85,7 @@ def update_velocities(s: State) -> None:
         group.calm += calm.x + calm.y
 
 
-@kernel
+@stage("integration")
 def choose_orders(s: State) -> None:
     """A group is jolted when its acceleration changes by twice its own size in one substep."""
     any_switched = False

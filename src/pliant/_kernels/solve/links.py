@@ -2,7 +2,7 @@
 
 from math import inf, pi
 
-from pliant._kernels.lang import gather, inline, kernel, load, root, scatter, store
+from pliant._kernels.lang import gather, inline, load, root, scatter, stage, store
 from pliant._kernels.layout.rows import NONE, WIDTH, Rows, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Link
@@ -40,7 +40,7 @@ def rest_length(link: Link, progress: float, dt: float) -> float:
     return by_end + (link.length - by_end) * (1.0 - progress)
 
 
-@kernel
+@stage("links")
 def aim_links(s: State) -> None:
     """Give driven and damped links their length and stiffness for this substep."""
     for k in range(len(s.lively)):
@@ -69,7 +69,7 @@ def aim_links(s: State) -> None:
             _set_gain(batch, lane)
 
 
-@kernel
+@stage("links")
 def weigh_batches(s: State) -> None:
     s.stale_weights = False
     for k in range(len(s.batches)):
@@ -98,13 +98,13 @@ def _relax(x: Rows[Vec], batch: Batch, carried: float) -> None:
     scatter(x, batch.b, bx - fx * wb, by - fy * wb)
 
 
-@kernel
+@stage("links")
 def sweep_forward(s: State) -> None:
     for k in range(len(s.batches)):
         _relax(s.x, s.batches[k], 0.0)
 
 
-@kernel
+@stage("links")
 def sweep_back(s: State) -> None:
     """The return sweep makes the solve symmetric. Without it, stiff meshes gain energy."""
     for k in range(len(s.batches) - 1, -1, -1):

@@ -5,7 +5,7 @@ This is Müller's shape matching. In the plane, the best rotation is a normalise
 
 from math import inf, pi
 
-from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.lang import inline, stage, vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Cluster
 from pliant._kernels.maths import TINY, cross, dot, perp, split, turn
@@ -22,7 +22,7 @@ def _distress(cluster: Cluster) -> float:
     return max(min(crushed + 0.005 * cluster.lasted**2, 0.3), 0.05 if cluster.tangled else 0.0)
 
 
-@kernel
+@stage("shapes")
 def match_shapes(s: State, only_rigid: bool) -> None:
     for k in range(len(s.clusters)):
         cluster, shape = s.clusters[k], s.shapes[k]
@@ -54,7 +54,7 @@ def match_shapes(s: State, only_rigid: bool) -> None:
                     roughen(s, p)
 
 
-@kernel
+@stage("shapes")
 def damp_shapes(s: State, only_crushed: bool) -> None:
     """Shrink what differs from the rigid motion of the same momentum and spin.
 

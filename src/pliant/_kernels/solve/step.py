@@ -1,6 +1,6 @@
 """A step without contacts, as a list of stages. `contact.step` adds to it."""
 
-from pliant._kernels.lang import inline, overflowed
+from pliant._kernels.lang import inline, overflowed, start_clock
 from pliant._kernels.layout.state import DIVERGED, DONE, FULL, SNAPPED, TORN, State
 from pliant._kernels.solve.areas import commit_areas, sweep_areas
 from pliant._kernels.solve.bends import aim_bends, sweep_bends
@@ -113,6 +113,7 @@ def end_step(s: State) -> int:
 
 @inline
 def step(s: State) -> int:
+    start_clock(s)
     begin_step(s)
     for i in range(s.settings.substeps):
         s.progress = (i + 1) / s.settings.substeps

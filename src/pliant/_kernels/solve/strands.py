@@ -6,7 +6,7 @@ term, its geometric stiffness, is what keeps a light rope under a heavy load fro
 
 from math import inf, sqrt
 
-from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.lang import inline, stage, vec
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Strand
@@ -31,7 +31,7 @@ LARGEST_SWING = 0.5
 MOST_ITERATIONS = 40
 
 
-@kernel
+@stage("strands")
 def solve_strands(s: State) -> None:
     """When `repeating`, what has moved a node since its last solve counts as an outside push."""
     for k in range(len(s.strands)):

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from pliant._kernels.lang import append, inline, kernel, resize, vec
+from pliant._kernels.lang import append, inline, resize, stage, vec
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Link
@@ -13,7 +13,7 @@ from pliant._kernels.solve.integrate import set_order
 from pliant._kernels.solve.links import rest_length
 
 
-@kernel
+@stage("transfer")
 def load_particles(s: State) -> None:
     for g in range(len(s.groups)):
         group = s.groups[g]
@@ -48,7 +48,7 @@ def load_particles(s: State) -> None:
                 m.drift += particle.lag * remembered - m.acceleration * (0.5 * s.h)
 
 
-@kernel
+@stage("transfer")
 def load_links(s: State) -> None:
     resize(s.bounces, 0)
     resize(s.props, 0)
@@ -61,7 +61,7 @@ def load_links(s: State) -> None:
             s.batches[k].total[lane] = s.batches[k].tension[lane] = 0.0
 
 
-@kernel
+@stage("transfer")
 def find_culprit(s: State) -> bool:
     """Whether any particle's motion has left the finite numbers."""
     for p in range(len(s.particles)):
@@ -78,7 +78,7 @@ def _reported_tension(s: State, link: Link, last: float, total: float) -> float:
     return total / s.settings.substeps if link.stiffness == inf else last
 
 
-@kernel
+@stage("transfer")
 def snap_strands(s: State) -> bool:
     """Break the most overloaded link of each strand, which unloads the rest."""
     resize(s.snapped, 0)
@@ -95,7 +95,7 @@ def snap_strands(s: State) -> bool:
     return len(s.snapped) > 0
 
 
-@kernel
+@stage("transfer")
 def commit_links(s: State) -> None:
     for i in range(len(s.links)):
         link, slot = s.links[i], s.lane_of[i]
@@ -124,7 +124,7 @@ def _tension_between_pins(s: State, link: Link) -> float:
     return link.stiffness * stretch
 
 
-@kernel
+@stage("transfer")
 def commit_particles(s: State) -> None:
     zero = vec(0.0, 0.0)
     for r in range(len(s.runs)):

@@ -8,7 +8,7 @@ energies per area, which makes softness the material's and not the mesh's.
 
 from math import sqrt
 
-from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.lang import inline, kernel, stage, vec
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import TINY, clamp, cross, dot, norm, perp, turn
@@ -28,7 +28,7 @@ def _conjugate(z: Vec) -> Vec:
     return vec(z.x, -z.y)
 
 
-@kernel
+@stage("shapes")
 def sweep_triangles(s: State, backward: bool) -> None:
     x, carried = s.x, 1.0 if backward else 0.0
     for n in range(len(s.triangles)):

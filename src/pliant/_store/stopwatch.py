@@ -1,0 +1,25 @@
+"""Turns the kernels' ticks into seconds by stage."""
+
+import numpy as np
+
+from pliant._kernels.layout.clock import Ticks
+from pliant._kernels.layout.rows import fields_of
+from pliant._store.table import Array
+
+
+class Stopwatch:
+    """The counter's rate is unknown, so the ticks only share out the time that Python measured."""
+
+    def __init__(self, state: Array) -> None:
+        self._ticks = state["clock"]["ticks"].view(np.int64)
+        self.reset()
+
+    def reset(self) -> None:
+        self._ticks.fill(0)
+        self.planning = self.creatures = self.stepping = 0.0
+
+    def read(self) -> dict[str, float]:
+        ticks = self._ticks.clip(min=0)  # two cores' counters may disagree
+        shares = ticks * (self.stepping / max(int(ticks.sum()), 1))
+        stages = dict(zip(fields_of(Ticks), shares.tolist(), strict=True))
+        return {"planning": self.planning, "creatures": self.creatures, **stages}
