@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 
 import pliant
-from benchmarks.adapters.pliant import SETTINGS, network_world
+from benchmarks.adapters.pliant import SETTINGS, world_of
 from benchmarks.measure import timed
 from benchmarks.model import Network
 from benchmarks.report import figure, verdict
@@ -41,9 +41,9 @@ def _run(program: str, **environment: str) -> float:
 
 
 def _running_cloth(cloth: Network) -> tuple[pliant.World, pliant.Particles]:
-    world, particles = network_world(cloth, SETTINGS["cloth"])
+    world, _ = world_of(cloth, SETTINGS["cloth"])
     world.step()
-    return world, particles
+    return world, world.particles
 
 
 def _extra_frame_time(world: pliant.World, change: Callable[[], object]) -> float:

@@ -39,7 +39,7 @@ def compare(
         table.add_column(heading, justify="right")
     modules = {engine: adapters.load(engine) for engine in engines}
     for name in scenes:
-        scene = SCENES[name]()
+        scene = SCENES[name](1)
         settings = {
             engine: module.SETTINGS[name]
             for engine, module in modules.items()

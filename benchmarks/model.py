@@ -58,6 +58,15 @@ class Grains:
 
 
 @dataclass(frozen=True)
+class Boxes:
+    """Rigid squares of mass 1, which turn, in a box."""
+
+    centers: Floats  # (n, 2)
+    side: float
+    box: Box
+
+
+@dataclass(frozen=True)
 class Check:
     """One measured quantity and the most that it may be."""
 
@@ -82,7 +91,7 @@ class Scene:
     `judge` takes the positions after every frame, `(frames, n, 2)`, and whether a peer made them.
     """
 
-    setup: Network | Blobs | Grains
+    setup: Network | Blobs | Grains | Boxes
     seconds: float
     judge: Callable[[Floats, bool], list[Check]]
 
@@ -92,5 +101,5 @@ class Simulation:
     """A scene as built by one engine. Only `step`, which runs one frame, is timed."""
 
     step: Callable[[], object]
-    positions: Callable[[], Floats]  # (n, 2), in the scene's order; for blobs, the rims only
+    positions: Callable[[], Floats]  # (n, 2), in the scene's order; blobs' rims, boxes' centres
     frame_limit: int | None = None  # for an engine too slow to run the whole scene

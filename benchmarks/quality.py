@@ -29,6 +29,11 @@ def peak_strain(frames: Floats, start: Floats, links: Indices) -> float:
     return float(np.max([np.abs(_lengths(frame, links) / rest - 1).mean() for frame in frames]))
 
 
+def peak_drift(frames: Floats, start: Floats) -> float:
+    """The furthest that any point ever is from where it began."""
+    return float(np.linalg.norm(frames - start, axis=2).max())
+
+
 def escaped(positions: Floats, box: Box) -> int:
     """How many points are outside the box; a point that is not finite counts."""
     inside = (positions >= box[:2]) & (positions <= box[2:])

@@ -14,6 +14,7 @@ from benchmarks.model import (
     GRAVITY,
     Blobs,
     Box,
+    Boxes,
     Floats,
     Grains,
     Network,
@@ -49,6 +50,7 @@ SETTINGS = {
     "cloth": Setting(9, rod=0.43),
     "blob-pile": Setting(4, units=30),
     "grains": Setting(11, contact_hertz=82.5, units=10),
+    "boxes": Setting(4, units=10),
 }
 
 
@@ -134,6 +136,16 @@ def _grains(world: b2.World, grains: Grains) -> list[b2.Body]:
     return [_disc(world, position, grains.radius) for position in grains.positions]
 
 
+def _boxes(world: b2.World, boxes: Boxes) -> list[b2.Body]:
+    _walls(world, boxes.box)
+    surface = _surface()
+    surface.density, surface.update_body_mass = boxes.side**-2, True
+    bodies = [world.create_dynamic_body(position=tuple(at)) for at in boxes.centers.tolist()]
+    for body in bodies:
+        body.create_shape(surface, b2.box(boxes.side / 2, boxes.side / 2))
+    return bodies
+
+
 def build(scene: Scene, setting: Setting) -> Simulation:
     b2.set_length_units_per_meter(setting.units)  # global, and read when a world is made
     tuning = {} if setting.contact_hertz is None else {"contact_hertz": setting.contact_hertz}
@@ -147,6 +159,8 @@ def build(scene: Scene, setting: Setting) -> Simulation:
             bodies = _blobs(world, blobs, setting)
         case Grains() as grains:
             bodies = _grains(world, grains)
+        case Boxes() as boxes:
+            bodies = _boxes(world, boxes)
     batch = b2.Bodies()
     for body in bodies:
         batch.append(body)

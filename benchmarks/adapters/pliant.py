@@ -1,5 +1,7 @@
 """The scenes in pliant, through its public API and with its default integrator."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 import pliant
@@ -9,7 +11,8 @@ from benchmarks.model import (
     FRICTION,
     GRAVITY,
     Blobs,
-    Box,
+    Boxes,
+    Floats,
     Grains,
     Network,
     Scene,
@@ -22,39 +25,39 @@ SETTINGS = {
     "cloth": Substeps(5),
     "blob-pile": Substeps(3),
     "grains": Substeps(6),
+    "boxes": Substeps(2),
 }
 
 
-def network_world(network: Network, setting: Substeps) -> tuple[pliant.World, pliant.Particles]:
-    """A world of linked particles; their radius is 0, so they do not collide."""
-    world = pliant.World(gravity=(0, GRAVITY), dt=FRAME, substeps=setting.count)
-    particles = world.add_particles(
-        network.positions, velocities=network.velocities, mass=network.masses, pinned=network.pinned
-    )
-    world.add_links(network.links)
-    return world, particles
-
-
-def _boxed_world(box: Box, setting: Substeps) -> pliant.World:
-    return pliant.World(
+def world_of(
+    setup: Network | Blobs | Grains | Boxes, setting: Substeps, threads: int = 1
+) -> tuple[pliant.World, Callable[[], Floats]]:
+    """The world, and a function that reads the points that the scene is judged by."""
+    world = pliant.World(
         gravity=(0, GRAVITY),
-        bounds=box,
+        bounds=None if isinstance(setup, Network) else setup.box,
         dt=FRAME,
         substeps=setting.count,
         friction=FRICTION,
+        threads=threads,
         sleep=False,
     )
+    match setup:
+        case Network(positions, velocities, masses, pinned, links):
+            # Their radius is 0, so they do not collide.
+            world.add_particles(positions, velocities=velocities, mass=masses, pinned=pinned)
+            world.add_links(links)
+        case Grains(positions, radius):
+            world.add_particles(positions, radius=radius)
+        case Blobs(centers, radius, points):
+            blobs = [pliant.Blob(world, at, radius, points=points, mass=points) for at in centers]
+            return world, lambda: np.concatenate([blob.outline for blob in blobs])
+        case Boxes(centers, side):
+            crates = [pliant.Rigid.box(world, at, (side, side)) for at in centers]
+            return world, lambda: np.array([crate.center for crate in crates])
+    return world, lambda: world.positions
 
 
 def build(scene: Scene, setting: Substeps) -> Simulation:
-    match scene.setup:
-        case Network() as network:
-            world, _ = network_world(network, setting)
-        case Grains(positions, radius, box):
-            world = _boxed_world(box, setting)
-            world.add_particles(positions, radius=radius)
-        case Blobs(centers, radius, points, box):
-            world = _boxed_world(box, setting)
-            blobs = [pliant.Blob(world, at, radius, points=points, mass=points) for at in centers]
-            return Simulation(world.step, lambda: np.concatenate([blob.outline for blob in blobs]))
-    return Simulation(world.step, lambda: world.positions)
+    world, positions = world_of(scene.setup, setting)
+    return Simulation(world.step, positions)

@@ -15,6 +15,7 @@ from benchmarks.model import (
     GRAVITY,
     Blobs,
     Box,
+    Boxes,
     Floats,
     Grains,
     Network,
@@ -49,6 +50,7 @@ SETTINGS = {
     "cloth": Setting(26, 3, error_bias=1e-10),
     "blob-pile": Setting(2, 4, simd=True, hash_cell=8),
     "grains": Setting(3, 10, simd=True, hash_cell=6),
+    "boxes": Setting(1, 16, simd=True),
 }
 
 
@@ -124,6 +126,16 @@ def _grains(space: pymunk.Space, grains: Grains) -> list[pymunk.Body]:
     return [_disc(space, position, grains.radius) for position in grains.positions]
 
 
+def _boxes(space: pymunk.Space, boxes: Boxes) -> list[pymunk.Body]:
+    _walls(space, boxes.box)
+    size = boxes.side, boxes.side
+    bodies = [_body(space, center) for center in boxes.centers]
+    for body in bodies:
+        body.moment = pymunk.moment_for_box(body.mass, size)
+        _add_shape(space, pymunk.Poly.create_box(body, size))
+    return bodies
+
+
 def _positions(space: pymunk.Space, ids: Sequence[int]) -> Floats:
     buffer = pymunk.batch.Buffer()
     fields = pymunk.batch.BodyFields.BODY_ID | pymunk.batch.BodyFields.POSITION
@@ -148,6 +160,8 @@ def build(scene: Scene, setting: Setting) -> Simulation:
             bodies = _blobs(space, blobs, setting)
         case Grains() as grains:
             bodies = _grains(space, grains)
+        case Boxes() as boxes:
+            bodies = _boxes(space, boxes)
     if setting.hash_cell is not None:
         space.use_spatial_hash(setting.hash_cell, 10 * len(bodies))  # the size its docs advise
     ids = [body.id for body in bodies]
