@@ -17,6 +17,7 @@ from pliant._creatures.reach import reach
 from pliant._creatures.streamer import Streamer
 from pliant._errors import PliantError
 from pliant._world.anchors import Hinge
+from pliant._world.art.shapes import SvgShape, read_svg
 from pliant._world.body import Body
 from pliant._world.constraints import Area, Bend, Bends, Shape, Triangles
 from pliant._world.events import Event
@@ -66,6 +67,7 @@ __all__ = [
     "Shape",
     "Snapshot",
     "Streamer",
+    "SvgShape",
     "Triangles",
     "Wind",
     "World",
@@ -73,6 +75,7 @@ __all__ = [
     "draw",
     "load",
     "reach",
+    "read_svg",
     "render",
 ]
 

@@ -1,5 +1,6 @@
 """Obstacles, jellies, rigid bodies, hinges and muscles, read from the pixels."""
 
+from itertools import permutations
 from math import pi
 
 import numpy as np
@@ -42,8 +43,24 @@ def test_a_sensor_is_faint_and_a_hidden_obstacle_is_not_there():
     world = World()
     sensor = world.add_obstacle(ELL, sensor=True)
     assert 0 < drawn(world)[60, 60, 3] < 64
+    sensor.style = "gold"
+    assert drawn(world)[60, 60].tolist() == [255, 215, 0, 255]
     sensor.style = {"visible": False}
     assert area(world) == 0
+
+
+@pytest.mark.parametrize("order", list(permutations(range(4))))
+def test_obstacles_of_any_kind_lie_in_the_order_made(order):
+    kinds = [
+        ([(20, 20), (180, 20), (100, 180)], {"style": "red"}),
+        ([(100, 100)], {"radius": 30, "style": "lime"}),
+        ([(100, 100)], {"radius": 40, "style": "white", "spin": 1}),
+        ([(20, 100), (180, 100)], {"radius": 9, "style": {"image": np.uint8([[(0, 0, 255)]])}}),
+    ]
+    colors, world = [(255, 0, 0), (0, 255, 0), (255, 255, 255), (0, 0, 255)], World()
+    for k in order:
+        world.add_obstacle(kinds[k][0], **kinds[k][1])
+        assert drawn(world)[100, 100, :3] == pytest.approx(colors[k], abs=2)
 
 
 @pytest.mark.parametrize("kind", ["obstacle", "wheel", "blob"])

@@ -13,7 +13,7 @@ from pliant._world.world import World
 from pliant.draw._camera import Camera as Projection
 from pliant.draw._canvas import Pixels
 from pliant.draw._pixels import shoot
-from pliant.draw._tracking import Camera, place_of
+from pliant.draw._tracking import Camera
 
 
 class Footage(Protocol):
@@ -93,4 +93,4 @@ class Take:
     def _chase(self, **manner: float) -> None:
         world = self._playback.world
         if (thing := find(world._scope, self._film.follow)) is not None:
-            self._camera.follow(place_of("follow", thing), world.dt, within=world.bounds, **manner)
+            self._camera.follow(thing, world.dt, within=world.bounds, **manner)

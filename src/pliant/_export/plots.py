@@ -12,7 +12,7 @@ from pliant._world.particles import Particle
 from pliant._world.world import World
 from pliant.draw._extras import need
 from pliant.draw._framing import falls_up
-from pliant.draw._tracking import place_of
+from pliant.draw._places import place_of
 
 EXTENSIONS = (".png", ".svg", ".pdf")
 MOST_LINES = 8

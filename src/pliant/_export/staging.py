@@ -18,7 +18,8 @@ from pliant.draw._camera import View, parse_view
 from pliant.draw._framing import falls_up, fit
 from pliant.draw._palette import BACKGROUND
 from pliant.draw._pixels import CLEAR
-from pliant.draw._tracking import Camera, parse_pixels, place_of
+from pliant.draw._places import place_of
+from pliant.draw._tracking import Camera, parse_pixels
 
 LONGEST_SIDE = 8192
 USUAL_SIDE = 800

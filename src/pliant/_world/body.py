@@ -13,7 +13,7 @@ from pliant._world import check, particles
 from pliant._world.anchors import blend_weights, host_anchor
 from pliant._world.check import Floats, Ints, Point
 from pliant._world.constraints import distinct_rows
-from pliant._world.geometry import cross, dot, perp, signed_area, successors
+from pliant._world.geometry import cross, dot, perp, rotated, signed_area, successors
 from pliant._world.handle import Handle
 from pliant._world.links import Links
 from pliant._world.particles import Particle, Particles
@@ -250,6 +250,13 @@ class Body(Surface, Handle, table="bodies"):
         """Push it during the next step, or for the time given to the next `advance`."""
         particles.load(self._scope, self._part_rows("particles"), self._share("force", force, at))
 
+    def apply_torque(self, torque: float) -> None:
+        """Turn it, from +x toward +y, for as long as `apply_force` would push it."""
+        arms, inertia = self._arms()
+        forces = perp(arms) * (self._members["mass"] / inertia)[:, None]
+        rows = self._part_rows("particles")
+        particles.load(self._scope, rows, forces * check.number("torque", torque))
+
     def _mean(self, column: str) -> Floats:
         members = self._members
         return check.frozen(members["mass"] @ members[column] / members["mass"].sum())
@@ -284,6 +291,23 @@ class ClosedBody(Body):
     def area(self) -> float:
         """The area inside it, less its holes; negative when it is inside out."""
         return sum(map(signed_area, self._rings or [self.positions]))
+
+    @property
+    def angle(self) -> float:
+        """How far it has turned since it was made, within half a turn. Setting it is a teleport.
+
+        For a soft body, it is the turn that best fits its shape at rest to its shape now.
+        """
+        members = self._members
+        now, rest = members["position"] - self.center, members["home"] - self._mean("home")
+        return float(
+            np.arctan2(members["mass"] @ cross(rest, now), members["mass"] @ dot(rest, now))
+        )
+
+    @angle.setter
+    def angle(self, angle: float) -> None:
+        turned = rotated(self.positions - self.center, check.number("angle", angle) - self.angle)
+        self.particles.positions = self.center + turned
 
 
 _SCALED_WITH_MASS = {

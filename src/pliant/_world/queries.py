@@ -17,7 +17,7 @@ from pliant._world.scope import Scope
 
 @dataclass(frozen=True, eq=False)
 class Hit:
-    """Where a ray first met something. `normal` points out of its surface."""
+    """A place on something, `distance` from where a search began. `normal` points out of it."""
 
     thing: Any
     point: Floats

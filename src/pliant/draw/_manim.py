@@ -12,7 +12,7 @@ from pliant._world.style import Color
 from pliant._world.world import World
 from pliant.draw._camera import Camera, View
 from pliant.draw._pixels import channels, shoot
-from pliant.draw._tracking import place_of
+from pliant.draw._places import place_of
 
 
 class WorldMobject(ImageMobject):  # type: ignore[misc]

@@ -20,16 +20,19 @@ RIM = 1.6
 """In dots."""
 STUDS = 0.62 * np.exp(2j * np.pi * np.arange(5) / 5)
 """Where a disc of radius 1 has the marks that show it turning."""
+PICTURE, SOLID, LINE, STUDDED = range(4)
 
 
 def obstacles(s: Sitting) -> Iterator[Batch]:
+    """In the order made, as a drawing has them. Each run of one kind is a batch."""
     table = s.store["obstacles"]
     if not len(table):
         return
     blend, owners = s.store.settings["blend"], s.store["obstacle_points"]["owner"]
     points = s.camera.project(obstacle_points(s.scope, blend))
     counts, radii = np.bincount(owners), table["radius"] * s.scale
-    looks, sensors, closed = s.looks(table["style"]), table["sensor"], table["closed"]
+    looks, closed = s.looks(table["style"]), table["closed"]
+    sensors = table["sensor"] & ~looks.has("color")  # one that has a colour is something to collect
     color = looks.get("color", np.where(sensors[:, None], palette.SENSOR, s.stone))
     edge = np.where(sensors[:, None], color, palette.bolder(color, 0.2, s.background))
     edge = looks.get("edge", edge)
@@ -38,26 +41,30 @@ def obstacles(s: Sitting) -> Iterator[Batch]:
     width = looks.get("edge_width", RIM * s.dot, s.scale)
     # The default edge lies within the obstacle, so that what rests on it is seen to touch.
     inset = np.where(looks.has("edge") | looks.has("edge_width"), 0, width)
+    thinnest = np.where(counts == 1, 2, 1) * THINNEST * s.dot
+    halves = looks.get("width", 2 * np.maximum(radii, thinnest), s.scale) / 2
 
     angles = table["angle"] + (table["previous_angle"] - table["angle"]) * (1 - blend)
+    turned = (table["spin"] != 0) | (table["angle"] != 0) | (table["previous_angle"] != 0)
     pictured = looks.has("image") & (closed | (radii > 0))
-    plain = looks.visible & ~pictured
-    yield from dressed_obstacles(s, np.flatnonzero(pictured & looks.visible), angles)
-    if (these := closed & plain).any():
-        paint = Paint(fill[these], edge[these], width[these])
-        yield _solids(points[these[owners]], counts[these], radii[these], inset[these], paint)
-    if (these := ~closed & plain).any():
-        thinnest = np.where(counts == 1, 2, 1) * THINNEST * s.dot
-        halves = looks.get("width", 2 * np.maximum(radii, thinnest), s.scale) / 2
-        inner = np.repeat(np.maximum(halves - inset, 0)[these], counts[these])
-        paint = Paint(fill[these], edge[these], width[these])
-        yield Strokes(points[these[owners]], inner, np.cumsum(counts[these]), paint)
-    turning = (table["spin"] != 0) | (table["angle"] != table["previous_angle"])
-    if (these := (turning | (table["angle"] != 0)) & (counts == 1) & plain).any():
-        arms = s.camera.turn(np.outer(np.exp(1j * angles[these]), STUDS)) * radii[these, None]
-        studs = (points[these[owners]][:, None] + arms).ravel()
-        sizes, colors = (np.repeat(each[these], len(STUDS), axis=0) for each in (radii, fill))
-        yield discs(studs, 0.13 * sizes, Paint(palette.darker(colors, 0.4)))
+    kinds = np.select([pictured, closed, turned & (counts == 1)], [PICTURE, SOLID, STUDDED], LINE)
+    shown = np.flatnonzero(looks.visible)
+    for run in np.split(shown, np.flatnonzero(np.diff(kinds[shown])) + 1) if len(shown) else ():
+        these = np.zeros(len(table), bool)
+        these[run], kind = True, kinds[run[0]]
+        own, paint = points[these[owners]], Paint(fill[run], edge[run], width[run])
+        if kind == PICTURE:
+            yield from dressed_obstacles(s, run, angles)
+        elif kind == SOLID:
+            yield _solids(own, counts[run], radii[run], inset[run], paint)
+        else:
+            inner = np.repeat(np.maximum(halves[run] - inset[run], 0), counts[run])
+            yield Strokes(own, inner, np.cumsum(counts[run]), paint)
+        if kind == STUDDED:
+            arms = s.camera.turn(np.outer(np.exp(1j * angles[run]), STUDS)) * radii[run, None]
+            sizes, colors = (np.repeat(each[run], len(STUDS), axis=0) for each in (radii, fill))
+            studs = (own[:, None] + arms).ravel()
+            yield discs(studs, 0.13 * sizes, Paint(palette.darker(colors, 0.4)))
 
 
 def _solids(points: Plane, counts: Ints, radii: Floats, inset: Floats, paint: Paint) -> Polygons:

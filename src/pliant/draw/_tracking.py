@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pliant._errors import BadTypeError, BadValueError
+from pliant._errors import BadValueError
 from pliant._world import check
 from pliant._world.body import scope_of
 from pliant._world.check import Floats, Point, Points
@@ -14,21 +14,12 @@ from pliant._world.world import World
 from pliant.draw._camera import Camera as Projection
 from pliant.draw._camera import View, parse_view
 from pliant.draw._framing import fit
+from pliant.draw._places import place_of
 
 LAG = 0.25
 """Seconds in which a following camera closes all but 1/e of the gap."""
 LEASH = 0.25
 """The furthest that what it follows gets from the middle, as a share of the view."""
-
-
-def place_of(name: str, thing: Any) -> Floats:
-    """The middle of a thing, or a point itself."""
-    if not isinstance(thing, Handle | Handles):
-        return check.point(name, thing)
-    for attribute in ("center", "position", "positions"):
-        if hasattr(type(thing), attribute):
-            return getattr(thing, attribute).reshape(-1, 2).mean(axis=0)  # type: ignore[no-any-return]
-    raise BadTypeError(f"{name} must be something that has a place, not {thing!r}")
 
 
 def parse_pixels(size: Any, longest: int = 2**15) -> tuple[int, int]:
@@ -117,8 +108,10 @@ class Camera:
             center = center.clip(low + inset, high - inset)
         self.center = center
 
-    def to_screen(self, points: Point | Points) -> Floats:
-        """The pixels, from the top left, at which a point or `(n, 2)` points are drawn."""
+    def to_screen(self, points: Any) -> Floats:
+        """The pixels, from the top left, at which a point, `(n, 2)` points or a thing is drawn."""
+        if isinstance(points, Handle | Handles):
+            points = place_of("points", points)
         arms = (_one_or_many("points", points) - self._center) * self._axes
         return check.frozen(arms + np.array(self._size) / 2)
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil, sqrt
 from typing import TYPE_CHECKING, Any
@@ -9,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pliant._errors import BadValueError, PliantError
+from pliant._world import check
 from pliant._world.art.images import Rgba, image_of
 from pliant._world.art.placing import Art
 from pliant._world.art.silhouettes import polygons_of
 from pliant._world.art.sources import describe
-from pliant._world.art.svg import read_svg
+from pliant._world.art.svg import safe_xml
 from pliant._world.check import LARGEST, Floats
 from pliant._world.geometry import norm, windings
 from pliant._world.style import Color
@@ -32,6 +34,7 @@ _LABEL = "{http://www.inkscape.org/namespaces/inkscape}label"
 @dataclass(frozen=True)
 class Figure:
     label: str
+    groups: tuple[str, ...]  # its own label and id, and those of all that it lies in
     paths: list[Floats]  # one that is closed ends on its first point
     area: "BaseGeometry"  # that its fill covers
     fill: Color | None
@@ -45,17 +48,16 @@ class Figure:
         return shapely.MultiLineString(self.paths).buffer(self.radius, quad_segs=6)
 
 
-def figures(path: Any) -> list[Figure]:
-    """From back to front."""
+def figures(path: Any, group: str | None = None, name: str = "path") -> list[Figure]:
+    """From back to front: all of them, or those of the layer, group or shape with a label or id."""
     import svgelements
 
-    subject, (xml, gradients), found = describe("path", path), read_svg(path), list[Figure]()
+    subject, (xml, gradients), found = describe(name, path), safe_xml(name, path), list[Figure]()
     try:
         points = 0
-        for element in svgelements.SVG.parse(
-            io.BytesIO(xml), reify=False, on_error="raise"
-        ).elements():
-            if isinstance(element, svgelements.Shape) and (figure := _figure(element, gradients)):
+        root = svgelements.SVG.parse(io.BytesIO(xml), reify=False, on_error="raise")
+        for element, groups in _shapes(root, ()):
+            if figure := _figure(element, groups, gradients):
                 found.append(figure)
                 if (points := points + sum(map(len, figure.paths))) > MOST_POINTS:
                     raise BadValueError(
@@ -68,10 +70,33 @@ def figures(path: Any) -> list[Figure]:
         raise BadValueError(f"{subject} is damaged: {reason}") from None
     if not found:
         raise BadValueError(f"{subject} is blank: it has no shape with a fill or a stroke")
-    return found
+    return found if group is None else _in_group(subject, found, group)
 
 
-def _figure(element: Any, gradients: dict[str, str]) -> Figure | None:
+def _in_group(subject: str, found: list[Figure], group: str) -> list[Figure]:
+    check.instance("group", group, str)
+    if chosen := [figure for figure in found if group in figure.groups]:
+        return chosen
+    hint = check.suggestion(group, {name for figure in found for name in figure.groups})
+    raise BadValueError(f"group {group!r} is hidden, is empty or is not in {subject}{hint}")
+
+
+def _names(element: Any) -> tuple[str, ...]:
+    own = element.values.get("attributes", {})
+    return tuple(filter(None, (own.get(_LABEL), own.get("id"))))
+
+
+def _shapes(parent: Any, groups: tuple[str, ...]) -> Iterator[tuple[Any, tuple[str, ...]]]:
+    import svgelements
+
+    for element in parent:
+        if isinstance(element, svgelements.Shape):
+            yield element, groups + _names(element)
+        elif isinstance(element, svgelements.Group | svgelements.Use):
+            yield from _shapes(element, groups + _names(element))
+
+
+def _figure(element: Any, groups: tuple[str, ...], gradients: dict[str, str]) -> Figure | None:
     import shapely
     import svgelements
 
@@ -91,9 +116,8 @@ def _figure(element: Any, gradients: dict[str, str]) -> Figure | None:
     radius = float(element.stroke_width or 0) * sqrt(abs(np.linalg.det(linear))) / 2 * bool(stroke)
     if not paths or (area.is_empty and radius <= 0):
         return None
-    own = values.get("attributes", {})
-    label = own.get(_LABEL) or own.get("id") or ""
-    return Figure(label, paths, area, fill, stroke if radius > 0 else None, max(radius, 0))
+    label = next(iter(_names(element)), "")
+    return Figure(label, groups, paths, area, fill, stroke if radius > 0 else None, max(radius, 0))
 
 
 def _color(element: Any, key: str, gradients: dict[str, str]) -> Color | None:
@@ -151,12 +175,12 @@ def _filled(paths: list[Floats], even_odd: bool) -> "BaseGeometry":
     return shapely.union_all(np.array(faces, object)[(turns % 2 if even_odd else turns) != 0])
 
 
-def drawing_art(path: Any) -> Art:
+def drawing_art(path: Any, name: str = "path") -> Art:
     import shapely
 
     layers = [
         (shape, color)
-        for figure in figures(path)
+        for figure in figures(path, name=name)
         for shape, color in ((figure.area, figure.fill), (figure.stroked, figure.stroke))
         if color and not shape.is_empty
     ]

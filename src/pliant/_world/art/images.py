@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
 from pliant._world.art.sources import describe, opened
+from pliant._world.art.svg import is_drawing
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Pillow
@@ -62,6 +63,10 @@ def image_of(pixels: Rgba) -> Image:
 
 
 def parse_image(name: str, source: Any) -> Image:
+    if is_drawing(source):
+        from pliant._world.art.drawings import drawing_art  # which itself needs this module
+
+        return drawing_art(source, name).image
     return source if isinstance(source, Image) else image_of(read_image(name, source)[0])
 
 

@@ -1,6 +1,7 @@
 """Reads an SVG file into XML that is safe to interpret. Nothing that it refers to is opened."""
 
 import gzip
+import os
 import re
 import warnings
 import zlib
@@ -25,14 +26,19 @@ _SIDES = ("width", "height")
 _HREFS = ("href", "{http://www.w3.org/1999/xlink}href")
 
 
+def is_drawing(source: Any) -> bool:
+    named = isinstance(source, str | os.PathLike)
+    return named and os.fsdecode(source).lower().endswith(EXTENSIONS)
+
+
 def tag_of(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def read_svg(path: Any) -> tuple[bytes, dict[str, str]]:
+def safe_xml(name: str, path: Any) -> tuple[bytes, dict[str, str]]:
     """The XML, and the mean colour of each gradient by its id."""
-    subject = describe("path", path)
-    with opened("path", path) as file:
+    subject = describe(name, path)
+    with opened(name, path) as file:
         packed = file.read(2) == b"\x1f\x8b"
         file.seek(0)
         try:
