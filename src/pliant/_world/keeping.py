@@ -8,7 +8,6 @@ from typing import Any, NoReturn, Self
 
 from pliant._errors import BadTypeError, BadValueError
 from pliant._store.digest import digest
-from pliant._store.moment import Moment
 from pliant._store.store import Store
 from pliant._world import check
 from pliant._world.files import destination
@@ -26,8 +25,7 @@ class Snapshot:
     def __init__(self, scope: Scope) -> None:
         if not isinstance(scope, Scope):
             raise BadTypeError("a Snapshot comes from World.snapshot")
-        self._scope, self._moment = scope, Moment(scope.store)
-        self._kept, self._forced, self._time = dict(scope.kept), scope.forced, scope.world.time
+        self._scope, self._go_back, self._time = scope, scope.way_back(), scope.world.time
 
     @property
     def time(self) -> float:
@@ -71,8 +69,7 @@ class Keeping:
         scope = self._scope
         if check.instance("snapshot", snapshot, Snapshot)._scope is not scope:
             raise BadValueError(f"snapshot is {snapshot!r}, which was taken of another world")
-        snapshot._moment.restore(scope.store)
-        scope.kept, scope.forced = dict(snapshot._kept), snapshot._forced
+        snapshot._go_back()
         self._stepper.forget_events()
 
     def state_hash(self) -> str:

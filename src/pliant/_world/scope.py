@@ -9,6 +9,7 @@ import numpy as np
 
 from pliant._errors import BadValueError, UnknownNameError
 from pliant._kernels.layout.rows import NONE
+from pliant._store.moment import Moment
 from pliant._store.store import Store
 from pliant._world import check
 from pliant._world.check import Ints
@@ -100,6 +101,16 @@ class Scope:
             self.store.stir()
         for identity in self.kept.keys() & self.store.remove(table, rows):
             del self.kept[identity]
+
+    def way_back(self) -> Callable[[], None]:
+        """A call that puts everything back as it is now, as often as it is made."""
+        moment, kept, forced = Moment(self.store), dict(self.kept), self.forced
+
+        def go_back() -> None:
+            moment.restore(self.store)
+            self.kept, self.forced = dict(kept), forced
+
+        return go_back
 
     def derived(self, compute: Callable[["Scope"], T]) -> T:
         """`compute(self)`, remembered until the topology changes."""

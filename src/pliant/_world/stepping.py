@@ -5,6 +5,7 @@ from math import floor
 import numpy as np
 
 from pliant._errors import PliantError
+from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import DIVERGED, DONE, SNAPPED
 from pliant._store.solver import Solver
 from pliant._store.table import Array
@@ -15,6 +16,7 @@ from pliant._world.interrupts import Patience
 from pliant._world.links import sever
 from pliant._world.scope import Scope
 from pliant._world.timeline import run_timeline
+from pliant._world.undo import Undo
 
 LONGEST_FRAME = 0.25
 """Seconds. Time beyond this is dropped, or one slow frame would make the next slower still."""
@@ -25,6 +27,7 @@ RETRIES = 4
 class Stepper:
     def __init__(self, scope: Scope) -> None:
         self._scope, self._solver = scope, Solver(scope.store)
+        self._undo, self._culprit = Undo(scope), scope.store.state["culprit"]
         self._living = [scope.store[table] for table in ("creatures", "pursuits", "mounts")]
         # Touches stay as arrays until they are asked for, since a pile has thousands a second.
         self._happened: list[Event | tuple[float, Array]] = []
@@ -54,17 +57,20 @@ class Stepper:
                     break
 
     def _play_step(self) -> None:
-        store = self._scope.store
+        store, events = self._scope.store, len(self._happened)
         try:
             if len(store["scripts"]):
-                run_timeline(self._scope)
+                run_timeline(self._scope, self._undo)
             if len(store["forces"]):
                 self._step_with_user_forces()
             else:
                 self._step()
         except BaseException:
+            self._undo.rewind()
+            del self._happened[events:]
             store.planned = False  # it may have been cut short anywhere
             raise
+        self._undo.forget()
 
     def advance(self, seconds: float) -> int:
         settings, table = self._scope.store.settings, self._scope.store["particles"]
@@ -84,18 +90,16 @@ class Stepper:
 
     def _step_with_user_forces(self) -> None:
         forces = user_forces(self._scope)
-        table = self._scope.store["particles"]
-        before = table["banked_force"].copy()
-        table["banked_force"][:] += forces
-        try:
-            self._step()
-        except BaseException:
-            table["banked_force"][:] = before
-            raise
+        self._undo.keep_particles(np.arange(len(forces)), "banked_force")
+        self._scope.store["particles"]["banked_force"][:] += forces
+        self._step()
 
     def _step(self) -> None:
         if any(map(len, self._living)):
+            self._undo.keep_life()
             whole, notices = self._solver.live()
+            if self._culprit[0] != NONE:
+                raise self._divergence()
             if len(notices):
                 settings = self._scope.store.settings
                 self._happened.append((float(settings["lived"] * settings["dt"]), notices))
@@ -109,6 +113,10 @@ class Stepper:
                 return
             if status == DIVERGED:
                 raise self._divergence()
+            if status == SNAPPED:
+                self._undo.keep_all()
+            else:
+                self._undo.forget()  # the step was kept
             self._break_links()
             if status != SNAPPED:
                 return
@@ -124,7 +132,7 @@ class Stepper:
         sever(self._scope, rows)
 
     def _divergence(self) -> PliantError:
-        particle = self._scope.handle("particles", self._scope.store.state["culprit"][0])
+        particle = self._scope.handle("particles", self._culprit[0])
         culprit = particle if particle.body is None else particle.body
         return PliantError(
             f"the motion of {culprit!r} is no longer finite, so the step was not taken; "

@@ -19,6 +19,10 @@ from pliant._world.links import Link, Links, sever
 from pliant._world.obstacles import Obstacle
 from pliant._world.particles import Particle, Particles, set_pinned
 from pliant._world.scope import Scope
+from pliant._world.undo import Undo
+
+Player = Callable[[int, Undo], None]
+"""What to call before each step, with the number of steps taken so far."""
 
 
 class Script(Handle, table="scripts"):
@@ -28,23 +32,24 @@ class Script(Handle, table="scripts"):
     def _notes(self) -> dict[str, Any]:
         return self._scope.store.notes[self._id]
 
-    def _player(self) -> Callable[[int], None]:
-        """What to call before each step, with the number of steps taken so far."""
+    def _player(self) -> Player:
         raise NotImplementedError
 
 
 class Motion(Script):
     """Keyframes that a pin, an obstacle, a target or another property follows."""
 
-    def _player(self) -> Callable[[int], None]:
+    def _player(self) -> Player:
         scope, notes = self._scope, self._notes
         keys = Keyframes(notes["times"], notes["values"], notes["ease"], notes["loop"])
         first, last = (steps_until(scope, keys.times[end]) for end in (0, -1))
         dt, put = scope.world.dt, _setter(scope, notes, keys)
+        keep = _keeper(scope, notes)
 
-        def play(step: int) -> None:
+        def play(step: int, undo: Undo) -> None:
             # A step heads for the value at its end. The very first keyframe may have no step to it.
             if first <= step + 1 and (keys.loop or step < max(last, notes["since"] + 1)):
+                keep(undo)
                 put(keys.at((step + 1) * dt))
 
         return play
@@ -53,11 +58,12 @@ class Motion(Script):
 class Cue(Script):
     """A cut, a release or a removal that happens at a set time."""
 
-    def _player(self) -> Callable[[int], None]:
+    def _player(self) -> Player:
         due = steps_until(self._scope, self._notes["time"])
-        return lambda step: self._fire() if step == due else None
+        return lambda step, undo: self._fire(undo) if step == due else None
 
-    def _fire(self) -> None:
+    def _fire(self, undo: Undo) -> None:
+        undo.keep_all()
         scope, notes = self._scope, self._notes
         if notes["cut"]:
             scope.world.cut(*notes["cut"])
@@ -67,15 +73,15 @@ class Cue(Script):
             doomed.remove()
 
 
-def run_timeline(scope: Scope) -> None:
+def run_timeline(scope: Scope, undo: Undo) -> None:
     step = int(scope.store.settings["steps"])
     for identity in scope.store["scripts"]["id"].tolist():
         players = scope.derived(_players)  # afresh, since a cue may have changed what there is
         if identity in players:
-            players[identity](step)
+            players[identity](step, undo)
 
 
-def _players(scope: Scope) -> dict[int, Callable[[int], None]]:
+def _players(scope: Scope) -> dict[int, Player]:
     return {i: scope.kept[i]._player() for i in scope.store["scripts"]["id"].tolist()}
 
 
@@ -117,6 +123,20 @@ def _release(scope: Scope, thing: Any) -> None:
         set_pinned(scope, particles_of(thing)._rows, False)
 
 
+def _keeper(scope: Scope, notes: dict[str, Any]) -> Callable[[Undo], None]:
+    """Keeps what a motion is about to change. A property's setter might change anything."""
+    if notes["pins"]:
+        rows = Particles(scope, notes["pins"])._find()
+        return lambda undo: undo.keep_particles(rows[rows != NONE], "target")
+    if _glides(find(scope, notes["thing"]), notes["property"]):
+        return lambda undo: undo.keep_table("obstacles")
+    return Undo.keep_all
+
+
+def _glides(owner: Any, name: str) -> bool:
+    return isinstance(owner, Obstacle) and name in ("position", "angle")
+
+
 def _setter(scope: Scope, notes: dict[str, Any], keys: Keyframes) -> Callable[[Any], None]:
     if notes["pins"]:
         rows = Particles(scope, notes["pins"])._find()
@@ -127,7 +147,7 @@ def _setter(scope: Scope, notes: dict[str, Any], keys: Keyframes) -> Callable[[A
         return lambda value: None
     if isinstance(owner, Grab):
         return owner.move_to
-    if isinstance(owner, Obstacle) and name in ("position", "angle"):
+    if _glides(owner, name):
         return owner.move_to if name == "position" else partial(_turn, owner)
     if keys.values.ndim == 2:
         return partial(setattr, owner, name)

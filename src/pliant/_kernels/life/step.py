@@ -4,7 +4,7 @@ from pliant._kernels.contact.obstacles import commit_obstacles
 from pliant._kernels.lang import inline, kernel, overflowed, vec
 from pliant._kernels.layout.life import PHYSICS_NEXT, Animal, Creature
 from pliant._kernels.layout.rows import NONE
-from pliant._kernels.layout.state import DONE, FULL, State
+from pliant._kernels.layout.state import DIVERGED, DONE, FULL, State
 from pliant._kernels.life.brushes import meet_others
 from pliant._kernels.life.gait import advance_cycle, move_feet
 from pliant._kernels.life.mounts import blow_tufts, carry_mounts
@@ -31,6 +31,22 @@ def _move(s: State, c: Creature, a: Animal) -> None:
 
 
 @kernel
+def _find_culprit(s: State) -> bool:
+    """Whether any creature has left the finite numbers."""
+    for k in range(len(s.creatures)):
+        c, a = s.creatures[k], s.animals[k]
+        check = (c.heading + c.drift + vec(c.pace, c.cycle)) * 0.0
+        for i in range(a.spine.first, a.spine.end):
+            check += s.vertebrae[i].shown * 0.0
+        for i in range(a.legs.first, a.legs.end):
+            check += s.legs[i].foot * 0.0
+        if check.x + check.y != 0.0:
+            s.culprit = s.vertebrae[a.spine.first].particle
+            return True
+    return False
+
+
+@kernel
 def _finish_alone(s: State) -> None:
     """All that the solver would do in a world where nothing but creatures has particles."""
     zero, per_dt = vec(0.0, 0.0), 1.0 / s.settings.dt
@@ -49,15 +65,18 @@ def _finish_alone(s: State) -> None:
 def step(s: State) -> int:
     if not make_room(s):
         return FULL
+    s.culprit = NONE
     call_roll(s)
     pose_walls(s)
-    # A step may be asked for again, if an array was too small or the solver did not keep it.
+    # A step is asked for again if an array was too small.
     if s.settings.lived <= s.settings.steps:
         s.settings.lived = s.settings.steps + 1
         find_hands(s)
         mind_quarries(s)
         for k in range(len(s.creatures)):
             _move(s, s.creatures[k], s.animals[k])
+        if _find_culprit(s):
+            return DIVERGED
         ease_followers(s)
         carry_mounts(s)
         blow_tufts(s)
