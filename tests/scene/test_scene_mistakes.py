@@ -162,3 +162,20 @@ def test_any_value_anywhere_loads_or_names_the_file(scene_of, draws, value):
     except pliant.PliantError as error:
         outcome = str(error)
     assert "odd.json" in outcome
+
+
+def test_mistakes_in_json_have_their_lines(mistakes_of):
+    text = """{
+      "scene": {"title": "a \\"{\\" and a \\"rope\\": {"},
+      "blob": [
+        {"center": [0, 0], "radius": 5, "style": {"radius": 1, "color": "red"}},
+        {"center": [0, 0],
+         "Radius"
+           : -5},
+        {"radius": 5}
+      ],
+      "gravity": [0, 9],
+      "rop": {}
+    }"""
+    lines = [line.split(":")[1] for line in mistakes_of(text, "a.json")]
+    assert lines == ["4", "6", "8", "10", "11"]

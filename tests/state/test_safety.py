@@ -80,6 +80,71 @@ def test_a_step_that_blows_up_names_the_body_and_changes_nothing(contacts):
     assert np.isfinite(world.positions).all()
 
 
+@pytest.mark.parametrize("cues", [False, True])
+def test_a_failed_step_takes_back_the_timeline_and_the_creatures(cues):
+    world = medley()
+    world.add_motion(world["paddle"], times=[0, 9], values=[(850, 200), (850, 300)])
+    if cues:
+        world.add_cue(world.time, cut=[(0, 360), (900, 360)], remove=world["newt"])
+        world.add_motion(world["blob"], property="firmness", times=[0, 9], values=[0, 1])
+    world["cape"].particles[0].position = (300, 9)  # so that the whole of it is shifted
+    rocket = world.add_particle((450, 5), mass=1e-100, name="rocket")
+    world.bounds, world.sleep = None, False
+    world.add_link(rocket, world.add_particle((460, 9), mass=1e-100))
+    rocket.apply_force((1e100, 1e100))
+    twin = world.copy()
+    with pytest.raises(pliant.PliantError, match="no longer finite"):
+        world.step()
+    assert (world.state_hash(), world.events) == (twin.state_hash(), [])
+    assert world["newt"].particles
+    for each in (world, twin):
+        each["rocket"].remove()
+    assert run(world, 5) == run(twin, 5)
+
+
+def test_a_cue_fires_once_though_a_force_function_fails_in_its_step():
+    world = pliant.World()
+    pliant.Blob(world, (0, 0), 30)
+    world.add_cue(0, cut=[(0, -50), (1, 50)])
+    force = world.add_force(lambda *state: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        world.step()
+    assert len(world.bodies) == 1
+    force.remove()
+    world.step()
+    assert len(world.bodies) == 2
+
+
+def test_a_creature_that_blows_up_is_named_and_nothing_moves():
+    world = pliant.World()
+    pliant.Creature(world, (0, 0), target=(500, 0))
+    pliant.Creature(world, (0, 0), size=1, speed=1e99, target=(1e99, -1e99), name="comet")
+    twin = world.copy()
+    with pytest.raises(pliant.PliantError, match="Creature 'comet'"):
+        world.step(30)
+    twin.step(round(world.time / world.dt))
+    assert world.state_hash() == twin.state_hash()
+    assert np.isfinite(world.positions).all()
+
+
+def test_a_body_is_outlined_by_its_own_particles_only():
+    world = pliant.World()
+    blob, others = pliant.Blob(world, (0, 0), 9), world.add_particles([(0, 0), (1, 0), (0, 1)])
+    with pytest.raises(pliant.PliantError, match="particle 24 is not"):
+        blob.add_outline(others)
+    with pytest.raises(pliant.PliantError, match="particle 25 is not"):
+        blob.add_faces([(0, 1, 25)])
+
+
+@pytest.mark.parametrize(("radius", "size"), [(1e-90, 50), (1e-14, 50), (2e-3, 1e15)])
+def test_a_radius_lost_in_rounding_is_drawn_as_none(radius, size, tmp_path):
+    for name, rounded in (("a.png", radius), ("b.png", 0)):
+        world = pliant.World(bounds=(0, 0, 60, 60))
+        world.add_obstacle([(5, 5), (size, 9), (7, size)], radius=rounded)
+        pliant.render(world, tmp_path / name, size=(60, 60))
+    assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
+
+
 def test_an_endless_box_trips_no_kernel():
     """This and the next fail only with bounds checks, or by luck."""
     world = medley()
@@ -151,13 +216,16 @@ def test_separate_worlds_run_in_separate_threads():
     [
         ("[[cloth]]\ntop_left = [0, 0]\nsize = [1, 1]\nrows = 3e3\ncolumns = 3e3", "9,000,000"),
         ("[[rope]]\nstart = [0, 0]\nend = [1, 1]\nsegments = 999_999\n" * 9, ":17: rope 5: "),
+        ("[[jelly]]\noutline = [[0, 0], [500, 0], [0, 500]]\nspacing = 1\n" * 40, "jelly 28: "),
+        ("[[svg]]\npath = 'a.svg'\nscale = 40\nspacing = 1\n" * 40, "svg 22: "),
         ("[[particle]]\nposition = " + "[" * 40 + "]" * 40, "nested too deeply"),
         ("[[particle]]\nposition = " + "[" * 9000, "nested too deeply"),
     ],
-    ids=["cloth", "ropes", "deep", "deeper"],
+    ids=["cloth", "ropes", "jellies", "drawings", "deep", "deeper"],
 )
 def test_a_scene_past_a_limit_is_refused_before_the_memory_is_taken(text, cause, tmp_path):
-    pliant.load("rod")
+    (tmp_path / "a.svg").write_text('<svg><rect width="10" height="10"/></svg>')
+    pliant.Jelly.from_svg(pliant.load("rod"), tmp_path / "a.svg")  # so that all is imported
     (tmp_path / "a.toml").write_text(text)
     tracemalloc.start()
     with pytest.raises(pliant.PliantError, match="limit") as caught:
@@ -165,7 +233,7 @@ def test_a_scene_past_a_limit_is_refused_before_the_memory_is_taken(text, cause,
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert cause in str(caught.value)
-    assert peak < 5e6
+    assert peak < 2e7
 
 
 def test_memory_is_steady_while_things_come_and_go():

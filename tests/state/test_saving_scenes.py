@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from importlib.resources import files
 
 import jsonschema
 import numpy as np
@@ -234,3 +235,27 @@ def test_the_json_schema_accepts_what_is_clean_and_no_slips(path):
     scene = {"$schema": "scene.schema.json", "rope": [rope]}
     validator.validate(scene)
     assert len(loaded(json.dumps(scene), path.with_suffix(".json")).bodies) == 1
+
+
+def test_the_schema_in_the_package_is_current():
+    shipped = json.loads((files("pliant") / "scene.schema.json").read_text("utf-8"))
+    remedy = "python -m pliant schema > src/pliant/scene.schema.json"
+    assert shipped == json.loads(json.dumps(json_schema())), remedy
+
+
+@pytest.mark.parametrize("extension", [".toml", ".json", ".pliant"])
+@pytest.mark.parametrize(("given", "gravity"), [(True, 0), (False, -9), (None, -9)])
+def test_which_way_is_up_is_kept(given, gravity, extension, path):
+    pliant.World(gravity=(0, gravity), y_up=given).copy().save(path.with_suffix(extension))
+    world = pliant.load(path.with_suffix(extension))
+    assert world.y_up is (given is not False)
+    world.gravity = (0, 9)
+    assert world.y_up is bool(given)
+
+
+def test_a_scene_with_no_gravity_can_have_y_up(path):
+    text = """world = {gravity = [0, 0], bounds = [0, 0, 40, 40], y_up = true}
+    particle = [{position = [20, 5], radius = 5, style = "red"}]"""
+    pliant.render(loaded(text, path), picture := path.with_suffix(".png"), size=(40, 40))
+    with Image.open(picture) as image:
+        assert image.convert("RGB").getpixel((20, 35)) == pytest.approx((255, 0, 0), abs=60)

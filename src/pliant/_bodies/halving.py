@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from pliant._bodies.slack import trace
 from pliant._world.check import Floats
-from pliant._world.geometry import cross, norm, perp, segments_cross
+from pliant._world.geometry import cross, norm, perp, segments_cross, trace
 
 
 def halve_ring(ring: Floats, start: Floats, end: Floats, gap: float) -> list[Floats] | None:

@@ -6,12 +6,12 @@ import numpy as np
 
 from pliant._bodies.common import MOST_PARTICLES, consecutive, down, weight_scale
 from pliant._bodies.materials import given, material_named
-from pliant._bodies.slack import lay_out, trace
+from pliant._bodies.slack import lay_out
 from pliant._errors import BadValueError
 from pliant._world import check, links
 from pliant._world.body import Body
 from pliant._world.check import Point, Points
-from pliant._world.geometry import along_segments, norm
+from pliant._world.geometry import along_segments, norm, trace
 from pliant._world.particles import Particle
 from pliant._world.style import StyleLike
 from pliant._world.world import World

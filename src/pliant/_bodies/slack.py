@@ -19,13 +19,6 @@ def lay_out(start: Floats, end: Floats, length: float, segments: int, down: Floa
     return points  # type: ignore[no-any-return]
 
 
-def trace(path: Floats, segments: int) -> Floats:
-    """`segments + 1` points evenly spaced along a path. Further columns are carried along."""
-    along = np.append(0, np.cumsum(norm(np.diff(path, axis=0))))
-    places = np.linspace(0, along[-1], segments + 1)
-    return np.column_stack([np.interp(places, along, column) for column in path.T])
-
-
 def _catenary(chord: Floats, segments: int, down: Floats) -> Floats | None:
     """Each link lies along its tension, which changes by one particle's weight from link to link.
 

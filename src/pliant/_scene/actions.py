@@ -90,7 +90,7 @@ def shuffle(
     length = _range("length", length, "links", links)
     stiffness = _range("stiffness", stiffness, "links", links)
     if region is not None:
-        region = box("region", region)
+        region = check.box("region", region)
     for particle in particles or []:
         if particle.removed:
             continue
@@ -106,14 +106,6 @@ def shuffle(
             link.length = random.uniform(*length)
         if stiffness:
             link.stiffness = random.uniform(*stiffness)
-
-
-def box(name: str, value: Any) -> tuple[float, float, float, float]:
-    wanted = "[min_x, min_y, max_x, max_y], each minimum below its maximum"
-    min_x, min_y, max_x, max_y = check.vector(name, value, 4, wanted).tolist()
-    if min_x >= max_x or min_y >= max_y:
-        raise BadValueError(f"{name} must be {wanted}, not {check.show(value)}")
-    return min_x, min_y, max_x, max_y
 
 
 ACTIONS: dict[str, Callable[..., None]] = {

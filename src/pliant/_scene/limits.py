@@ -35,22 +35,6 @@ def check_particles(count: int) -> None:
         )
 
 
-def particles_asked_for(kind: str, values: Mapping[str, Any]) -> int:
-    """For the kinds where a few words can ask for very many; else, or if it is no count, 0."""
-
-    def count(key: str, default: int) -> int:
-        try:
-            return max(int(float(values.get(key, default))), 0)
-        except (ValueError, TypeError, OverflowError):
-            return 0
-
-    if kind == "cloth":
-        return count("columns", 20) * count("rows", 20)
-    if kind == "rope":
-        return count("segments", 20) + 1
-    return count("points", 24) if kind == "blob" else 0
-
-
 def check_nesting(data: Any) -> None:
     """Level by level, so that the check itself needs no stack."""
     level = [data]

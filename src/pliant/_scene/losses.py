@@ -7,7 +7,7 @@ from types import FrameType
 
 from pliant._world.world import World
 
-_OWN_ATTRIBUTES = ("_scope", "_threads", "_stepper")
+_OWN_ATTRIBUTES = ("_scope", "_threads", "_y_up", "_stepper")
 
 
 def without_forces(world: World) -> tuple[World, list[str]]:

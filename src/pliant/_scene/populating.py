@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from pliant._errors import PliantError
+from pliant._scene.forecast import particles_asked_for
 from pliant._scene.kinds import KINDS
-from pliant._scene.limits import check_particles, check_size, particles_asked_for
+from pliant._scene.limits import check_particles, check_size
 from pliant._scene.mistakes import FollowOnError
 from pliant._scene.references import Finder, fold
 from pliant._scene.schema import attempt
@@ -23,8 +24,8 @@ def populate(setting: Table, tables: list[Table], unknown: list[Table]) -> Finde
     start = setting.values.pop("state", {})
     world = attempt(setting, World) or World()
     store, asked = world._scope.store, 0
-    for table in tables:
-        asked += particles_asked_for(table.kind, table.values)
+    for table, count in zip(tables, particles_asked_for(tables), strict=True):
+        asked += count
         with _within_limits(table):
             check_particles(asked)
     unmade = {fold(table.name) for table in unknown if table.name}

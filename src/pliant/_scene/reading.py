@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from pliant._scene import text
-from pliant._scene.actions import box
 from pliant._scene.keys import bind
 from pliant._scene.kinds import KINDS
+from pliant._scene.lines import json_lines, toml_lines
 from pliant._scene.mistakes import Mistakes
 from pliant._scene.populating import populate
 from pliant._scene.scene import SECONDS, Scene
 from pliant._scene.schema import attempt
 from pliant._scene.source import Origin, Source
-from pliant._scene.tables import Table, check_format, split, toml_lines
+from pliant._scene.tables import Table, check_format, split
 from pliant._world import check
 from pliant._world.art.sources import relative_to
 from pliant._world.style import Color, parse_color
@@ -31,7 +31,7 @@ def about(
     return {
         "title": title,
         "description": " ".join(description.split()),
-        "view": None if view is None else box("view", view),
+        "view": None if view is None else check.box("view", view),
         "background": None if background is None else parse_color("background", background),
         "seconds": check.number("seconds", seconds, positive=True),
     }
@@ -46,7 +46,8 @@ def read(path: Path, *, revise: Callable[[dict[str, list[Table]]], None] | None 
         )
     source = text.read_text(path, mistakes)
     data = text.parse(source, suffix, mistakes)
-    lines = toml_lines(source) if suffix == ".toml" else {}
+    is_toml = suffix == ".toml"
+    lines = toml_lines(source) if is_toml else json_lines(source)
     check_format(data, lines, mistakes)
     by_kind: dict[str, list[Table]] = {kind: [] for kind in ("scene", "world", *KINDS, "key")}
     unknown: list[Table] = []
@@ -64,11 +65,11 @@ def read(path: Path, *, revise: Callable[[dict[str, list[Table]]], None] | None 
     if mistakes.found:
         raise mistakes.error()
     origins = [
-        Origin(table.kind, table.values, table.lines.get("", 0), table.made)
+        Origin(table.kind, table.values, table.lines.get("", 0) if is_toml else 0, table.made)
         for tables in by_kind.values()
         for table in tables
     ]
-    world._scope.source = Source(path.parent.resolve(), source if lines else "", origins)
+    world._scope.source = Source(path.parent.resolve(), source if is_toml else "", origins)
     details["title"] = details["title"] or path.stem
     contents = {kind: len(by_kind[kind]) for kind in KINDS if by_kind[kind]}
     return Scene(name=path.stem, path=path, keys=keys, contents=contents, _start=world, **details)

@@ -13,14 +13,9 @@ from pliant._world import check
 
 FORMAT = 1
 
+
 Lines = dict[tuple[str, int], dict[str, int]]
 """For the nth table under a heading: the line of each key, and under "" that of the heading."""
-
-_LANDMARK = re.compile(
-    r"""^[ \t]*(?:\[\[?[ \t]*["']?(?P<table>[^\W\d][\w -]*?)["']?[ \t]*\]\]?[ \t]*(?:\#.*)?$
-               |["']?(?P<key>[\w-]+)["']?[ \t]*[=.])""",
-    re.VERBOSE,
-)
 
 
 def plain(key: str) -> str:
@@ -57,20 +52,6 @@ class Table:
         self.mistakes.add(
             self.lines.get(key, self.lines.get("", 0)), f"{self.kind}{which}: {message}"
         )
-
-
-def toml_lines(text: str) -> Lines:
-    """No TOML reader reports positions, so look for the lines that start a table or a key."""
-    lines: Lines = {("", 0): {}}
-    keys, seen = lines["", 0], Counter[str]()
-    for number, line in enumerate(text.split("\n"), 1):
-        if found := _LANDMARK.match(line):
-            if heading := found["table"]:
-                keys = lines[heading, seen[heading]] = {"": number}
-                seen[heading] += 1
-            else:
-                keys.setdefault(plain(found["key"]), number)
-    return lines
 
 
 def check_format(data: dict[str, Any], lines: Lines, mistakes: Mistakes) -> None:

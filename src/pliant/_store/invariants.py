@@ -35,6 +35,7 @@ def verify_rows(store: Store, firsts: Mapping[str, int]) -> None:
     # These follow references, which are now known to be safe.
     _report(_members(store, rows, firsts))
     _report(_anchors(store, rows, firsts["particles"]))
+    _report(_surfaces(store, rows))
     _report(_others(store, rows))
     _report(_living(store, rows))
 
@@ -107,6 +108,14 @@ def _anchors(store: Store, rows: dict[str, Array], first: int) -> Iterator[Findi
     hosts = members["particle"]
     loose = particles["anchor"][hosts] | (particles["body"][hosts] == NONE)
     yield "anchor_members.particle", loose, "be a particle of a body"
+
+
+def _surfaces(store: Store, rows: dict[str, Array]) -> Iterator[Finding]:
+    bodies, members, faces = store["particles"]["body"], rows["outline_members"], rows["faces"]
+    foreign = bodies[members["particle"]] != store["outlines"]["body"][members["owner"]]
+    yield "outline_members.particle", foreign, "be a particle of its body"
+    for corner in "abc":
+        yield f"faces.{corner}", bodies[faces[corner]] != faces["body"], "be a particle of its body"
 
 
 def _others(store: Store, rows: dict[str, Array]) -> Iterator[Finding]:

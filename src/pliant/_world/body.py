@@ -85,14 +85,23 @@ class Body(Surface, Handle, table="bodies"):
         An outer ring runs from +x toward +y, and a hole the other way.
         """
         rows = distinct_rows(self._scope, particles, 3)
+        self._require_own("particles", rows)
         owner = self._scope.store.add("outlines", 1, body=self._row)[0]
         self._scope.store.add("outline_members", len(rows), owner=owner, particle=rows)
 
     def add_faces(self, triples: Any) -> None:
         """Declare triangles of its surface, as `(m, 3)` particle indices, to be drawn filled."""
         store = self._scope.store
-        a, b, c = check.indices("triples", triples, 3, len(store["particles"])).T
+        a, b, c = rows = check.indices("triples", triples, 3, len(store["particles"])).T
+        self._require_own("triples", rows)
         store.add("faces", len(a), body=self._row, a=a, b=b, c=c)
+
+    def _require_own(self, name: str, rows: Ints) -> None:
+        foreign = rows[self._scope.store["particles"]["body"][rows] != self._row]
+        if len(foreign):
+            raise BadValueError(
+                f"{name} must be the body's own particles, and particle {foreign[0]} is not"
+            )
 
     def _torn(self) -> None:
         """Called when one of its links has broken. A body in pieces has no shape to keep."""

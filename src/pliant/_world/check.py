@@ -28,6 +28,7 @@ class _TwoNumbers(Protocol):
 Point: TypeAlias = _TwoNumbers | Floats
 Points: TypeAlias = Sequence[Point] | Floats
 Numbers: TypeAlias = ArrayLike
+Box: TypeAlias = tuple[float, float, float, float]
 
 
 def show(value: object) -> str:
@@ -165,6 +166,16 @@ def vector(name: str, value: Any, size: int, wanted: str) -> Floats:
 
 def point(name: str, value: Any) -> Floats:
     return vector(name, value, 2, "two numbers, (x, y)")
+
+
+def box(name: str, value: Any, *, any_corners: bool = False) -> Box:
+    """With `any_corners` it may be flat, or given from any corner, as a mouse would drag it."""
+    wanted = "(min_x, min_y, max_x, max_y)"
+    x0, y0, x1, y1 = vector(name, value, 4, wanted).tolist()
+    if not any_corners and min(x1 - x0, y1 - y0) < 1 / LARGEST:
+        wanted += ", each minimum below its maximum"
+        raise BadValueError(f"{name} must be {wanted}, not {show(value)}")
+    return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
 
 
 def points(name: str, value: Any, count: int | None = None) -> Floats:

@@ -41,6 +41,13 @@ def along_segments(point: Floats, a: Floats, b: Floats) -> tuple[Floats, Floats]
     return share, norm(a + edge * share[..., None] - point)
 
 
+def trace(path: Floats, segments: int) -> Floats:
+    """`segments + 1` points evenly spaced along a path. Further columns are carried along."""
+    along = np.append(0, np.cumsum(norm(np.diff(path, axis=0))))
+    places = np.linspace(0, along[-1], segments + 1)
+    return np.column_stack([np.interp(places, along, column) for column in path.T])
+
+
 def windings(point: Floats, a: Floats, b: Floats) -> Floats:
     """Each directed edge's share of the winding number about a point: 1, -1 or 0."""
     side = cross(b - a, point - a)

@@ -148,8 +148,7 @@ class Meeting:
 
     def query_box(self, box: Any, *, mask: int = -1) -> list[Any]:
         """Those that overlap `(min_x, min_y, max_x, max_y)`."""
-        corners = check.vector("box", box, 4, "(min_x, min_y, max_x, max_y)").reshape(2, 2)
-        low, high = corners.min(axis=0), corners.max(axis=0)
+        low, high = np.reshape(check.box("box", box, any_corners=True), (2, 2))
         return queries.in_box(self._scope, low, high, parse_bits("mask", mask))
 
     def raycast(self, start: Point, end: Point, *, mask: int = -1) -> Hit | None:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from pliant._errors import BadValueError
 from pliant._store.rules import MOST_SUBSTEPS
 from pliant._world import check
 from pliant._world.check import Floats, Point
@@ -101,12 +100,8 @@ class Settings:
     @bounds.setter
     def bounds(self, bounds: Any) -> None:
         if bounds is not None:
-            wanted = "(min_x, min_y, max_x, max_y)"
-            low, high = check.vector("bounds", bounds, 4, wanted).reshape(2, 2)
-            if (low >= high).any():
-                wanted += ", each minimum below its maximum"
-                raise BadValueError(f"bounds must be {wanted}, not {check.show(bounds)}")
-            self._settings["low"], self._settings["high"] = low, high
+            box = check.box("bounds", bounds)
+            self._settings["low"], self._settings["high"] = box[:2], box[2:]
         self._settings["bounded"] = bounds is not None
         self._scope.store["particles"]["fresh"][:] = True
         self._scope.store.planned = False

@@ -46,8 +46,10 @@ class World(Settings, Building, Meeting, Pushing, Reading, Keeping, Scripting):
         integrator: str = "bdf2",
         threads: int = 1,
         sleep: bool = True,
+        y_up: bool | None = None,
     ) -> None:
         self._open(Store(), check.whole("threads", threads, 1))
+        self._y_up = None if y_up is None else check.flag("y_up", y_up)
         settings = self._settings
         settings["dt"], settings["blend"] = check.number("dt", dt, 1e-12, 1e12, positive=True), 1
         settings["second_order"] = check.choice("integrator", integrator, _INTEGRATORS) == "bdf2"
@@ -58,6 +60,12 @@ class World(Settings, Building, Meeting, Pushing, Reading, Keeping, Scripting):
     def threads(self) -> int:
         """The most threads that a step may use. The solver uses one."""
         return self._threads
+
+    @property
+    def y_up(self) -> bool:
+        """Whether +y is drawn upward. Unless it was given, whether gravity is mostly toward -y."""
+        x, y = self._settings["gravity"]
+        return bool(y < -abs(x)) if self._y_up is None else self._y_up
 
     def step(self, n: int = 1) -> None:
         """Run `n` steps of `dt`."""

@@ -5,12 +5,11 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 
-from pliant._errors import BadValueError
 from pliant._world import check
 from pliant._world.check import Floats
 from pliant.draw._shapes import Plane
 
-View: TypeAlias = tuple[float, float, float, float]
+View: TypeAlias = check.Box
 
 FARTHEST = 1e9
 """Pixels. Points further out are drawn in to here, where their squares cannot overflow."""
@@ -19,12 +18,7 @@ NOMINAL_DIAGONAL = 1000
 
 
 def parse_view(view: Any) -> View:
-    wanted = "(min_x, min_y, max_x, max_y)"
-    min_x, min_y, max_x, max_y = check.vector("view", view, 4, wanted).tolist()
-    if min(max_x - min_x, max_y - min_y) < 1 / check.LARGEST:
-        wanted += ", each minimum below its maximum"
-        raise BadValueError(f"view must be {wanted}, not {check.show(view)}")
-    return min_x, min_y, max_x, max_y
+    return check.box("view", view)
 
 
 @dataclass(frozen=True)

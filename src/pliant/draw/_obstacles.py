@@ -70,7 +70,7 @@ def obstacles(s: Sitting) -> Iterator[Batch]:
 def _solids(points: Plane, counts: Ints, radii: Floats, inset: Floats, paint: Paint) -> Polygons:
     if radii.any():
         rings = [
-            ring[0] + _padded((ring - ring[0]).round(3).tobytes(), radius) if radius else ring
+            _grown(ring, radius)
             for ring, radius in zip(np.split(points, np.cumsum(counts)[:-1]), radii, strict=True)
         ]
         points, counts = np.concatenate(rings), np.array([len(ring) for ring in rings])
@@ -80,6 +80,14 @@ def _solids(points: Plane, counts: Ints, radii: Floats, inset: Floats, paint: Pa
     girths = abs(areas) / (runs.mean(abs(arms[runs.after] - arms)) + 1e-100)
     points = points - mitres(points, runs) * runs.each(np.sign(areas) * np.minimum(inset, girths))
     return Polygons(points, runs.ends, np.arange(len(counts)) + 1, paint)
+
+
+def _grown(ring: Plane, radius: float) -> Plane:
+    """A radius that is lost in the rounding of the corners leaves nothing to draw round them."""
+    arms = (ring - ring[0]).round(3)
+    if radius < max(1e-3, 1e-9 * abs(arms).max()):
+        return ring
+    return ring[0] + _padded(arms.tobytes(), radius)  # type: ignore[no-any-return]
 
 
 @lru_cache(maxsize=256)

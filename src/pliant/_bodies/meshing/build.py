@@ -38,9 +38,8 @@ def mesh(rings: Sequence[Floats], spacing: float | None = None) -> Mesh:
 
 def fill(rings: Sequence[Floats], spacing: float, *, resample: bool, finest: float) -> Mesh:
     """`finest` is the share of the spacing below which no edge is split for a better angle."""
-    area = sum(map(signed_area, rings))
-    perimeter = sum(float(outline.edge_lengths(ring).sum()) for ring in rings)
-    _check_count(area / spacing / spacing / ROW + perimeter / spacing / 2, spacing)
+    area, perimeter = measure(rings)
+    _check_count(expected_points(area, perimeter, spacing), spacing)
     origin, unit = rings[0][0], min(spacing, perimeter / 4)
     rounding = resolution(rings[0])
     given = [outline.without_straights(ring, rounding) for ring in rings]
@@ -68,6 +67,16 @@ def fill(rings: Sequence[Floats], spacing: float, *, resample: bool, finest: flo
     for index, place in enumerate(np.concatenate(boundary).tolist()):
         points[index] = exact.get(tuple(place), points[index])
     return Mesh(points, triangles, refiner.rings(), spacing)
+
+
+def measure(rings: Sequence[Floats]) -> tuple[float, float]:
+    """The area and the perimeter."""
+    perimeter = sum(float(outline.edge_lengths(ring).sum()) for ring in rings)
+    return sum(map(signed_area, rings)), perimeter
+
+
+def expected_points(area: float, perimeter: float, spacing: float) -> float:
+    return area / spacing / spacing / ROW + perimeter / spacing / 2
 
 
 def _check_count(count: float, spacing: float) -> None:

@@ -34,6 +34,7 @@ def write(world: World, path: Path) -> None:
     used, styles = archive.styles_in_use(store)
     contents = {
         "threads": world.threads,
+        "y_up": world._y_up,
         "styles": [style and _given(vars(style)) for style in styles],
         "names": [(name, *store.names[name]) for name in world.names],
         "notes": list(store.notes.items()),
@@ -76,7 +77,7 @@ def _revive(store: Store, contents: Contents, images: dict[str, Image], losses: 
         verify_common_notes(notes)
     world = object.__new__(World)
     world._open(store, contents.threads)
-    scope = world._scope
+    world._y_up, scope = contents.y_up, world._scope
     scope.forced = bool(store["particles"]["force"].any())
     for identity, thing in contents.things:
         things.revive(scope, identity, thing.kind, thing.base, losses)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, ValidationError
 
 from pliant._errors import BadValueError
 from pliant._store.rules import MOST_COUNTED
@@ -21,6 +21,7 @@ class Contents(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     threads: Annotated[Id, Field(ge=1)]
+    y_up: StrictBool | None = None
     styles: list[dict[str, Any] | None]
     names: list[tuple[str, str, Id | list[Id]]]
     notes: list[tuple[Id, dict[str, Any]]]

@@ -62,6 +62,14 @@ class Jelly(Notes):
     damping: NotNegative
     plasticity: Share
 
+    def agree_with(self, thing: Any) -> None:
+        store, rows = thing._scope.store, thing._part_rows("triangles")
+        for corner in "abc":
+            if (store["particles"]["body"][store["triangles"][corner][rows]] != thing._row).any():
+                raise BadValueError("a Jelly's triangles must join its own particles")
+        if len(thing._part_rows("outlines")) and not len(rows):
+            raise BadValueError("a Jelly that has an outline must have triangles")
+
 
 class Rigid(Notes):
     outline: Annotated[list[Point], Field(min_length=3)]

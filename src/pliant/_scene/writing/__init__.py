@@ -10,10 +10,11 @@ from pliant._errors import BadValueError, PliantError
 from pliant._scene import text
 from pliant._scene.keys import bind
 from pliant._scene.limits import MOST_BYTES, check_particles
+from pliant._scene.lines import toml_lines
 from pliant._scene.losses import warn, without_forces
 from pliant._scene.mistakes import Mistakes
 from pliant._scene.source import Origin
-from pliant._scene.tables import FORMAT, Table, split, toml_lines
+from pliant._scene.tables import FORMAT, Table, split
 from pliant._scene.writing import calls, document, keys
 from pliant._scene.writing.document import SINGLE, Entry
 from pliant._scene.writing.draft import Draft

@@ -86,7 +86,7 @@ def _surface(rows: Array) -> Values:
 def world_values(world: World) -> Values:
     keys = ("dt", "substeps", "drag", "friction", "integrator", "threads", "sleep")
     places = {"gravity": world.gravity.tolist(), "bounds": world.bounds and list(world.bounds)}
-    return places | {key: getattr(world, key) for key in keys}
+    return places | {key: getattr(world, key) for key in keys} | {"y_up": world._y_up}
 
 
 class Caller:

@@ -9,8 +9,8 @@ import numpy as np
 
 from pliant._errors import BadValueError, PliantError
 from pliant._kernels.layout.rows import NONE, refs_of
+from pliant._scene.forecast import particles_counted
 from pliant._scene.kinds import KINDS
-from pliant._scene.limits import particles_asked_for
 from pliant._scene.references import Finder
 from pliant._scene.schema import schema_of
 from pliant._scene.state import Additions
@@ -121,7 +121,7 @@ class Draft:
         call, count = KINDS[unit.kind], len(unit.rows.get("particles", ()))
         arguments = keys.arguments(call, self.finder, values)
         whole = unit.table == "bodies" and unit.kind != "body"
-        if whole and particles_asked_for(unit.kind, values) not in (0, count):
+        if whole and particles_counted(unit.kind, values) not in (0, count):
             raise BadValueError("it has other particles")
         made = call(self.world, **arguments)
         identity = int(self._scope.store[unit.table]["id"][unit.heads[0]])

@@ -21,6 +21,7 @@ from pliant._world.geometry import norm, windings
 from pliant._world.style import Color
 
 if TYPE_CHECKING:
+    from shapely import Polygon
     from shapely.geometry.base import BaseGeometry
 
 TOLERANCE = 1e-3
@@ -175,7 +176,8 @@ def _filled(paths: list[Floats], even_odd: bool) -> "BaseGeometry":
     return shapely.union_all(np.array(faces, object)[(turns % 2 if even_odd else turns) != 0])
 
 
-def drawing_art(path: Any, name: str = "path") -> Art:
+def drawing_shapes(path: Any, name: str = "path") -> "tuple[list[Any], list[Polygon]]":
+    """Each shape with its colour, in the order of painting, and the islands that they make."""
     import shapely
 
     layers = [
@@ -184,7 +186,13 @@ def drawing_art(path: Any, name: str = "path") -> Art:
         for shape, color in ((figure.area, figure.fill), (figure.stroked, figure.stroke))
         if color and not shape.is_empty
     ]
-    islands = polygons_of(shapely.union_all([shape for shape, _ in layers]))
+    return layers, polygons_of(shapely.union_all([shape for shape, _ in layers]))
+
+
+def drawing_art(path: Any, name: str = "path") -> Art:
+    import shapely
+
+    layers, islands = drawing_shapes(path, name)
     box = shapely.MultiPolygon(islands).bounds
     return Art(image_of(_painted(layers, box)), box, islands, sampling="smooth")
 

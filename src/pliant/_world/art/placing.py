@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 
 
 def falls_up(world: Any) -> bool:
-    """Whether gravity says that y points up."""
-    x, y = scope_of(world).store.settings["gravity"]
-    return bool(y < -abs(x))
+    return bool(scope_of(world).world.y_up)
 
 
 @dataclass(frozen=True)
