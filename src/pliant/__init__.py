@@ -8,6 +8,7 @@ from pliant import _hooks  # noqa: F401
 from pliant._bodies.blob import Blob
 from pliant._bodies.cloth import Cloth
 from pliant._bodies.jelly import Jelly
+from pliant._bodies.materials import NAMES as MATERIALS
 from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
 from pliant._creatures.creature import Creature
@@ -20,6 +21,7 @@ from pliant._world.anchors import Hinge
 from pliant._world.art.shapes import SvgShape, read_svg
 from pliant._world.body import Body
 from pliant._world.constraints import Area, Bend, Bends, Shape, Triangles
+from pliant._world.contacts import Contacts
 from pliant._world.events import Event
 from pliant._world.forces import Attractor, Force, Wind
 from pliant._world.grab import Grab
@@ -33,10 +35,11 @@ from pliant._world.world import World
 
 if TYPE_CHECKING:
     from pliant import draw
-    from pliant._export import animation, render
-    from pliant._scene import load
+    from pliant._export import Recorder, animation, render
+    from pliant._scene import Scene, gallery_names, load, open_scene
 
 __all__ = [
+    "MATERIALS",
     "Area",
     "Attractor",
     "Bend",
@@ -44,6 +47,7 @@ __all__ = [
     "Blob",
     "Body",
     "Cloth",
+    "Contacts",
     "Creature",
     "Cue",
     "Event",
@@ -62,8 +66,10 @@ __all__ = [
     "Particle",
     "Particles",
     "PliantError",
+    "Recorder",
     "Rigid",
     "Rope",
+    "Scene",
     "Shape",
     "Snapshot",
     "Streamer",
@@ -73,14 +79,19 @@ __all__ = [
     "World",
     "animation",
     "draw",
+    "gallery_names",
     "load",
+    "open_scene",
     "reach",
     "read_svg",
     "render",
 ]
 
 
-_LATE = {"animation": "pliant._export", "load": "pliant._scene", "render": "pliant._export"}
+_LATE = {
+    **dict.fromkeys(("Recorder", "animation", "render"), "pliant._export"),
+    **dict.fromkeys(("Scene", "gallery_names", "load", "open_scene"), "pliant._scene"),
+}
 
 
 def __getattr__(name: str) -> _Any:

@@ -150,7 +150,7 @@ def test_the_playground_s_pointer_draws_them_near_until_it_keeps_still(count, ro
     lizards = [pliant.Creature(world, (0, 300 * k), size=100) for k in range(count)]
     for _ in range(400):
         for lizard in lizards:
-            lizard._beckon((200, 100))
+            lizard.beckon((200, 100))
         world.step()
     assert distance([one.spine[0] for one in lizards], (200, 100)) == pytest.approx(room, abs=0.5)
     assert distance(film(world, 30, lambda: lizards[0].spine[0]), (200, 100)).max() > 100

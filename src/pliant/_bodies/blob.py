@@ -8,7 +8,7 @@ import numpy as np
 
 from pliant._bodies.common import consecutive, frame_round, weight_scale
 from pliant._bodies.halving import halve_ring, resample
-from pliant._bodies.materials import given, material_named
+from pliant._bodies.materials import Made, Material, given, material_named
 from pliant._bodies.pieces import replace, surface_of
 from pliant._world import check
 from pliant._world.body import Body, ClosedBody
@@ -35,7 +35,7 @@ def _between(ends: tuple[float, float], share: float) -> float:
     return float(ends[0] * (ends[1] / ends[0]) ** share)
 
 
-class Blob(ClosedBody):
+class Blob(Made, ClosedBody):
     """A ring of particles with an elastic rim, which keeps its area and remembers being round.
 
     `firmness` runs from 0, a water balloon, to 1, a rubber ball. It is measured against the
@@ -119,6 +119,9 @@ class Blob(ClosedBody):
             blob.inflation = blob.inflation
 
         return replace(self, [partial(fill, halves[k], shares[k]) for k in np.argsort(-shares)])
+
+    def _take_on(self, stuff: Material) -> None:
+        self.firmness = stuff.firmness
 
     @property
     def firmness(self) -> float:

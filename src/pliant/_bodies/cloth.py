@@ -6,16 +6,19 @@ from typing import Any
 import numpy as np
 
 from pliant._bodies.common import MOST_PARTICLES, consecutive
-from pliant._bodies.materials import given, material_named
+from pliant._bodies.fabric import Fabric
+from pliant._bodies.materials import Material, given, material_named
 from pliant._errors import BadValueError
 from pliant._world import check
-from pliant._world.body import Body
 from pliant._world.check import Point
 from pliant._world.style import StyleLike
 from pliant._world.world import World
 
+LEAST_CALM = 0.5
+"""Per second, whatever its material."""
 
-class Cloth(Body):
+
+class Cloth(Fabric):
     """A grid of threads that shears and gathers freely, but hardly stretches.
 
     `columns` and `rows` count particles, which run row by row. `pin` is `"top"`, `"corners"` (the
@@ -68,13 +71,16 @@ class Cloth(Body):
             threads = np.concatenate([consecutive(grid, 2), consecutive(grid.T, 2)])
             # Threads go slack where real cloth would fold out of the plane.
             world.add_links(threads, slack=True, solid=True, break_force=break_force)
-            damping = check.number("damping", given(damping, max(stuff.calm, 0.5)), 0)
+            damping = check.number("damping", given(damping, max(stuff.calm, LEAST_CALM)), 0)
             if damping:
                 world.add_shape(particles, frequency=0, damping=damping)
             a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
             self.add_faces(np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3))
             self._notes["frame"] = (corner + extent * [(0, 0), (1, 0), (0, 1)]).tolist()
             self._notes.update(columns=columns, rows=rows, spacing=float(abs(spacing).max()))
+
+    def _take_on(self, stuff: Material) -> None:
+        self.damping = max(stuff.calm, LEAST_CALM)
 
     def _spread(self) -> float:
         return float(self._notes["spacing"])

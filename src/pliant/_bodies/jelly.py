@@ -9,7 +9,7 @@ import numpy as np
 
 from pliant._bodies.common import down, frame_round, weight_scale
 from pliant._bodies.cutouts import cut_out
-from pliant._bodies.materials import given, material_named
+from pliant._bodies.materials import Made, Material, given, material_named
 from pliant._bodies.meshing import Mesh, mesh
 from pliant._bodies.pieces import replace, surface_of
 from pliant._bodies.slicing import slice_mesh
@@ -31,7 +31,7 @@ BULK = 5.0
 """The bulk modulus over the shear modulus. Much more, and linear triangles would lock."""
 
 
-class Jelly(ClosedBody):
+class Jelly(Made, ClosedBody):
     """An elastic solid of any outline, with or without holes, meshed with triangles.
 
     `softness` is the share of its height by which a block of it sags under its own weight, whatever
@@ -165,6 +165,9 @@ class Jelly(ClosedBody):
     def _retune(self, **values: float) -> None:
         self._notes.update(values)
         self._tune()
+
+    def _take_on(self, stuff: Material) -> None:
+        self._retune(softness=stuff.softness, damping=stuff.damping, plasticity=stuff.plasticity)
 
     @property
     def softness(self) -> float:

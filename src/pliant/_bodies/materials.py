@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pliant._world import check
+from pliant._world.body import Body
 
 T = TypeVar("T")
 
@@ -77,6 +78,22 @@ MATERIALS = {
         restitution=0.3,
     ),
 }
+
+
+NAMES = tuple(MATERIALS)
+
+
+class Made(Body):
+    """A body that takes `material=`."""
+
+    def apply_material(self, material: str | None) -> None:
+        """Give it the values that `material=` would have. None gives the defaults."""
+        stuff = material_named(material)
+        self.friction, self.restitution = stuff.friction, stuff.restitution
+        self._take_on(stuff)
+
+    def _take_on(self, stuff: Material) -> None:
+        """Whatever else of a material bears on this kind."""
 
 
 def material_named(name: str | None) -> Material:

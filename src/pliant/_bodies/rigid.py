@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pliant._bodies.common import frame_round
-from pliant._bodies.materials import material_named
+from pliant._bodies.materials import Made, material_named
 from pliant._errors import BadValueError
 from pliant._world import check
 from pliant._world.body import ClosedBody
@@ -21,7 +21,7 @@ SKIN = 0.06
 """How far its particles lie inside its outline, as a share of twice its area over its perimeter."""
 
 
-class Rigid(ClosedBody):
+class Rigid(Made, ClosedBody):
     """A body of any outline that does not deform.
 
     Its particles lie just inside the outline's corners, and the last is a core. Together they have

@@ -5,12 +5,12 @@ from math import inf, sqrt
 import numpy as np
 
 from pliant._bodies.common import MOST_PARTICLES, consecutive, down, weight_scale
-from pliant._bodies.materials import given, material_named
+from pliant._bodies.fabric import Fabric
+from pliant._bodies.materials import Material, given, material_named
 from pliant._bodies.slack import lay_out
 from pliant._errors import BadValueError
 from pliant._world import check, links
-from pliant._world.body import Body
-from pliant._world.check import Point, Points
+from pliant._world.check import Ints, Point, Points
 from pliant._world.geometry import along_segments, norm, trace
 from pliant._world.particles import Particle
 from pliant._world.style import StyleLike
@@ -21,7 +21,12 @@ FIRST_MODE = 3.516
 """A cantilever's lowest angular frequency, in units of sqrt(EI / (m L^3))."""
 
 
-class Rope(Body):
+def _as_given(value: float) -> float:
+    """Without the rounding that it picked up on its way into the tables and back."""
+    return float(f"{value:.13g}")
+
+
+class Rope(Fabric):
     """A chain of rigid links that does not stretch under any load.
 
     `length` is by default the distance between its ends; a longer rope starts slack. It can
@@ -105,16 +110,66 @@ class Rope(Body):
             )
             self._lay_homes(length)
             if stiffness:
-                rigidity = stiffness * weight * length**2
-                frequency = FIRST_MODE * sqrt(rigidity / (mass * length**3))
-                world.add_bends(
-                    consecutive(chain, 3),
-                    angle=0,
-                    stiffness=rigidity / spacing,
-                    damping=rigidity / spacing * 2 * CABLE_DAMPING_RATIO / frequency,
-                )
+                self._stiffen(consecutive(chain, 3), stiffness, mass, length, spacing)
             if damping:
                 world.add_shape(particles, frequency=0, damping=damping)
+
+    def _stiffen(
+        self, joints: Ints, stiffness: float, mass: float, length: float, spacing: float
+    ) -> None:
+        rigidity = stiffness * (mass * weight_scale(self.world, length)) * length**2
+        frequency = FIRST_MODE * sqrt(rigidity / (mass * length**3))
+        self.world.add_bends(
+            joints,
+            angle=0,
+            stiffness=rigidity / spacing,
+            damping=rigidity / spacing * 2 * CABLE_DAMPING_RATIO / frequency,
+        )
+
+    def _take_on(self, stuff: Material) -> None:
+        self.stiffness, self.stretch, self.damping = stuff.stiffness, stuff.stretch, stuff.calm
+
+    @property
+    def _weight(self) -> float:
+        return self.mass * weight_scale(self.world, self.length)
+
+    @property
+    def _spacing(self) -> float:
+        return self.length / max(len(self.links), 1)
+
+    @property
+    def stiffness(self) -> float:
+        """How it resists bending, against its own weight at the present gravity."""
+        bends = self._scope.store["bends"]["stiffness"][self._part_rows("bends")]
+        if not len(bends) or not self.length:
+            return 0.0
+        return _as_given(bends.mean() * self._spacing / (self._weight * self.length**2))
+
+    @stiffness.setter
+    def stiffness(self, stiffness: float) -> None:
+        stiffness, old = check.number("stiffness", stiffness, 0), self._part_rows("bends")
+        pairs = self.links.pairs[~self.links.broken]
+        joints = np.column_stack([pairs[:-1], pairs[1:, 1]])[pairs[:-1, 1] == pairs[1:, 0]]
+        if stiffness and len(joints) and self.length:
+            with self._adding():
+                self._stiffen(joints, stiffness, self.mass, self.length, self._spacing)
+        self._scope.remove("bends", old)
+
+    @property
+    def stretch(self) -> float:
+        """The share by which it hangs longer under its own weight, at the present gravity."""
+        springs = self._scope.store["links"]["stiffness"][self._part_rows("links")]
+        if not self.length:
+            return 0.0
+        return _as_given(self._weight / (2 * self._spacing) * np.mean(1 / springs))
+
+    @stretch.setter
+    def stretch(self, stretch: float) -> None:
+        give = 2 * check.number("stretch", stretch, 0) * self._spacing
+        store, rows = self._scope.store, self._part_rows("links")
+        store["links"]["stiffness"][rows] = self._weight / give if give else inf
+        store.disturb_links(rows)  # so that one made firm is drawn in, and not flung
+        store.planned = False
 
     @property
     def length(self) -> float:

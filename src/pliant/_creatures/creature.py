@@ -29,7 +29,7 @@ LEASH = 3.0
 WARINESS = 3.0
 """In sizes, or in spacings if they are longer: the distance within which it flees, by default."""
 ATTENTION = 2.0
-"""Seconds for which the playground's pointer holds its interest."""
+"""Seconds for which `beckon` holds its interest."""
 _AS_GIVEN = ("turn_rate", "agility", "grip", "beat", "pulse", "poise", "pauses")
 _LENGTHS = ("speed", "turn_radius", "stride", "spacing")
 
@@ -246,8 +246,8 @@ class Creature(Body):
         mind = self._mind
         mind["target"], mind["mode"] = place, SEEK
 
-    def _beckon(self, point: Point) -> None:
-        """Come to the playground's pointer, and go back to roaming once it keeps still."""
+    def beckon(self, point: Point) -> None:
+        """Call it to a point for two seconds, as with a pointer, unless it is chasing something."""
         if not len(pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=False)):
             mind, place = self._mind, complex(*check.point("point", point))
             if len(self._scope.store["creatures"]) > 1 and mind["flock"] == NONE:

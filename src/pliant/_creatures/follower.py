@@ -181,8 +181,8 @@ class Follower(Handle, table="followers"):
         record = self._record
         record["target"], record["period"] = place, 0
 
-    def _beckon(self, point: Point) -> None:
-        """Come to the playground's pointer, unless it is chasing something."""
+    def beckon(self, point: Point) -> None:
+        """Make a point its target, unless it is chasing something."""
         if not len(pursuit.pursuits_of(self._scope, "follower", self._row, fleeing=False)):
             self.target = point
 

@@ -2,5 +2,6 @@
 
 from pliant._export.notebook import animation
 from pliant._export.pictures import render
+from pliant._export.recorder import Recorder
 
-__all__ = ["animation", "render"]
+__all__ = ["Recorder", "animation", "render"]

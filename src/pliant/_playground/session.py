@@ -111,7 +111,7 @@ class Session:
         if self.knife is not None:
             self.knife = self.knife[0], point
         for creature in self.world.creatures:
-            creature._beckon(point)
+            creature.beckon(point)
 
     def let_go(self) -> None:
         self._move_hand(1)  # a pin is left where the pointer last was

@@ -15,6 +15,10 @@ class Moment:
         self._notes = pickle.dumps(store.notes)  # many times quicker than a deep copy
         self._plan = store.plan
 
+    @property
+    def nbytes(self) -> int:
+        return self._settings.nbytes + sum(map(len, self._tables)) + len(self._notes)
+
     def restore(self, store: Store) -> None:
         """Ids are not wound back, so a handle never comes to stand for another thing."""
         next_id = store.settings["next_id"]

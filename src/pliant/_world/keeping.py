@@ -32,6 +32,11 @@ class Snapshot:
         """The world's time when it was taken."""
         return self._time  # type: ignore[no-any-return]
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that it takes, apart from pictures, which it shares with its world."""
+        return self._moment.nbytes
+
     def __deepcopy__(self, memo: Any) -> Self:
         return self  # it never changes
 
@@ -71,6 +76,7 @@ class Keeping:
             raise BadValueError(f"snapshot is {snapshot!r}, which was taken of another world")
         snapshot._go_back()
         self._stepper.forget_events()
+        scope.store.header("encounters")[1] = 0  # the last step's contacts
 
     def state_hash(self) -> str:
         """32 hex digits that sum up all that bears on its motion. Names and styles do not."""

@@ -3,17 +3,22 @@
 from functools import partial
 from itertools import pairwise
 from math import inf
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pliant._errors import BadValueError
+from pliant._kernels.layout.rows import NONE
 from pliant._world import check
 from pliant._world.anchors import exempt_joined
 from pliant._world.check import Floats, Ints, Numbers
 from pliant._world.handle import Column, Handle, Handles, LiveColumn, row_in
 from pliant._world.particles import Particle
 from pliant._world.scope import Scope
+
+if TYPE_CHECKING:
+    from pliant._world.body import Body
 
 _positive_or_infinite = partial(check.number, positive=True, infinite=True)
 
@@ -121,6 +126,12 @@ class Link(Handle, table="links"):
     break_force = LiveColumn[float]("The tension at which it snaps.", _positive_or_infinite)
 
     @property
+    def body(self) -> "Body | None":
+        """The body that it is part of."""
+        row = self._record["body"]
+        return None if row == NONE else self._scope.handle("bodies", row)
+
+    @property
     def a(self) -> Particle:
         """One end. Set it to connect the link elsewhere."""
         return self._scope.handle("particles", self._record["a"])  # type: ignore[no-any-return]
@@ -186,6 +197,13 @@ class Links(Handles[Link], table="links"):
     @lengths.setter
     def lengths(self, lengths: Numbers) -> None:
         drive(self._scope, self._rows, check.numbers("lengths", lengths, len(self), 0))
+
+    @property
+    def broken(self) -> NDArray[np.bool_]:
+        """`(m,)`: which have snapped."""
+        flags = self._scope.store["links"]["broken"][self._rows]
+        flags.flags.writeable = False
+        return flags
 
     @property
     def tensions(self) -> Floats:

@@ -14,6 +14,7 @@ from pliant._world.art.levels import add_level
 from pliant._world.art.placing import Placing
 from pliant._world.body import Body, outline_edges
 from pliant._world.check import Point, Points
+from pliant._world.contacts import Contacts, contacts_in
 from pliant._world.events import thing_with_id
 from pliant._world.geometry import segments_cross
 from pliant._world.handle import Handle, row_in
@@ -22,12 +23,14 @@ from pliant._world.obstacles import Obstacle, obstacle_shape
 from pliant._world.options import options_of
 from pliant._world.queries import Hit
 from pliant._world.scope import Scope
+from pliant._world.stepping import Stepper
 from pliant._world.style import StyleLike
 from pliant._world.surface import parse_bits, surface_columns
 
 
 class Meeting:
     _scope: Scope
+    _stepper: Stepper
 
     def add_obstacle(
         self,
@@ -156,6 +159,12 @@ class Meeting:
         ends = check.point("start", start), check.point("end", end)
         shapes = queries.capsules(self._scope, parse_bits("mask", mask), sensors=False)
         return queries.cast(self._scope, shapes, *ends)
+
+    @property
+    def contacts(self) -> Contacts:
+        """Where things pushed on each other in the last step. Sleepers do not, nor do creatures."""
+        encounters = self._stepper._solver.buffers["encounters"].contents
+        return contacts_in(encounters if len(self._scope.store["touches"]) else encounters[:0])
 
     def touching(self, thing: Handle) -> list[Any]:
         """What a body, loose particle or obstacle touched in the last step. None is the bounds."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from pliant._kernels.layout.rows import NONE
 from pliant._world import check
-from pliant._world.anchors import hand_on, refresh_anchors
+from pliant._world.anchors import hand_on, host_body, refresh_anchors
 from pliant._world.check import Floats, Ints, Numbers, Point, Points
 from pliant._world.handle import Column, Handle, Handles, row_in
 from pliant._world.scope import Scope
@@ -98,6 +98,13 @@ class Particle(Surface, Handle, table="particles"):
         """The body that it is part of."""
         row = self._record["body"]
         return None if row == NONE else self._scope.handle("bodies", row)
+
+    @property
+    def host(self) -> "Body | None":
+        """The body that it is fixed to, if it came from `Body.point` or is a hinge's."""
+        if not self._record["anchor"]:
+            return None
+        return self._scope.handle("bodies", host_body(self._scope, self._row))  # type: ignore[no-any-return]
 
     @property
     def position(self) -> Floats:

@@ -3,8 +3,10 @@
 from typing import Any
 
 from pliant._world import check, measures
+from pliant._world.anchors import Hinge
 from pliant._world.body import Body
 from pliant._world.check import Floats, Point, Points
+from pliant._world.forces import Attractor, Wind
 from pliant._world.links import Links
 from pliant._world.obstacles import Obstacle
 from pliant._world.particles import Particles
@@ -44,6 +46,16 @@ class Reading:
     def obstacles(self) -> list[Obstacle]:
         """The obstacles, in the order made."""
         return self._all("obstacles")
+
+    @property
+    def hinges(self) -> list[Hinge]:
+        """The hinges, in the order made."""
+        return self._all("hinges")
+
+    @property
+    def fields(self) -> list[Wind | Attractor]:
+        """The winds and attractors, in the order made."""
+        return self._all("fields")
 
     @property
     def creatures(self) -> list[Any]:
