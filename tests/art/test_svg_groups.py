@@ -76,6 +76,9 @@ def test_a_body_wears_a_drawing_and_keeps_it_when_saved(tmp_path, shot):
     face.write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{halves}</svg>')
     world = World()
     Blob(world, (100, 100), 80, style={"image": face})
+    face.write_text(face.read_text().replace("red", "lime"))
+    Blob(edited := World(), (100, 100), 80, style={"image": face})
+    assert shot(edited)[100, 60].tolist() == [0, 255, 0, 255]
     face.unlink()
     for name in ("saved.toml", "saved.pliant"):
         world.save(tmp_path / name)

@@ -96,7 +96,9 @@ class Handle:
 
     @style.setter
     def style(self, style: StyleLike) -> None:
-        self._record["style"] = self._scope.store.style_number(parse_style(style))
+        if (parsed := parse_style(style)) == self.style:
+            return  # a game may say it in every frame, and a change has drawing start afresh
+        self._record["style"] = self._scope.store.style_number(parsed)
         self._scope.store.revision += 1
         self._scope.store.sweep()
 

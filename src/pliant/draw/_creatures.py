@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -18,13 +20,12 @@ from pliant._world.style import Style
 from pliant.draw import _palette as palette
 from pliant.draw._collage import EDGE_SHADE, Collage, shaded, tinted
 from pliant.draw._forms import form_of, smoothed
+from pliant.draw._reach import TOE, reach_of
 from pliant.draw._shapes import Batch, Plane
 from pliant.draw._sitting import Sitting
 from pliant.draw._sprites import aspect, strips
 
 WHITE = (255, 255, 255, 255)
-TOE = 1.5
-"""The length of a toe, in widths of the foot."""
 RIPPLE = 0.7
 """Radians by which each segment's fins flap later than those before."""
 
@@ -38,6 +39,10 @@ class Kind:
     creatures: Ints
     pins: Ints
     legs: Ints
+
+    @cached_property
+    def reach(self) -> float:
+        return reach_of(self.build.anatomy)
 
 
 def _kinds(scope: Scope) -> list[Kind]:
@@ -73,7 +78,10 @@ def creatures(s: Sitting) -> Iterator[Batch]:
     if len(s.store["creatures"]):
         colors = creature_colors(s)
         for kind in s.scope.derived(_kinds):
-            shown = s.body_looks.visible[s.store["creatures"]["body"][kind.creatures]]
+            minds = s.store["creatures"].rows[kind.creatures]
+            looks = s.body_looks[minds["body"]]
+            reach = (inf if kind.skin else kind.reach) * minds["scale"] + looks.get("edge_width", 0)
+            shown = looks.visible & s.in_sight(s.points[kind.pins], reach * s.scale)
             if shown.any():
                 rows = (each[shown] for each in (kind.creatures, kind.pins, kind.legs))
                 some = Kind(kind.build, kind.skin, *rows)

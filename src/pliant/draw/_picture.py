@@ -15,7 +15,7 @@ from pliant.draw._outlines import outlines
 from pliant.draw._particles import grabs, hinges, particles
 from pliant.draw._shapes import Batch
 from pliant.draw._sheets import surfaces
-from pliant.draw._sitting import Sitting
+from pliant.draw._sitting import Sitting, Size
 from pliant.draw._streamers import streamers
 
 LAYERS = (
@@ -32,9 +32,11 @@ LAYERS = (
 )
 
 
-def shapes(world: World, camera: Camera, background: Color | None = None) -> list[Batch]:
-    """`background` is what they will be painted on, if that is known."""
-    sitting = Sitting(scope_of(world), camera, background)
+def shapes(
+    world: World, camera: Camera, background: Color | None = None, size: Size = None
+) -> list[Batch]:
+    """The `background` and `size` of the picture, if known. Some of what is outside is left out."""
+    sitting = Sitting(scope_of(world), camera, background, size)
     return [batch for layer in LAYERS for batch in layer(sitting)]
 
 

@@ -22,7 +22,7 @@ def shoot(world: World, camera: Camera, size: tuple[int, int], background: Color
     pixels = np.empty(size[::-1], np.uint32)
     for color, (left, top, right, bottom) in backdrop(world, camera, size, background):
         pixels[top:bottom, left:right] = packed(color)
-    paint(pixels, shapes(world, camera, background))
+    paint(pixels, shapes(world, camera, background, size))
     return pixels
 
 

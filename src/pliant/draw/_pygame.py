@@ -57,7 +57,7 @@ def draw_on(surface: Any, world: World, camera: Camera, background: Color | None
     clip = surface.get_clip()
     if clip.width and clip.height:
         camera = replace(camera, middle=camera.middle - complex(*clip.topleft))
-        paint_on(surface.subsurface(clip), shapes(world, camera, background))
+        paint_on(surface.subsurface(clip), shapes(world, camera, background, clip.size))
 
 
 def paint_on(surface: Any, batches: list[Batch]) -> None:

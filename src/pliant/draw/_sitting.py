@@ -1,6 +1,6 @@
 """A world as it sits for one picture: what every kind of drawing starts from."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from pliant.draw import _palette as palette
 from pliant.draw._camera import Camera
 from pliant.draw._looks import Looks, wardrobe_of
 from pliant.draw._shapes import Paint, Plane
+
+Size: TypeAlias = tuple[int, int] | None
 
 TOWARD_LIGHT = -0.6 - 0.8j
 
@@ -59,8 +61,10 @@ def _picture_colors(scope: Scope) -> list[tuple[int, Any]]:
 class Sitting:
     """Arrays by body have an extra last row, where whatever has no body looks itself up."""
 
-    def __init__(self, scope: Scope, camera: Camera, background: Color | None) -> None:
-        self.scope, self.store, self.camera = scope, scope.store, camera
+    def __init__(
+        self, scope: Scope, camera: Camera, background: Color | None, size: Size = None
+    ) -> None:
+        self.scope, self.store, self.camera, self._size = scope, scope.store, camera, size
         self.scale, self.dot = camera.scale, camera.dot
         self.points = camera.project(blended(scope, "particles"))
         self.radii = self.store["particles"]["radius"] * camera.scale
@@ -80,6 +84,13 @@ class Sitting:
         for body, color in scope.derived(_picture_colors):
             colors[body] = color
         self.body_colors = self.body_looks.get("color", colors)
+
+    def in_sight(self, points: Plane, reach: Any) -> Any:
+        """Whether what lies within `reach` pixels of each row of points may be in the picture."""
+        seen, reach = np.ones(len(points), bool), reach + 2
+        for places, side in zip((points.real, points.imag), self._size or (), strict=False):
+            seen &= (places.max(axis=1) > -reach) & (places.min(axis=1) < side + reach)
+        return seen
 
     def looks(self, numbers: Ints) -> Looks:
         return self.wardrobe.looks(self.store, numbers)

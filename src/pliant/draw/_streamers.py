@@ -48,6 +48,9 @@ def streamers(s: Sitting) -> Iterator[Batch]:
     for tress, tint, skin, rows, points in s.scope.derived(_kinds):
         mounts = s.store["mounts"].rows[rows]
         shown = s.body_looks.visible[mounts["rope"]] & seen[mounts["creature"]]
+        if skin is None:
+            reach = mounts["length"] * s.scale * (max(tress.width) + tress.edge + 2 * FAN)
+            shown &= s.in_sight(s.points[points], reach)
         if shown.any():
             mounts, lines = mounts[shown], s.points[points[shown]]
             if skin is not None:

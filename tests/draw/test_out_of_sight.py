@@ -1,0 +1,41 @@
+"""What is outside the picture costs little, and leaving it out changes no pixel."""
+
+import numpy as np
+import pytest
+
+from pliant import Creature, World
+from pliant._world.body import scope_of
+from pliant.draw._camera import Camera
+from pliant.draw._picture import shapes
+from pliant.draw._shapes import Triangles
+
+
+def corners(batches):
+    for batch in batches:
+        pad = 0 if isinstance(batch, Triangles) else np.max(batch.paint.edge_width)
+        yield from (batch.points + pad * way for way in (1, -1, 1j, -1j))
+
+
+@pytest.mark.parametrize("preset", Creature.presets())
+def test_a_creature_is_drawn_whenever_any_of_it_is_in_the_picture(preset):
+    world = World()
+    creature = Creature(world, (0, 0), preset=preset, target=(300, 400))
+    world.step(40)
+    middle = complex(*creature.center)
+    points = np.concatenate([*corners(shapes(world, Camera(middle, 0j, 3, 1)))])
+    for tip in points[
+        [f(axis) for f in (np.argmin, np.argmax) for axis in (points.real, points.imag)]
+    ]:
+        peephole = Camera(middle, 0.5 + 0.5j - tip, 3, 1)
+        kept = np.concatenate([*corners(shapes(world, peephole, size=(1, 1)))])
+        assert abs(kept - (0.5 + 0.5j)).min() < 1e-6
+    far = Camera(middle + 20 * creature.size, 0j, 3, 1)
+    assert not any(len(batch.points) for batch in shapes(world, far, size=(100, 100)))
+
+
+def test_the_same_style_again_is_no_change():
+    world = World()
+    creature = Creature(world, (0, 0), style="red")
+    revision = scope_of(world).store.revision
+    creature.style = {"color": "#f00"}
+    assert scope_of(world).store.revision == revision
