@@ -4,9 +4,10 @@ VENV ?= .venv
 PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
 	&& echo $$python && break; done)
-RUN = $(VENV)/bin/python -m
+BIN = $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+RUN = $(VENV)/$(BIN)/python -m
 
-.PHONY: help demo test test-manim test-apart lint bench clean
+.PHONY: help demo test test-manim test-apart lint docs pictures bench clean
 .PRECIOUS: $(VENV)/has-%
 
 help:
@@ -14,11 +15,12 @@ help:
 	@echo "make test    run the tests, and the examples in the docstrings and the manual"
 	@echo "make test-manim, make test-apart    test with manim; with classic pygame and arcade"
 	@echo "make lint    check style, types and layers"
+	@echo "make docs    build the manual into build/manual; make pictures draws its pictures"
 	@echo "make bench   time pliant beside pymunk and Box2D (ARGS=--help lists the options)"
 	@echo "make clean   remove the virtual environment and demo.gif"
 
 demo: $(VENV)/has-play
-	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ] \
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ] || [ "$(OS)" = Windows_NT ] \
 		&& $(RUN) pliant play blob; then :; else \
 		echo "No window can be opened here, so the demo goes into a GIF."; \
 		$(RUN) pliant render blob -o demo.gif; fi
@@ -33,12 +35,12 @@ test-manim: $(VENV)/has-test $(VENV)/has-manim
 
 # Classic pygame has pygame-ce's import name, and arcade pins an older pymunk than the benchmarks'.
 test-apart: $(VENV)/apart/made
-	PYGAME=classic $(VENV)/apart/bin/python -m pytest \
+	PYGAME=classic $(VENV)/apart/$(BIN)/python -m pytest \
 		tests/adapters/test_pygame_adapter.py tests/adapters/apart_arcade.py
 
 $(VENV)/apart/made: pyproject.toml | $(VENV)/made
 	$(RUN) venv --without-pip $(VENV)/apart
-	$(RUN) pip --python $(VENV)/apart/bin/python install --quiet --disable-pip-version-check \
+	$(RUN) pip --python $(VENV)/apart/$(BIN)/python install --quiet --disable-pip-version-check \
 		--no-compile --editable . "arcade>=3" pygame pytest
 	@touch $@
 
@@ -46,7 +48,14 @@ lint: $(VENV)/has-play $(VENV)/has-lint
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
-	$(VENV)/bin/lint-imports
+	$(VENV)/$(BIN)/lint-imports
+
+docs: $(VENV)/has-docs
+	NO_MKDOCS_2_WARNING=1 $(RUN) mkdocs build
+	@echo "Open build/manual/index.html"
+
+pictures: $(VENV)/has-docs
+	$(RUN) tools.pictures
 
 bench: $(VENV)/has-bench
 	$(RUN) benchmarks $(ARGS)

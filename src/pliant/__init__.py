@@ -25,11 +25,13 @@ from pliant._world.contacts import Contacts
 from pliant._world.events import Event
 from pliant._world.forces import Attractor, Force, Wind
 from pliant._world.grab import Grab
+from pliant._world.handle import Handle
 from pliant._world.keeping import Snapshot
 from pliant._world.links import Link, Links
 from pliant._world.obstacles import Obstacle
 from pliant._world.particles import Particle, Particles
 from pliant._world.queries import Hit
+from pliant._world.style import Style
 from pliant._world.timeline import Cue, Motion
 from pliant._world.world import World
 
@@ -54,6 +56,7 @@ __all__ = [
     "Follower",
     "Force",
     "Grab",
+    "Handle",
     "Hinge",
     "Hit",
     "Jelly",
@@ -73,6 +76,7 @@ __all__ = [
     "Shape",
     "Snapshot",
     "Streamer",
+    "Style",
     "SvgShape",
     "Triangles",
     "Wind",

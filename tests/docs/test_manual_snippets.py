@@ -1,15 +1,18 @@
 """The snippets of the README and the manual run, a page at a time, in order and in one folder.
 
 A TOML snippet that starts with `format` is saved as `scene.toml` and loaded; any other is loaded as
-an addition to the last such. A Python snippet that has a game's `while` loop, or that stands under
-`<!-- not run -->`, is only compiled.
+an addition to the last such. A pygame loop is given a drag of the mouse, and then told to quit. A
+Python snippet that stands under `<!-- not run -->` is only compiled.
 """
 
 import doctest
 import re
+from itertools import chain, repeat
 from pathlib import Path
 
+import pygame
 import pytest
+from pygame.event import Event
 
 import pliant
 from pliant._scene import gallery_names
@@ -21,6 +24,11 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SNIPPET = re.compile(r"(<!-- not run -->\s*)?^```(python|pycon|toml|json)\n(.*?)^```", re.M | re.S)
 SCENES = (ROOT / "docs" / "scenes.md").read_text("utf-8")
+DRAG = [
+    Event(pygame.MOUSEBUTTONDOWN, pos=(200, 100), button=1),
+    Event(pygame.MOUSEMOTION, pos=(220, 110)),
+    Event(pygame.MOUSEBUTTONUP, pos=(220, 110), button=1),
+]
 
 
 def page_name(page):
@@ -33,6 +41,8 @@ def page_name(page):
 def test_snippets_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    frames = chain(([event] for event in DRAG), repeat([Event(pygame.QUIT)]))
+    monkeypatch.setattr(pygame.event, "get", lambda: next(frames))
     text, names, whole_scene = page.read_text("utf-8"), {"__name__": "manual"}, ""
     for found in SNIPPET.finditer(text):
         skipped, language, code = found.groups()
@@ -43,7 +53,7 @@ def test_snippets_run(page, tmp_path, monkeypatch):
             assert not doctest.DocTestRunner().run(examples, clear_globs=False).failed
         elif language == "python":
             compiled = compile("\n" * line + code, str(page), "exec")
-            if not skipped and not re.search(r"^while ", code, re.M):
+            if not skipped:
                 exec(compiled, names)
         elif not skipped:
             if language == "toml" and code.startswith("format"):
@@ -75,5 +85,10 @@ def written(call):
     return f"World.{call.__name__}" if hasattr(pliant.World, call.__name__) else call.__qualname__
 
 
-def test_the_manual_has_every_action_and_gallery_scene():
-    assert {*ACTIONS, *gallery_names()} <= set(re.findall(r"^\| `([\w-]+)` \|", SCENES, re.M))
+def test_the_manual_has_every_action():
+    assert set(ACTIONS) <= set(re.findall(r"^\| `([\w-]+)` \|", SCENES, re.M))
+
+
+def test_the_gallery_has_every_scene():
+    shown = re.findall(r"pictures/([\w-]+)\.png", (ROOT / "docs" / "gallery.md").read_text("utf-8"))
+    assert shown == gallery_names(), "run: make pictures, which is python -m tools.pictures"

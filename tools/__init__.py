@@ -1,0 +1,1 @@
+"""What builds the manual, and what lists the public names. None of it is installed."""

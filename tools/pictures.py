@@ -1,0 +1,53 @@
+"""Draws the manual's pictures, and writes the gallery's page: `make pictures`."""
+
+import re
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from PIL import Image
+
+import pliant
+
+ROOT = Path(__file__).resolve().parents[1]
+PICTURES = ROOT / "docs" / "pictures"
+SIZE = 360, 270
+MOMENTS = {"blob": 1.19, "blob-pile": 1.3, "car": 2.0, "pulley": 0.8, "rope-bridge": 2.5}
+"""The second at which a scene is shown, where that is not half way through it."""
+GALLERY = """\
+# Gallery
+
+A built-in scene's name works wherever a file does, as in `pliant play car` or `pliant.load("car")`.
+Each name here leads to its [scene file](scenes.md), which is a good one to start from.
+
+| Scene | Shows |
+| --- | --- |
+"""
+
+
+def draw_readme() -> None:
+    """The picture is what the README's code draws."""
+    code = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[0]
+    names: dict[str, Any] = {}
+    with TemporaryDirectory() as folder, chdir(folder):
+        exec(code, names)
+    pliant.render(names["world"], PICTURES / "readme.gif", seconds=4, fps=16, size=(400, 200))
+
+
+def draw_scene(name: str) -> str:
+    """Returns its row of the page."""
+    scene, path = pliant.open_scene(name), PICTURES / f"{name}.png"
+    seconds = MOMENTS.get(name, scene.seconds / 2)
+    look: dict[str, Any] = {"view": scene.view, "background": scene.background}
+    pliant.render(scene.build(), path, seconds=seconds, size=SIZE, **look)
+    with Image.open(path) as picture:
+        picture.convert("RGB").quantize(96, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+    link = f"[`{name}`](../{scene.path.resolve().relative_to(ROOT).as_posix()})"
+    return f"| ![{scene.title}](pictures/{name}.png) | {link}: {scene.description} |\n"
+
+
+if __name__ == "__main__":
+    draw_readme()
+    page = GALLERY + "".join(map(draw_scene, pliant.gallery_names()))
+    (ROOT / "docs" / "gallery.md").write_text(page, "utf-8", newline="\n")
