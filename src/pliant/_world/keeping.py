@@ -12,7 +12,7 @@ from pliant._store.store import Store
 from pliant._world import check
 from pliant._world.files import destination
 from pliant._world.handle import Handle, Handles
-from pliant._world.scope import Scope
+from pliant._world.scope import Checkpoint, Scope
 from pliant._world.stepping import Stepper
 
 WRITERS: dict[str, Callable[[Any, Path], None]] = {}
@@ -25,7 +25,7 @@ class Snapshot:
     def __init__(self, scope: Scope) -> None:
         if not isinstance(scope, Scope):
             raise BadTypeError("a Snapshot comes from World.snapshot")
-        self._scope, self._go_back, self._time = scope, scope.way_back(), scope.world.time
+        self._scope, self._checkpoint, self._time = scope, Checkpoint(scope), scope.world.time
 
     @property
     def time(self) -> float:
@@ -35,7 +35,7 @@ class Snapshot:
     @property
     def nbytes(self) -> int:
         """The memory that it takes, apart from pictures, which it shares with its world."""
-        return self._moment.nbytes
+        return self._checkpoint.moment.nbytes
 
     def __deepcopy__(self, memo: Any) -> Self:
         return self  # it never changes
@@ -74,7 +74,7 @@ class Keeping:
         scope = self._scope
         if check.instance("snapshot", snapshot, Snapshot)._scope is not scope:
             raise BadValueError(f"snapshot is {snapshot!r}, which was taken of another world")
-        snapshot._go_back()
+        snapshot._checkpoint.restore()
         self._stepper.forget_events()
         scope.store.header("encounters")[1] = 0  # the last step's contacts
 

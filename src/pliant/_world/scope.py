@@ -102,16 +102,6 @@ class Scope:
         for identity in self.kept.keys() & self.store.remove(table, rows):
             del self.kept[identity]
 
-    def way_back(self) -> Callable[[], None]:
-        """A call that puts everything back as it is now, as often as it is made."""
-        moment, kept, forced = Moment(self.store), dict(self.kept), self.forced
-
-        def go_back() -> None:
-            moment.restore(self.store)
-            self.kept, self.forced = dict(kept), forced
-
-        return go_back
-
     def derived(self, compute: Callable[["Scope"], T]) -> T:
         """`compute(self)`, remembered until the topology changes."""
         if self._derived_at != self.store.revision:
@@ -146,3 +136,15 @@ class Scope:
         if isinstance(ids, int):
             return self.handle(table, self.store[table].find(ids))
         return self.handles(table, np.isin(self.store[table]["id"], ids))
+
+
+class Checkpoint:
+    """A scope as it was at one moment: its store, and the handles that carry Python state."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope, self.moment = scope, Moment(scope.store)
+        self._kept, self._forced = dict(scope.kept), scope.forced
+
+    def restore(self) -> None:
+        self.moment.restore(self._scope.store)
+        self._scope.kept, self._scope.forced = dict(self._kept), self._forced

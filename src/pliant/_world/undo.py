@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pliant._store.table import Array, Table
-from pliant._world.scope import Scope
+from pliant._world.scope import Checkpoint, Scope
 
 _MOVED_WITH_CREATURES = (
     *("creatures", "vertebrae", "legs", "pursuits", "mounts", "brushes"),
@@ -28,7 +28,7 @@ class Undo:
 
     def keep_all(self) -> None:
         if not any(whole for _, _, whole in self._ways):
-            self._ways.append((self._scope.way_back(), self._store.revision, True))
+            self._ways.append((Checkpoint(self._scope).restore, self._store.revision, True))
 
     def keep_table(self, table: str) -> None:
         self._keep(partial(self._store[table].undump, self._store[table].dump()))
