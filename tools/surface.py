@@ -35,7 +35,7 @@ def members(kind: type) -> list[str]:
 
 def is_made_by_users(kind: type) -> bool:
     """The other classes come out of a world, and their constructors are no part of the API."""
-    if kind in (pliant.World, pliant.Style, pliant.draw.Camera):
+    if kind in (pliant.World, pliant.Recorder, pliant.Style, pliant.draw.Camera):
         return True
     return "world" in inspect.signature(kind.__init__).parameters  # type: ignore[misc]
 

@@ -91,6 +91,7 @@ __all__ = [
     "render",
 ]
 
+del TYPE_CHECKING
 
 _LATE = {
     **dict.fromkeys(("Recorder", "animation", "render"), "pliant._export"),

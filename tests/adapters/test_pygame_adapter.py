@@ -82,3 +82,12 @@ def test_the_example_follows_its_blob_downhill(examples, monkeypatch):
     assert amber.mean(axis=0) == pytest.approx(
         game["camera"].to_screen(game["blob"].center), abs=15
     )
+
+
+@pytest.mark.parametrize(("y_up", "row"), [(True, 35), (None, 5)])
+def test_it_turns_over_for_a_world_that_says_so_and_not_for_gravity(y_up, row):
+    world, surface = pliant.World(gravity=(0, -9), y_up=y_up), pygame.Surface((40, 40), depth=32)
+    world.add_particle((20, 5), radius=4, style="white")
+    pliant.draw.pygame(surface, world)
+    assert surface.get_at((20, row)).r > 200
+    assert surface.get_at((20, 40 - row)).r == 0

@@ -267,3 +267,12 @@ def test_follower_laps_its_path():
     for corner in [*path[1:], *path]:
         world.step(60)
         assert snake.target == pytest.approx(corner, abs=1e-9)
+
+
+def test_many_particles_are_pinned_and_sized_at_once():
+    world = pliant.World(bounds=(0, 0, 100, 100))
+    balls = world.add_particles([(20, 50), (70, 50)])
+    balls.pinned, balls.radii = [True, False], 10
+    world.step(120)
+    assert balls.pinned.tolist() == [True, False]
+    assert balls.positions[:, 1] == pytest.approx([50, 90], abs=0.01)

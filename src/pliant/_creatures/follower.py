@@ -2,7 +2,7 @@
 
 from functools import partial
 from math import ceil
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from pliant._world.world import World
 
 TICK = 1 / 60
 """The time in which a part closes `ease` of its gap."""
-_LAST: Any = object()
 _not_negative = partial(check.number, low=0)
 
 
@@ -130,7 +129,7 @@ class Follower(Handle, table="followers"):
 
     @property
     def positions(self) -> Floats:
-        """`(n, 2)`."""
+        """`(n, 2)`: where its parts are."""
         return check.frozen(self._scope.store["follower_parts"]["position"][self._rows])
 
     @property
@@ -204,7 +203,7 @@ class Follower(Handle, table="followers"):
         self,
         position: Point | None = None,
         *,
-        leader: Part | None = _LAST,
+        leader: Part | Literal["last"] | None = "last",
         name: str | None = None,
         style: StyleLike = None,
     ) -> Part:
@@ -213,7 +212,7 @@ class Follower(Handle, table="followers"):
         It starts where its leader is, unless given a position.
         """
         rows, table = self._rows, self._scope.store["follower_parts"]
-        if leader is _LAST:
+        if isinstance(leader, str) and leader == "last":
             row = rows[-1] if len(rows) else NONE
         else:
             row = NONE if leader is None else row_in(self._scope, "leader", leader, Part)

@@ -41,7 +41,7 @@ def render(
     It runs a copy, so the world stays as it is. `fps` is 30 by default, and `size` is in pixels.
     `view`, `(min_x, min_y, max_x, max_y)`, is by default the bounds, or else "fit", which holds
     the whole motion. The camera can `follow` a thing or a name. `background` is a colour or
-    "transparent". `y_up` is by default whether gravity pulls toward -y. `loop` joins the end to
+    "transparent". `y_up` is by default the world's own. `loop` joins the end to
     the start. `title` is an SVG's. `progress(done, total)` is called as the work goes on.
     Returns the files written.
     """

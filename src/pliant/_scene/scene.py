@@ -26,15 +26,25 @@ SECONDS = 5.0
 
 @dataclass(eq=False)
 class Scene:
+    """A scene file that has been read: how to show it, its keys, and a world to start from."""
+
     name: str
+    """The file's name, without its extension."""
     path: Path
+    """The file."""
     title: str
+    """Its heading, which is its name unless it gives one."""
     description: str
+    """A sentence or two, or nothing."""
     view: tuple[float, float, float, float] | None
+    """What to show, as `(min_x, min_y, max_x, max_y)`, if it says."""
     background: Color | None
+    """Red, green, blue and alpha, if it says."""
     seconds: float
+    """How long an animation of it runs."""
     keys: "list[Binding]"
-    contents: dict[str, int]  # how many tables of each kind
+    contents: dict[str, int]
+    """How many tables of each kind it has."""
     _start: World
     _presses: WeakKeyDictionary[World, Counter[str]] = field(default_factory=WeakKeyDictionary)
 
@@ -54,12 +64,12 @@ class Scene:
         return False
 
 
-def open_scene(source: str | os.PathLike[str]) -> Scene:
-    """Read a file or a built-in scene. The error lists every mistake in it."""
+def open_scene(path: str | os.PathLike[str]) -> Scene:
+    """What `load` reads, with its title, view and keys. The error lists every mistake in it."""
     # Imported late, because pydantic is slow to import.
     from pliant._scene import pictures, reading, snapshot
 
-    path = _locate(source)
+    path = _locate(path)
     if path.suffix.lower() == snapshot.EXTENSION:
         return Scene(
             path.stem, path, path.stem, "", None, None, SECONDS, [], {}, snapshot.read(path)

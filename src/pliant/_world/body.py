@@ -55,7 +55,7 @@ def scope_of(world: Any) -> Scope:
 
 
 class Body(Surface, Handle, table="bodies"):
-    """The base of every kind of body, your own too: see `build`."""
+    """Particles and constraints that come and go as one. For a kind of your own, see `build`."""
 
     @contextmanager
     def build(

@@ -121,4 +121,4 @@ class Triangle(Handle, table="triangles"):
 
 
 class Triangles(Handles[Triangle], table="triangles"):
-    """A sequence of `Triangle`."""
+    """The triangles of elastic material that `World.add_triangles` made, each a `Handle`."""

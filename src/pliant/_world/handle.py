@@ -20,7 +20,10 @@ T = TypeVar("T")
 
 
 class Handle:
-    """Something in a world."""
+    """Something in a world: the base of particles, links, bodies, obstacles and the rest.
+
+    It stands for the same thing for good, however the world's rows move.
+    """
 
     _table: ClassVar[str]
 

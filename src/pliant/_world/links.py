@@ -207,10 +207,10 @@ class Links(Handles[Link], table="links"):
 
     @property
     def tensions(self) -> Floats:
-        """`(m,)`."""
+        """`(m,)`: the force in each, positive when pulled."""
         return self._read("tension")
 
     @property
     def strains(self) -> Floats:
-        """`(m,)`."""
+        """`(m,)`: how far each is stretched, as a share of its length at rest."""
         return strains(self._scope, self._rows)

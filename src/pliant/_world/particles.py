@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pliant._kernels.layout.rows import NONE
 from pliant._world import check
@@ -11,7 +12,7 @@ from pliant._world.anchors import hand_on, host_body, refresh_anchors
 from pliant._world.check import Floats, Ints, Numbers, Point, Points
 from pliant._world.handle import Column, Handle, Handles, row_in
 from pliant._world.scope import Scope
-from pliant._world.surface import Surface, surface_columns
+from pliant._world.surface import Surface, set_surface, surface_columns
 
 if TYPE_CHECKING:
     from pliant._world.body import Body
@@ -159,7 +160,10 @@ class Particle(Surface, Handle, table="particles"):
 
 
 class Particles(Handles[Particle], table="particles"):
-    """A sequence of `Particle`, whose values can be read and set all at once."""
+    """A sequence of `Particle`, whose values can be read and set all at once.
+
+    Set one value for all, or one for each. A slice, or a list of indices, gives a `Particles` too.
+    """
 
     @property
     def indices(self) -> Ints:
@@ -170,7 +174,7 @@ class Particles(Handles[Particle], table="particles"):
 
     @property
     def positions(self) -> Floats:
-        """`(n, 2)`. Setting them is a teleport."""
+        """`(n, 2)`: where they are. Setting them is a teleport."""
         return self._read("position")
 
     @positions.setter
@@ -179,7 +183,7 @@ class Particles(Handles[Particle], table="particles"):
 
     @property
     def velocities(self) -> Floats:
-        """`(n, 2)`."""
+        """`(n, 2)`: their velocities. Setting a pin's does nothing."""
         return self._read("velocity")
 
     @velocities.setter
@@ -188,7 +192,7 @@ class Particles(Handles[Particle], table="particles"):
 
     @property
     def masses(self) -> Floats:
-        """`(n,)`."""
+        """`(n,)`: their masses."""
         return self._read("mass")
 
     @masses.setter
@@ -200,11 +204,23 @@ class Particles(Handles[Particle], table="particles"):
 
     @property
     def radii(self) -> Floats:
-        """`(n,)`."""
+        """`(n,)`: how far each one's surface lies from it."""
         return self._read("radius")
 
-    def pin(self, pinned: Any = True) -> None:
-        """Pin them or free them: one flag for all, or one for each."""
+    @radii.setter
+    def radii(self, radii: Numbers) -> None:
+        radii = check.numbers("radii", radii, len(self), 0)
+        set_surface(self._scope, "particles", self._rows, "radius", radii)
+
+    @property
+    def pinned(self) -> NDArray[np.bool_]:
+        """`(n,)`: whether each stays where it is put."""
+        pinned: NDArray[np.bool_] = self._scope.store["particles"]["pinned"][self._rows]
+        pinned.flags.writeable = False
+        return pinned
+
+    @pinned.setter
+    def pinned(self, pinned: Any) -> None:
         set_pinned(self._scope, self._rows, check.flags("pinned", pinned, len(self)))
 
     def apply_impulse(self, impulse: Points | Point) -> None:

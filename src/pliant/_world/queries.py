@@ -17,12 +17,16 @@ from pliant._world.scope import Scope
 
 @dataclass(frozen=True, eq=False)
 class Hit:
-    """A place on something, `distance` from where a search began. `normal` points out of it."""
+    """A place on something, `distance` from where a search began."""
 
     thing: Any
+    """The body, loose particle or obstacle."""
     point: Floats
+    """On its surface."""
     normal: Floats
+    """A unit vector that points out of it there."""
     distance: float
+    """From the start of the ray, or from the thing that was searched round."""
 
 
 class Capsules(NamedTuple):

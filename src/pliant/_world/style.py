@@ -18,21 +18,32 @@ SHAPES = ("disc", "square", "ring", "diamond", "triangle", "chevron", "none")
 
 @dataclass(frozen=True)
 class Style:
-    """A field that is None comes from the thing's body or follower, or else the default look.
+    """How a thing is drawn. A colour, or a mapping of these keys, will do wherever one is wanted.
 
+    A field that is None comes from the thing's body or follower, or else the default look.
     Lengths are in world units.
     """
 
     color: Color | None = None
-    edge: Color | None = None  # of the border round a body, a particle or a part
-    edge_width: float | None = None  # the border lies outside the shape
-    width: float | None = None  # of a line: a link, a spring's wire, a rope
-    shape: str | None = None  # of a particle or a follower's part
-    size: float | None = None  # across a particle or a part, without its edge
-    by_mass: bool | None = None  # a particle's area follows its mass; `size` is then for mass 1
+    """The fill, or the colour of a line. It tints an image."""
+    edge: Color | None = None
+    """The colour of the border round a body, a particle or a part."""
+    edge_width: float | None = None
+    """Of that border, which lies outside the shape."""
+    width: float | None = None
+    """Of a line: a link, a spring's wire, a rope."""
+    shape: str | None = None
+    """Of a particle or a follower's part, such as `"disc"` or `"square"`."""
+    size: float | None = None
+    """Across a particle or a part, without its edge."""
+    by_mass: bool | None = None
+    """Whether a particle's area follows its mass; `size` is then for a mass of 1."""
     visible: bool | None = None
-    image: Image | None = None  # a picture that a body or an obstacle wears; `color` tints it
-    sampling: str | None = None  # of the picture; by default "nearest" only if it is tiny
+    """False hides it."""
+    image: Image | None = None
+    """A picture that it wears: a file's name, a Pillow image or an RGBA array."""
+    sampling: str | None = None
+    """`"smooth"` or `"nearest"`; by default nearest only if the picture is tiny."""
 
 
 def parse_color(name: str, value: Any) -> Color:

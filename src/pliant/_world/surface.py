@@ -28,6 +28,14 @@ def surface_columns(
     }
 
 
+def set_surface(scope: Scope, table: str, rows: Any, column: str, value: Any) -> None:
+    store = scope.store
+    if (store[table][column][rows] != value).any():
+        store[table][column][rows] = value
+        store[table]["fresh"][rows] = True  # it may now meet what it lay inside
+        store.planned = False
+
+
 class Surface:
     """Two things collide if each one's `layer` has a bit in the other's `mask`."""
 
@@ -42,11 +50,7 @@ class Surface:
         return self._scope.store[table][column][rows].max(initial=-1).item()
 
     def _set(self, column: str, value: Any) -> None:
-        (table, rows), store = self._surface_rows(), self._scope.store
-        if (store[table][column][rows] != value).any():
-            store[table][column][rows] = value
-            store[table]["fresh"][rows] = True  # it may now meet what it lay inside
-            store.planned = False
+        set_surface(self._scope, *self._surface_rows(), column, value)
 
     @property
     def friction(self) -> float:
@@ -87,7 +91,7 @@ class Surface:
 
     @property
     def mask(self) -> int:
-        """The layers that it meets, as bits."""
+        """The layers that it meets, as bits. Two things collide if each has the other's layer."""
         return int(self._get("mask"))
 
     @mask.setter

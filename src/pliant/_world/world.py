@@ -24,8 +24,12 @@ class World(Settings, Building, Meeting, Pushing, Reading, Keeping, Scripting):
     """Particles and the constraints between them, moving in fixed steps of time.
 
     Times are in seconds and angles in radians; lengths and masses are in any consistent units.
-    `bounds` is `(min_x, min_y, max_x, max_y)`. `drag` is air drag, per second. `"bdf2"` keeps
-    the energy of a swing; `"verlet"` is the classic first-order step, which slowly drains it.
+    `bounds`, `(min_x, min_y, max_x, max_y)`, are walls. A step lasts `dt`, and is solved in
+    `substeps` parts. `drag` is air drag, per second, and `friction` is that of whatever names none.
+    The `integrator` `"bdf2"` keeps the energy of a swing; `"verlet"` is the classic first-order
+    step, which slowly drains it. `y_up` says which way up to draw it, if gravity does not.
+
+    Whatever is given a `name` can be found again as `world[name]`.
 
     >>> world = World(gravity=(0, 10))
     >>> stone = world.add_particle((0, 0))

@@ -25,7 +25,7 @@ def pygame(
     camera: _tracking.Camera | None = None,
     view: Any = None,
     background: Any = None,
-    y_up: bool = False,
+    y_up: bool | None = None,
 ) -> None:
     """Draw a world on a `pygame.Surface`, anti-aliased, within the surface's clip area.
 
@@ -37,7 +37,7 @@ def pygame(
     if library is None or not isinstance(surface, library.Surface):
         raise BadTypeError(f"surface must be a pygame.Surface, not {check.show(surface)}")
     scope_of(world)
-    size, y_up = surface.get_size(), check.flag("y_up", y_up)
+    size, y_up = surface.get_size(), None if y_up is None else check.flag("y_up", y_up)
     view = None if view is None else parse_view(view)
     color = None if background is None else parse_color("background", background)
     if camera is not None:
@@ -45,6 +45,8 @@ def pygame(
             raise BadValueError("camera has its own view and y_up, so leave those out")
         draw_on(surface, world, _tracking.projection_for(world, camera), color)
     elif min(size) > 0:
+        # Not by gravity: a game in pixels must not turn over when its balloons rise.
+        y_up = bool(world._y_up) if y_up is None else y_up
         draw_on(surface, world, Camera.showing(view or (0, 0, *size), size, y_up), color)
 
 
