@@ -1,97 +1,86 @@
-"""The costs other than the frame that a user feels, each against the most that it may be."""
+"""The costs other than the frame that a running program feels."""
 
-import os
-import subprocess
-import sys
-import tempfile
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from functools import partial
 from statistics import median
-
-from rich.console import Console
-from rich.table import Table
+from typing import Any
 
 import pliant
 from benchmarks.adapters.pliant import SETTINGS, world_of
-from benchmarks.measure import timed
-from benchmarks.model import Network
-from benchmarks.report import figure, verdict
-from benchmarks.scenes import cloth_network
+from benchmarks.measure import frame_time, timed
+from benchmarks.model import Cost, Options
+from benchmarks.scenes import SCENES, cloth_network
 
-ROPE_PROGRAM = """
-import pliant
-world = pliant.World(bounds=(0, 0, 800, 600))
-pliant.Rope(world, (400, 40), (650, 40), pin="start", radius=0)
-world.step()
-"""
-FIRST_FRAME = "pliant.render(world, {path!r}, size=(200, 150))"
-FULLEST_PROGRAM = """
-import pliant
-world = pliant.load("terrarium")
-world.step()
-"""
-NUMBA_PROGRAM = "import numba; numba.njit(lambda x: x + 1)(1)"
+CHANGES = 31
+BLOBS_OF_10_000 = 4.2
+"""The scale at which the blob pile has 10,000 particles."""
 
 
-def _run(program: str, **environment: str) -> float:
-    """The seconds that a fresh interpreter takes over a program, start-up and exit included."""
-    command = [sys.executable, "-c", program]
-    return timed(partial(subprocess.run, command, env=os.environ | environment, check=True))
+def _running(name: str, scale: float, steps: int) -> pliant.World:
+    world, _ = world_of(SCENES[name](scale).setup, SETTINGS[name])
+    world.step(steps)
+    return world
 
 
-def _running_cloth(cloth: Network) -> tuple[pliant.World, pliant.Particles]:
-    world, _ = world_of(cloth, SETTINGS["cloth"])
-    world.step()
-    return world, world.particles
-
-
-def _extra_frame_time(world: pliant.World, change: Callable[[], object]) -> float:
+def _extra(world: pliant.World, change: Callable[[int], object]) -> float:
     """What a change adds to its frame in ms, with any work that it leaves for the step."""
     extras = []
-    for _ in range(21):
+    for turn in range(CHANGES):
         plain = timed(world.step)
-        extras.append(timed(change) + timed(world.step) - plain)
-    return 1e3 * median(extras)
+        extras.append(timed(partial(change, turn)) + timed(world.step) - plain)
+    return max(1e3 * median(extras), 0)
 
 
-def first_run(program: str) -> float:
-    with tempfile.TemporaryDirectory() as empty:
-        frame = FIRST_FRAME.format(path=os.path.join(empty, "frame.png"))
-        return _run(program + frame, PLIANT_CACHE_DIR=empty)
+def _scattered(things: Any) -> list[Any]:
+    return [things[(2 * turn + 1) * len(things) // (2 * CHANGES)] for turn in range(CHANGES)]
 
 
-def later_runs() -> float:
-    _run(ROPE_PROGRAM)  # fills the cache
-    # In turns, so that a busy spell of the machine slows both.
-    ours, bare = zip(*((_run(ROPE_PROGRAM), _run(NUMBA_PROGRAM)) for _ in range(5)), strict=True)
-    return float(median(ours) / median(bare))
+def _changes_to_cloth(scale: float) -> Iterator[Cost]:
+    world = _running("cloth", scale, 1)
+    links, victims = _scattered(world.links), _scattered(world.particles[155:])
+
+    def cut(turn: int) -> None:
+        a, b = links[turn].a.position, links[turn].b.position
+        across = (b - a)[::-1] * (-2, 2)
+        world.cut((a + b) / 2 - across, (a + b) / 2 + across)
+
+    spawn = _extra(world, lambda turn: world.add_particle((-50, 0)))
+    yield Cost("In the running cloth, the extra time of one new particle", spawn, "ms", 2)
+    yield Cost("... of a cut across a few links", _extra(world, cut), "ms", 2)
+    yield Cost("... of one removal", _extra(world, lambda turn: victims[turn].remove()), "ms", 2)
 
 
-def tiny_step() -> float:
+def _changes_to_blobs(scale: float) -> Iterator[Cost]:
+    world = _running("blob-pile", BLOBS_OF_10_000 * scale, 120)
+    victims, what = _scattered(world.bodies), f"In a pile of blobs of {len(world.particles):,}"
+    spawn = _extra(world, lambda turn: pliant.Blob(world, (40 + turn % 4 * 70, 40), 30, mass=24))
+    yield Cost(f"{what} particles, the extra time of one new blob", spawn, "ms", 2)
+    yield Cost("... of one removal", _extra(world, lambda turn: victims[turn].remove()), "ms", 2)
+
+
+def _tiny_step() -> float:
     world = pliant.World()
     world.add_link(world.add_particle((0, 0), pinned=True), world.add_particle((50, 0)))
-    return 1e6 * median(timed(world.step) for _ in range(5000))
+    return 1e6 * frame_time(world.step, 5000)
 
 
-def build_cloth() -> float:
+def _build_cloth() -> float:
     cloth = cloth_network()
-    return 1e3 * median(timed(lambda: _running_cloth(cloth)) for _ in range(11))
+    return 1e3 * frame_time(lambda: world_of(cloth, SETTINGS["cloth"])[0].step(), 11)
 
 
-def spawn() -> float:
-    world, _ = _running_cloth(cloth_network())
-    return _extra_frame_time(world, lambda: world.add_particle((-50, 0)))
+def _outlines(count: int) -> float:
+    world = pliant.World()
+    for i in range(count // 2):
+        pliant.Blob(world, (100 * i, 0), 30)
+        pliant.Rigid.box(world, (100 * i, 100), (40, 30))
+    assert len(world.outlines) == count
+    # A step comes between, as in a game, so the particles are not all in the nearest cache.
+    return 1e3 * median((world.step(), timed(lambda: world.outlines))[1] for _ in range(51))
 
 
-def removal() -> float:
-    world, particles = _running_cloth(cloth_network())
-    # Scattered through the sheet, so that each takes four links with it.
-    victims = iter([particles[index] for index in range(150, len(particles), 401)])
-    return _extra_frame_time(world, lambda: next(victims).remove())
-
-
-def restore() -> float:
+def _restore() -> float:
     """Loose particles that meet nothing, since theirs is the cheapest step."""
     world = pliant.World()
     world.add_particles([(x, 0) for x in range(1000)])
@@ -101,43 +90,24 @@ def restore() -> float:
     return float(median(restores) / median(steps))
 
 
-@dataclass(frozen=True)
-class Budget:
-    what: str
-    measure: Callable[[], float]  # in `unit`
-    limit: float
-    unit: str
+def _asleep(scale: float) -> float:
+    """The blob pile after ten seconds, and ten more in which it may fall asleep."""
+    world = _running("blob-pile", scale, 600)
+    awake = frame_time(world.step, 100)
+    world.sleep = True
+    world.step(600)
+    return 100 * frame_time(world.step, 100) / awake
 
 
-BUDGETS = (
-    Budget("First frame ever, with no contacts", partial(first_run, ROPE_PROGRAM), 15, "s"),
-    Budget(
-        "First frame ever, with contacts and creatures",
-        partial(first_run, FULLEST_PROGRAM),
-        45,
-        "s",
-    ),
-    Budget("Later runs, against a one-line Numba program", later_runs, 1.5, "x"),
-    Budget("step() of a two-particle world", tiny_step, 25, "µs"),
-    Budget("Building the cloth, first step included", build_cloth, 20, "ms"),
-    Budget("One spawn in the running cloth, extra", spawn, 2, "ms"),
-    Budget("One removal from the running cloth, extra", removal, 2, "ms"),
-    Budget("Restoring a snapshot of 1,000 particles, against a step", restore, 1, "x"),
-)
-
-
-def budgets(console: Console) -> Table:
-    """Measure every budget."""
-    table = Table("What", title="Budgets")
-    for heading in "Measured", "Budget", "Result":
-        table.add_column(heading, justify="right")
-    for budget in BUDGETS:
-        console.print(f"{budget.what}...", style="dim")
-        value = budget.measure()
-        table.add_row(
-            budget.what,
-            f"{figure(value)} {budget.unit}",
-            f"{figure(budget.limit)} {budget.unit}",
-            verdict(value <= budget.limit),
-        )
-    return table
+def run(options: Options) -> list[dict[str, Any]]:
+    bodies = round(1000 * options.scale)
+    costs = [
+        Cost("`step()` of two particles", _tiny_step(), "µs", 25),
+        Cost("Building the cloth, with its first step", _build_cloth(), "ms", 20),
+        *_changes_to_cloth(options.scale),
+        *_changes_to_blobs(options.scale),
+        Cost(f"`world.outlines` of {bodies:,} blobs and boxes", _outlines(bodies), "ms", 1),
+        Cost("Restoring a snapshot of 1,000 particles, against a step", _restore(), "x", 1),
+        Cost("The settled blob pile asleep, against awake", _asleep(options.scale), "%", 10),
+    ]
+    return [asdict(cost) for cost in costs]

@@ -1,16 +1,15 @@
 """Crowds of creatures against their budgets, and followers beside the same rule in plain Python."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from math import hypot
-from statistics import median
+from typing import Any
 
 import numpy as np
-from rich.console import Console
-from rich.table import Table
 
 import pliant
-from benchmarks.measure import timed
-from benchmarks.report import figure, verdict
+from benchmarks.measure import frame_time
+from benchmarks.model import Cost, Options
 
 CHAINS, PARTS = 100, 100
 EASE, OFFSET, DEAD_ZONE = 0.1, 5.0, 10.0
@@ -19,7 +18,7 @@ FRAMES = 60
 
 
 def _step_time(step: Callable[[], object]) -> float:
-    return 1e3 * median(timed(step) for _ in range(FRAMES))
+    return 1e3 * frame_time(step, FRAMES)
 
 
 def _crowd(preset: str, count: int, **options: object) -> pliant.World:
@@ -39,8 +38,8 @@ def _running(world: pliant.World) -> float:
     return _step_time(world.step)
 
 
-def _lizards_with_a_blob() -> float:
-    world = _crowd("lizard", 1000)
+def _lizards_with_a_blob(count: int) -> float:
+    world = _crowd("lizard", count)
     pliant.Blob(world, (400, 400), 60)
     return _running(world)
 
@@ -72,19 +71,15 @@ def _followers() -> tuple[float, float]:
     return times
 
 
-def creatures(console: Console) -> Table:
-    console.print("Creatures...", style="dim")
+def run(options: Options) -> list[dict[str, Any]]:
     compiled, plain = _followers()
-    table = Table("One step of", title="Creatures")
-    for heading in "Measured", "Budget", "Result":
-        table.add_column(heading, justify="right")
-    for what, value, limit in (
-        ("1,000 lizards among 20 rocks", _running(_crowd("lizard", 1000)), 4),
-        ("The same, and a blob for the solver", _lizards_with_a_blob(), None),
-        ("1,000 fish in one flock", _running(_crowd("fish", 1000, flock="school")), None),
-        ("10,000 follower parts", compiled, 0.5),
-        ("The same in plain Python", plain, None),
-    ):
-        judged = ("", "") if limit is None else (f"{figure(limit)} ms", verdict(value <= limit))
-        table.add_row(what, f"{figure(value)} ms", *judged)
-    return table
+    count = round(1000 * options.scale)
+    lizards, fish = _crowd("lizard", count), _crowd("fish", count, flock="school")
+    costs = [
+        Cost(f"{count:,} lizards among 20 rocks", _running(lizards), "ms", 4),
+        Cost("The same, and a blob for the solver", _lizards_with_a_blob(count), "ms"),
+        Cost(f"{count:,} fish in one flock", _running(fish), "ms"),
+        Cost("10,000 follower parts", compiled, "ms", 0.5),
+        Cost("The same in plain Python", plain, "ms"),
+    ]
+    return [asdict(cost) for cost in costs]

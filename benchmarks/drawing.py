@@ -2,19 +2,17 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from statistics import median
 
 import numpy as np
-from rich.console import Console
-from rich.table import Table
 
 import pliant
 from benchmarks.measure import timed
-from benchmarks.report import figure, verdict
+from benchmarks.model import Options
 
 SIZE = 1280, 720
-FRAMES = 120
-BUDGET = 1000 / 60
+FRAMES = 240
 
 
 def _picture(seed: int) -> np.ndarray:
@@ -47,31 +45,30 @@ def grains(world: pliant.World) -> None:
     )
 
 
+def lizards(world: pliant.World) -> None:
+    for x, y, heading in np.random.default_rng(0).uniform((80, 80, 0), (1200, 640, 7), (100, 3)):
+        pliant.Creature(world, (x, y), preset="lizard", heading=heading)
+
+
 SCENES: dict[str, Callable[[pliant.World], None]] = {
-    "10 textured jellies, 200+ triangles each": jellies,
-    "100 x 100 cloth": cloth,
-    "300 blobs": blobs,
+    "A 100 x 100 cloth": cloth,
+    "300 blobs, falling into a pile": blobs,
+    "100 lizards": lizards,
+    "10 textured jellies of 200 or more triangles": jellies,
     "10,000 grains": grains,
 }
 
 
-def drawing(console: Console) -> Table:
-    """The median frame of each scene's first two seconds, with nothing asleep."""
+def run(options: Options) -> dict[str, list[float]]:
+    """The median step, draw and frame of each scene's first four seconds, with nothing asleep."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     import pygame
 
-    table, surface = Table("Scene", title="Drawing, in ms"), pygame.Surface(SIZE, 0, 32)
-    for heading in "Step", "Draw", "Both", "Draws at 60 fps", "Both at 60 fps":
-        table.add_column(heading, justify="right")
+    surface, results = pygame.Surface(SIZE, 0, 32), {}
     for name, fill in SCENES.items():
-        console.print(f"{name}...", style="dim")
         fill(world := pliant.World(bounds=(0, 0, *SIZE), sleep=False))
-
-        def draw(world: pliant.World = world) -> None:
-            pliant.draw.pygame(surface, world, background="black")
-
-        times = 1e3 * np.array([(timed(world.step), timed(draw)) for _ in range(FRAMES)])
-        step, drawn, both = map(median, (*times.T, times.sum(axis=1)))
-        results = verdict(drawn <= BUDGET), verdict(both <= BUDGET)
-        table.add_row(name, *map(figure, (step, drawn, both)), *results)
-    return table
+        draw = partial(pliant.draw.pygame, surface, world, background="black")
+        frames = range(round(FRAMES * options.scale))
+        times = np.array([(timed(world.step), timed(draw)) for _ in frames])
+        results[name] = [float(median(each)) for each in (*times.T, times.sum(axis=1))]
+    return results

@@ -2,12 +2,17 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
-from benchmarks.model import FRAME, Check, Scene, Simulation
+from benchmarks.model import Check, Scene, Simulation
+
+T = TypeVar("T")
+
+MOST_RUNS = 15
 
 
 @dataclass(frozen=True)
@@ -30,9 +35,23 @@ def timed(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def frame_time(step: Callable[[], object], frames: int) -> float:
+    """The median, which leaves out compiling and other first-frame work."""
+    return statistics.median(timed(step) for _ in range(frames))
+
+
+def repeated(run: Callable[[], T], seconds: float) -> Iterator[T]:
+    """Once, and again while time is left, since a busy moment can spoil all of a short run."""
+    end = time.perf_counter() + seconds
+    for _ in range(MOST_RUNS):
+        yield run()
+        if time.perf_counter() > end:
+            return
+
+
 def measure(scene: Scene, simulation: Simulation, *, peer: bool) -> Result:
-    """The median frame, which leaves out compiling and other first-frame work, and the quality."""
-    whole = round(scene.seconds / FRAME)
+    """The median frame, and the quality."""
+    whole = scene.frames
     count = min(whole, simulation.frame_limit or whole)
     frames = np.empty((count, *simulation.positions().shape))
     times = []

@@ -95,6 +95,10 @@ class Scene:
     seconds: float
     judge: Callable[[Floats, bool], list[Check]]
 
+    @property
+    def frames(self) -> int:
+        return round(self.seconds / FRAME)
+
 
 @dataclass(frozen=True)
 class Simulation:
@@ -103,3 +107,26 @@ class Simulation:
     step: Callable[[], object]
     positions: Callable[[], Floats]  # (n, 2), in the scene's order; blobs' rims, boxes' centres
     frame_limit: int | None = None  # for an engine too slow to run the whole scene
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the command line asks of every part."""
+
+    quick: bool
+    engines: tuple[str, ...]
+    substeps: int | None  # pliant's, instead of each scene's own
+
+    @property
+    def scale(self) -> float:
+        return 0.1 if self.quick else 1
+
+
+@dataclass(frozen=True)
+class Cost:
+    """A figure, and its budget if it has one."""
+
+    what: str
+    value: float
+    unit: str
+    limit: float | None = None

@@ -15,6 +15,7 @@ from benchmarks.model import (
     Floats,
     Grains,
     Network,
+    Options,
     Scene,
     Simulation,
 )
@@ -27,6 +28,10 @@ SETTINGS = {
     "grains": Substeps(6),
     "boxes": Substeps(2),
 }
+
+
+def setting_for(scene: str, options: Options) -> Substeps:
+    return Substeps(options.substeps) if options.substeps else SETTINGS[scene]
 
 
 def world_of(

@@ -9,6 +9,7 @@ import pymunk
 import pymunk.batch
 
 from benchmarks.adapters import spring_blob
+from benchmarks.adapters.substeps import counted
 from benchmarks.model import (
     FRAME,
     FRICTION,
@@ -36,7 +37,7 @@ class Setting:
 
     def __str__(self) -> str:
         parts = [
-            f"{self.steps} steps, {self.iterations} iterations",
+            f"{counted(self.steps, 'step')}, {self.iterations} iterations",
             self.error_bias is not None and f"error bias {self.error_bias:g}",
             self.simd and "AUTO solver",
             self.hash_cell is not None and f"hash {self.hash_cell:g}",

@@ -8,4 +8,8 @@ class Substeps:
     count: int
 
     def __str__(self) -> str:
-        return f"{self.count} substeps"
+        return counted(self.count, "substep")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
