@@ -62,6 +62,28 @@ def test_an_edge_lies_outside_the_ring_and_inside_the_hole(way):
     assert (picture == BLUE).all(axis=2).sum() == 44**2 - 40**2 + 16**2 - 12**2
 
 
+def test_an_edge_of_the_fills_colour_only_grows_the_polygon():
+    square = 40.25 + 30.5j + 9 * np.array([[1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]])
+    assert area(polygons(square, Paint(RED, RED, 1.5))) == pytest.approx(21**2, abs=0.3)
+
+
+@pytest.mark.parametrize("width", range(1, 18))
+@pytest.mark.parametrize("alpha", [0, 90, 255])
+def test_a_polygon_is_lit_and_laid_as_a_disc_is_up_to_the_last_column(width, alpha):
+    """Polygons are painted eight pixels at a time, and discs one by one."""
+    look = Paint((10, 220, 130, 140), light=(250, 30, 0, 255), spot=5 + 3j, reach=9.0)
+    picture = {"under": (200, 40, 90, alpha), "size": (width, 7)}
+    ours = painted(polygons(99 * np.array([[1, 1j, -1, -1j]]), look), **picture)
+    assert abs(ours - painted(discs(one(0), 99.0, look), **picture)).max() <= 2
+
+
+@pytest.mark.parametrize("far", [50, 1e6, 1e12])
+def test_sides_far_outside_the_picture_leave_no_trace_in_it(far):
+    band = np.array([[-far + 10.5j, far + 80 + 10.5j, far + 80 + 20j, -far + 20j]])
+    alpha = painted(polygons(band, Paint(WHITE)))[..., 3]
+    assert (alpha == np.repeat([0, 128, 255, 0], [10, 1, 9, 40])[:, None]).all()
+
+
 def test_a_mesh_covers_each_pixel_once():
     grid = np.add.outer(np.linspace(10j, 50j, 9), np.linspace(10, 70, 9))
     grid[1:-1, 1:-1] += np.random.default_rng(0).integers(-2, 3, (7, 7, 2)) @ [0.5, 0.5j]

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pliant._kernels.layout.canvas import POLYGONS, STROKES, TRIANGLES, Canvas, Ink
-from pliant._kernels.layout.rows import dtype_of
+from pliant._kernels.layout.canvas import POLYGONS, STROKES, TRIANGLES, Canvas, Cells, Ink
+from pliant._kernels.layout.rows import WIDTH, dtype_of
 from pliant._kernels.loader import entry
 from pliant.draw._shapes import Batch, Polygons, Strokes, Triangles
 from pliant.draw._textures import texels
@@ -31,9 +31,9 @@ def paint(
     canvas["width"], canvas["height"], canvas["opaque"] = width, height, opaque
     canvas["pitch"] = pitch = pixels.strides[0] // 4
     _lend(canvas, "pixels", pixels, height * pitch)
-    depths, areas = _scratch_for(height * (width + 1))
+    depths, cells = _scratch_for(height * (width // WIDTH + 1))
     _lend(canvas, "depths", depths, len(depths))
-    _lend(canvas, "areas", areas, len(areas))
+    _lend(canvas, "cells", cells, len(cells))
     for batch in batches:
         if len(batch.points):
             canvas["kind"], arrays = _pack(batch, shifts)
@@ -48,10 +48,11 @@ def _lend(canvas: NDArray[Any], name: str, array: NDArray[Any], count: int) -> N
     canvas[name] = array.ctypes.data, count, count, count
 
 
-def _scratch_for(cells: int) -> tuple[NDArray[np.int32], NDArray[np.complex128]]:
-    if not hasattr(_scratch, "depths") or len(_scratch.depths) < cells:
-        _scratch.depths, _scratch.areas = np.zeros(cells, np.int32), np.zeros(cells, complex)
-    return _scratch.depths, _scratch.areas
+def _scratch_for(blocks: int) -> tuple[NDArray[np.int32], NDArray[Any]]:
+    if not hasattr(_scratch, "depths") or len(_scratch.depths) < blocks * WIDTH:
+        _scratch.depths = np.zeros(blocks * WIDTH, np.int32)
+        _scratch.cells = np.zeros(2 * blocks, dtype_of(Cells))
+    return _scratch.depths, _scratch.cells
 
 
 def _pack(batch: Batch, shifts: Shifts) -> tuple[int, dict[str, NDArray[Any]]]:

@@ -12,7 +12,7 @@ import numpy as np
 from pliant._creatures.anatomy import Fitting, LegPair, Marking
 from pliant._creatures.build import Build, build_of
 from pliant._creatures.fields import sample
-from pliant._creatures.figure import as_plane, forwards, knees, ribbon, unit
+from pliant._creatures.figure import CAP, SMALL_CAP, as_plane, forwards, knees, ribbon, unit
 from pliant._world.body import rows_of
 from pliant._world.check import Floats, Ints
 from pliant._world.scope import Scope
@@ -26,6 +26,8 @@ from pliant.draw._sitting import Sitting
 from pliant.draw._sprites import aspect, strips
 
 WHITE = (255, 255, 255, 255)
+SMALL_TOE = 1.5
+"""Pixels. A toe of no more than this radius needs fewer points round its tip."""
 RIPPLE = 0.7
 """Radians by which each segment's fins flap later than those before."""
 
@@ -202,16 +204,19 @@ class _Troop:
             return
         joined = np.stack([hips, bends, bends, feet], axis=-1).reshape(len(hips), -1, 2)
         widths = np.tile(radii[..., [0, 1, 1, 2]].reshape(len(hips), 2, 2), (len(joints), 1))
-        rings, fill = ribbon(joined, widths), tinted(pair, self.colors)
+        shapes, fill = [ribbon(joined, widths)], tinted(pair, self.colors)
         if pair.toes:
             # They point along the shin and somewhat forward, and close up in the air.
             splay = 0.75 - 0.4 * np.sin(np.pi * legs["swing"]) * ~legs["planted"]
             fan = np.exp(1j * splay[..., None] * (np.arange(pair.toes) - (pair.toes - 1) / 2))
             toes = unit(unit(feet - bends) + ahead * 0.7)[..., None] * fan * radii[..., 2:]
             toes = feet[..., None, None] + toes[..., None] * (0, 2 * TOE)
-            toes = ribbon(toes.reshape(len(hips), -1, 2), radii[..., 2:] * (0.55, 0.42))
-            rings = np.concatenate([rings, toes], axis=1)
+            widths = radii[..., 2:] * (0.55, 0.42)
+            cap = CAP if widths.max() > SMALL_TOE else SMALL_CAP
+            shapes.append(ribbon(toes.reshape(len(hips), -1, 2), widths, cap=cap))
         if edge := self.kind.build.anatomy.edge:
             # Every edge first, so that none is drawn across a knee.
-            self.collage.add(rings, shaded(fill, -EDGE_SHADE), 0.7 * edge * self.sizes, shade=0)
-        self.collage.add(rings, fill)
+            for rings in shapes:
+                self.collage.add(rings, shaded(fill, -EDGE_SHADE), 0.7 * edge * self.sizes, shade=0)
+        for rings in shapes:
+            self.collage.add(rings, fill)

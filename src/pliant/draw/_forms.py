@@ -1,7 +1,7 @@
 """The outlines of a creature's parts, about their own origins."""
 
 from functools import lru_cache
-from math import log2, sqrt
+from math import ceil, log2, sqrt
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,16 @@ import numpy as np
 from pliant._creatures.anatomy import Marking
 from pliant._creatures.fields import sample
 from pliant._creatures.figure import Plane, as_plane, ribbon, rounded
+from pliant.draw._curves import TOLERANCE
 
 
 def smoothed(rings: Plane, pixels: float = 1) -> Plane:
-    """As finely as the first one's size in the picture calls for."""
-    side = float(abs(rings[0, 1:] - rings[0, :-1]).mean()) * pixels
-    return rounded(rings, int(min(max(log2(side + 1e-9), 0), 3)))
+    """As finely as the first one's bends in the picture call for.
+
+    A corner lies an eighth of its bend from the curve, and each round takes that to a quarter.
+    """
+    bend = float(abs(np.diff(rings[0], 2)).max(initial=0)) * pixels
+    return rounded(rings, ceil(np.clip(np.nan_to_num(log2(bend / 8 / TOLERANCE + 1e-9) / 2), 0, 3)))
 
 
 def form_of(part: Marking, pixels: float) -> Plane:

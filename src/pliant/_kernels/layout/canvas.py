@@ -5,7 +5,7 @@ A colour here is a pixel premultiplied by its alpha, with each byte widened to 1
 multiplication scales all four. The bytes are in the order 0, 2, 1, 3.
 """
 
-from pliant._kernels.layout.rows import Long, Row, Rows, Vec
+from pliant._kernels.layout.rows import Lanes, Long, Row, Rows, Vec
 
 STROKES, POLYGONS, TRIANGLES = range(3)
 
@@ -22,10 +22,16 @@ class Ink(Row):
     falloff: float  # one over the square of the light's reach; 0 for no light
 
 
+class Cells(Row):
+    """How much of each of a block of pixels in a row a polygon covers."""
+
+    coverage: Lanes[int]
+
+
 class Canvas(Row):
     pixels: Rows[int]
-    depths: Rows[int]  # scratch for strokes, one for each pixel; zero between shapes
-    areas: Rows[Vec]  # scratch for polygons, with one more column; zero between shapes
+    depths: Rows[int]  # scratch, for each pixel and for each of `cells`; zero between shapes
+    cells: Rows[Cells]  # scratch for polygons, two for each block; zero between shapes
     width: int
     height: int
     pitch: int  # from one row of pixels to the next

@@ -1,83 +1,106 @@
 """Polygons, by the exact area of each pixel that they cover.
 
-Each side adds to the cells that it crosses the change in coverage there, and a running sum along
-a row then gives the coverage itself. The fill's is kept in x, and that of fill and edge in y.
+In each row, a side covers what lies to its right, or uncovers it if it runs the other way. It adds
+that to the blocks of pixels that it crosses, and notes in `depths` what it passes on to the rest.
 """
 
-from pliant._kernels.lang import inline, kernel, vec
+from pliant._kernels.lang import inline, kernel, lowest_bit, vec
 from pliant._kernels.layout.canvas import Canvas, Ink
-from pliant._kernels.layout.rows import Vec
+from pliant._kernels.layout.rows import WIDTH, Vec
 from pliant._kernels.maths import cross, dot, perp, split
-from pliant._kernels.paint.pixels import FULL, fill_run, shade, within
+from pliant._kernels.paint.lanes import (
+    WHOLE,
+    add_ramp,
+    glow,
+    greater,
+    lay_block,
+    prefetch,
+    share_at,
+    take,
+    touched,
+)
+from pliant._kernels.paint.pixels import shade, within
 
 MITRE = 2.0
 """The furthest that a corner of the edge sticks out, in widths of the edge."""
+INNER, OUTER = range(2)
+"""What the fill covers, and what fill and edge do. Each block has a row of cells for each."""
 
 
 @inline
-def ramp(t: float) -> float:
-    """The integral of `clamp(t, 0, 1)`."""
-    return 0.0 if t < 0.0 else 0.5 * t * t if t < 1.0 else t - 0.5
+def add_piece(c: Canvas, row: int, blocks: int, enters: float, leaves: float, weight: int) -> None:
+    """The part of a side that lies in one row, whose cells begin at `row`."""
+    left, span = min(enters, leaves), abs(leaves - enters) + 1e-6
+    block = within(left * (1.0 / WIDTH), blocks - 1)
+    last = within((left + span) * (1.0 / WIDTH), blocks - 1)
+    c.depths[row + 2 * last] += weight
+    while block <= last:
+        add_ramp(c.cells[row + 2 * block].coverage, block * WIDTH + 1.0 - left, span, weight)
+        block += 1
 
 
 @kernel
-def add_side(c: Canvas, a: Vec, b: Vec, layer: Vec, width: int, height: int) -> None:
-    if a.y > b.y:
-        a, b, layer = b, a, -layer
-    if not a.y < b.y:
-        return
+def add_side(c: Canvas, a: Vec, b: Vec, layer: int, blocks: int, height: int) -> None:
+    """Heights are whole numbers, so that what a ring adds to a row it takes away exactly."""
+    start, end = within(a.y * WHOLE, height * WHOLE), within(b.y * WHOLE, height * WHOLE)
+    low, high, sign = min(start, end), max(start, end), 1 if start < end else -1
     slope = (b.x - a.x) / (b.y - a.y)
-    for y in range(within(a.y, height), within(b.y + 1.0, height)):
-        top, bottom = max(a.y, float(y)), min(b.y, y + 1.0)
-        enters, leaves = a.x + (top - a.y) * slope, a.x + (bottom - a.y) * slope
-        left, right = min(enters, leaves), max(enters, leaves) + 1e-6
-        so_far = 0.0
-        for x in range(within(left, width), within(right + 1.0, width) + 1):
-            covered = 1.0
-            if x < right:
-                covered = (ramp(x + 1.0 - left) - ramp(x + 1.0 - right)) / (right - left)
-            c.areas[y * (width + 1) + x] += layer * ((covered - so_far) * (bottom - top))
-            so_far = covered
+    enters = a.x + (low * (1.0 / WHOLE) - a.y) * slope
+    while low < high:
+        y = low // WHOLE
+        reached = min((y + 1) * WHOLE, high)
+        leaves = a.x + (reached * (1.0 / WHOLE) - a.y) * slope
+        add_piece(c, 2 * y * blocks + layer, blocks, enters, leaves, sign * (reached - low))
+        low, enters = reached, leaves
 
 
 @kernel
-def add_ring(c: Canvas, first: int, end: int, grow: float, corner: Vec, w: int, h: int) -> None:
-    """Add a ring's sides, and those of the ring `grow` to its right."""
+def add_ring(c: Canvas, first: int, end: int, corner: Vec, w: int, h: int) -> None:
+    point = c.points[end - 1] - corner
+    for i in range(first, end):
+        add_side(c, point, c.points[i] - corner, INNER, w, h)
+        point = c.points[i] - corner
+
+
+@kernel
+def add_edge(c: Canvas, first: int, end: int, grow: float, corner: Vec, w: int, h: int) -> None:
+    """Add the ring that lies `grow` to the right of this one."""
     point = c.points[end - 1]
-    behind = split(point - c.points[max(end - 2, first)])[0]
-    inner = outer = point
+    behind, outer = split(point - c.points[max(end - 2, first)])[0], point
     for i in range(first, end + 1):
         following = c.points[i if i < end else first]
         ahead = split(following - point)[0]
         mitre = perp(behind + ahead) / max(1.0 + dot(behind, ahead), 2.0 / MITRE**2)
-        here = point - corner
-        beside = here - mitre * grow
+        beside = point - corner - mitre * grow
         if i > first:
-            add_side(c, inner, here, vec(1.0, 0.0), w, h)
-            add_side(c, outer, beside, vec(0.0, 1.0), w, h)
-        inner, outer, behind, point = here, beside, ahead, following
+            add_side(c, outer, beside, OUTER, w, h)
+        outer, behind, point = beside, ahead, following
 
 
 @kernel
-def paint_row(c: Canvas, ink: Ink, row: int, left: int, right: int, y: int) -> None:
-    """Sum the cells from `row + left` on, clearing them. Coverage holds from one to the next."""
-    covered = nothing = vec(0.0, 0.0)
-    x = left
-    while x < right:
-        covered += c.areas[row + x]
-        c.areas[row + x] = nothing
-        end = x + 1
-        while end < right and c.areas[row + end].x == 0.0 and c.areas[row + end].y == 0.0:
-            end += 1
-        inner = within(abs(covered.x) * FULL + 0.5, FULL)
-        outer = max(within(abs(covered.y) * FULL + 0.5, FULL), inner)
-        if inner == FULL:
-            fill_run(c, ink, x, end, y)
-        elif outer > 0:
-            for column in range(x, end):
-                shade(c, ink, column, y, inner, outer)
-        x = end
-    c.areas[row + right] = nothing
+def paint_row(c: Canvas, ink: Ink, at: int, blocks: int, left: int, y: int) -> None:
+    """Paint from the cells at `at` on, clearing them."""
+    light = ink.light if ink.falloff > 0.0 else ink.fill
+    filled = edged = 0
+    for x in range(left, left + blocks * WIDTH, WIDTH):
+        inner = take(c.cells[at + INNER].coverage, filled)
+        outer = greater(take(c.cells[at + OUTER].coverage, edged), inner)
+        filled, edged = filled + c.depths[at + INNER], edged + c.depths[at + OUTER]
+        c.depths[at + INNER] = c.depths[at + OUTER] = 0
+        at += 2
+        undone = touched(outer)
+        if x + WIDTH > c.width:
+            undone &= (1 << c.width - x) - 1
+        elif undone:
+            lit, start = glow(x + 0.5 - ink.spot.x, y + 0.5 - ink.spot.y, ink.falloff), y * c.pitch
+            prefetch(c.pixels, start + x + 2 * c.pitch)
+            undone = lay_block(
+                c.pixels, start + x, c.opaque, ink.fill, inner, light, lit, ink.edge, outer
+            )
+        while undone:
+            lane = lowest_bit(undone)
+            shade(c, ink, x + lane, y, share_at(inner, lane), share_at(outer, lane))
+            undone &= undone - 1
 
 
 @kernel
@@ -97,12 +120,16 @@ def paint_polygon(c: Canvas, ink: Ink, ring: int, first: int) -> None:
     height = within(high.y + pad + 1.0, c.height) - top
     if width <= 0 or height <= 0:
         return
-    grow = ink.edge_width if area > 0.0 else -ink.edge_width
+    grow, blocks = ink.edge_width if area > 0.0 else -ink.edge_width, (width - 1) // WIDTH + 1
+    all_edge = grow != 0.0 and ink.fill == ink.edge and ink.falloff == 0.0
     for k in range(ring, ink.end):
-        add_ring(c, first, c.indices[k], grow, vec(left, top), width, height)
+        if not all_edge:
+            add_ring(c, first, c.indices[k], vec(left, top), blocks, height)
+        if grow != 0.0:
+            add_edge(c, first, c.indices[k], grow, vec(left, top), blocks, height)
         first = c.indices[k]
     for y in range(height):
-        paint_row(c, ink, y * (width + 1) - left, left, left + width, top + y)
+        paint_row(c, ink, 2 * y * blocks, blocks, left, top + y)
 
 
 @kernel
