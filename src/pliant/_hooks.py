@@ -1,8 +1,13 @@
-"""Gives `World` what it needs from the layers above it, which are imported only when used."""
+"""Gives `World` what it needs from the layers above it. Files and drawing are imported late."""
 
 from pathlib import Path
 
+from pliant._bodies.rigid import Rigid
+from pliant._bodies.rigid_outlines import rigid_outlines
+from pliant._creatures.creature import Creature
+from pliant._creatures.outlines import creature_outlines
 from pliant._world.keeping import WRITERS
+from pliant._world.outlines import READERS
 from pliant._world.world import PORTRAITS, World
 
 
@@ -25,4 +30,5 @@ def _portrait(world: World) -> bytes:
 
 
 WRITERS.update({".toml": _save_scene, ".json": _save_scene, ".pliant": _save_snapshot})
+READERS.update({Rigid.outline: rigid_outlines, Creature.outline: creature_outlines})
 PORTRAITS["image/png"] = _portrait

@@ -10,7 +10,7 @@ import numpy as np
 
 from pliant._creatures import anatomy, pursuit, skeleton
 from pliant._creatures.build import DUTIES, build_of
-from pliant._creatures.figure import as_plane, as_points, silhouette, unit
+from pliant._creatures.figure import as_plane, as_points, silhouettes, unit
 from pliant._creatures.leg import Leg
 from pliant._creatures.streamer import Streamer
 from pliant._errors import BadValueError
@@ -163,7 +163,7 @@ class Creature(Body):
     @property
     def outline(self) -> Floats:
         """`(k, 2)`: a smooth ring round its body, without legs or fins. It never crosses itself."""
-        return check.frozen(silhouette(as_plane(self.spine), self._members["radius"]))
+        return silhouettes(as_plane(self.spine)[None], self._members["radius"][None])[0]
 
     @property
     def area(self) -> float:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pliant._world.check import Floats
+from pliant._world.check import Floats, frozen
 
 Plane: TypeAlias = NDArray[np.complex128]
 
@@ -73,13 +73,21 @@ def knees(hips: Plane, feet: Plane, upper: Any, lower: Any, sign: Any) -> Plane:
     return hips + unit(feet - hips) * (along - 1j * sign * aside)  # type: ignore[no-any-return]
 
 
-def silhouette(spine: Plane, radii: Floats) -> Floats:
-    """The outline of one body. Where it lies across itself, only the outer boundary counts."""
+def silhouettes(spines: Plane, radii: Floats) -> list[Floats]:
+    """Each body's outline. Where one lies across itself, only the outer boundary counts."""
     import shapely
 
-    ring = as_points(rounded(ribbon(spine, radii), 2))
-    if shapely.LinearRing(ring).is_simple:
-        return ring
+    rings = frozen(as_points(rounded(ribbon(spines, radii), 2)))
+    simple = np.atleast_1d(shapely.is_simple(shapely.linearrings(rings)))
+    return [
+        ring if plain else frozen(_outer_boundary(ring))
+        for ring, plain in zip(rings, simple, strict=True)
+    ]
+
+
+def _outer_boundary(ring: Floats) -> Floats:
+    import shapely
+
     whole = shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
     outer = max(shapely.get_parts(whole), key=lambda part: part.area).exterior
     return shapely.get_coordinates(outer)[:-1][:: 1 if outer.is_ccw else -1]

@@ -9,6 +9,7 @@ from pliant._world.check import Floats, Point, Points
 from pliant._world.forces import Attractor, Wind
 from pliant._world.links import Links
 from pliant._world.obstacles import Obstacle
+from pliant._world.outlines import outlines
 from pliant._world.particles import Particles
 from pliant._world.scope import Scope
 
@@ -97,6 +98,11 @@ class Reading:
     def drawn_positions(self) -> Floats:
         """`(n, 2)`: where to draw the particles, between the last two steps after `advance`."""
         return blended(self._scope, "particles")
+
+    @property
+    def outlines(self) -> dict[Body, Floats]:
+        """Each closed body's `outline`, in the order made: far faster than asking one by one."""
+        return outlines(self._scope)
 
     @property
     def kinetic_energy(self) -> float:

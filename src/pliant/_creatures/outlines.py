@@ -1,0 +1,27 @@
+"""`Creature.outline` for many creatures at once."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from pliant._creatures.creature import Creature
+from pliant._creatures.figure import silhouettes
+from pliant._world.check import Floats, Ints
+from pliant._world.outlines import Reader, particle_plane
+from pliant._world.scope import Scope
+
+
+def creature_outlines(scope: Scope, creatures: list[Creature]) -> Reader:
+    by_length: dict[int, dict[Creature, Ints]] = defaultdict(dict)
+    for creature in creatures:
+        spine = creature._part_rows("particles")
+        by_length[len(spine)][creature] = spine
+    troops = [(troop, np.array(list(troop.values()))) for troop in by_length.values()]
+
+    def read() -> Iterator[tuple[Creature, Floats]]:
+        positions, radii = particle_plane(scope, "position"), scope.store["particles"]["radius"]
+        for troop, spines in troops:
+            yield from zip(troop, silhouettes(positions[spines], radii[spines]), strict=True)
+
+    return read
