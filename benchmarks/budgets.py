@@ -8,6 +8,7 @@ from typing import Any
 
 import pliant
 from benchmarks.adapters.pliant import SETTINGS, world_of
+from benchmarks.adapters.substeps import Substeps
 from benchmarks.measure import frame_time, timed
 from benchmarks.model import Cost, Options
 from benchmarks.scenes import SCENES, cloth_network
@@ -91,12 +92,14 @@ def _restore() -> float:
 
 
 def _asleep(scale: float) -> float:
-    """The blob pile after ten seconds, and ten more in which it may fall asleep."""
-    world = _running("blob-pile", scale, 600)
-    awake = frame_time(world.step, 100)
+    """The blob pile at the default substeps, once it sleeps or a minute has passed."""
+    world, _ = world_of(SCENES["blob-pile"](scale).setup, Substeps(pliant.World().substeps))
     world.sleep = True
-    world.step(600)
-    return 100 * frame_time(world.step, 100) / awake
+    while world.time < 60 and not all(blob.asleep for blob in world.bodies):
+        world.step(60)
+    asleep = frame_time(world.step, 100)
+    world.sleep = False
+    return 100 * asleep / frame_time(world.step, 100)
 
 
 def run(options: Options) -> list[dict[str, Any]]:
@@ -108,6 +111,11 @@ def run(options: Options) -> list[dict[str, Any]]:
         *_changes_to_blobs(options.scale),
         Cost(f"`world.outlines` of {bodies:,} blobs and boxes", _outlines(bodies), "ms", 1),
         Cost("Restoring a snapshot of 1,000 particles, against a step", _restore(), "x", 1),
-        Cost("The settled blob pile asleep, against awake", _asleep(options.scale), "%", 10),
+        Cost(
+            "The blob pile settled at 8 substeps, asleep, against awake",
+            _asleep(options.scale),
+            "%",
+            10,
+        ),
     ]
     return [asdict(cost) for cost in costs]

@@ -167,6 +167,21 @@ def test_worlds_step_alike_in_threads():
     assert contents(worlds[0]) == contents(worlds[1]) == contents(worlds[2])
 
 
+@pytest.mark.parametrize("count", [1, 2, 40, 600, 1000])
+def test_removing_scattered_particles_keeps_the_rest_in_order_and_linked(count):
+    random, world = np.random.default_rng(count), pliant.World()
+    places = np.column_stack([np.arange(1000), np.zeros(1000)])
+    pairs = np.column_stack(
+        [np.arange(1000), (np.arange(1000) + random.integers(1, 999, 1000)) % 1000]
+    )
+    particles, doomed = world.add_particles(places), random.choice(1000, count, replace=False)
+    world.add_links(pairs)
+    particles[doomed].remove()
+    assert world.positions.tolist() == np.delete(places, doomed, axis=0).tolist()
+    ends = [[link.a.position[0], link.b.position[0]] for link in world.links]
+    assert ends == pairs[~np.isin(pairs, doomed).any(axis=1)].tolist()
+
+
 def test_removal_takes_dependants_and_renumbers_the_rest():
     world = busy_world()
     rope, blob, tie, pair = (world[name] for name in ("rope", "blob", "tie", "pair"))

@@ -75,7 +75,7 @@ def _carry_over(old: Any, pieces: Sequence[Body], spacing: float) -> None:
     moved = np.isin(members["particle"], was)
     anchors = np.unique(members["owner"][moved])
     if len(anchors):
-        members.discard(moved)
+        members.discard(np.flatnonzero(moved))
     for anchor in anchors:
         point = particles["position"][anchor].copy()
         host = scope.handle("bodies", particles["body"][nearest(point)])

@@ -20,6 +20,7 @@ ROW_TYPES = {
 REFERENCES = [
     (table, column, ref) for table, row in ROW_TYPES.items() for column, ref in refs_of(row).items()
 ]
+REFERRERS = {name: [each for each in REFERENCES if each[2].table == name] for name in ROW_TYPES}
 
 THINGS = [table for table, row in ROW_TYPES.items() if "id" in fields_of(row)]
 """The tables whose rows have ids and styles."""
@@ -138,46 +139,58 @@ class Store:
             return []
         if "links" in doomed:
             self.disturb_links(doomed["links"])
-        for name, mask in doomed.items():
-            self._stir_referents(name, mask)
+        for name, lost in doomed.items():
+            self._stir_referents(name, lost)
         gone: list[int] = []
-        for name, mask in doomed.items():
-            if "id" in fields_of(ROW_TYPES[name]):
-                gone += self.tables[name]["id"][mask].tolist()
-            self.tables[name].discard(mask)
-        for name, mask in doomed.items():
-            # The extra entry is where NONE, being -1, looks itself up.
-            renumbered = np.append(np.where(mask, NONE, np.cumsum(~mask) - 1), NONE)
-            for source, column, ref in REFERENCES:
-                if ref.table == name and len(self.tables[source]):
-                    self.tables[source][column][:] = renumbered[self.tables[source][column]]
+        for name, lost in doomed.items():
+            if name in THINGS:
+                gone += self.tables[name]["id"][lost].tolist()
+            self.tables[name].discard(lost)
+        for name, lost in doomed.items():
+            self._renumber(name, lost)
         self.forget(gone)
         self.sweep()
         return gone
 
     def _dependants(self, table: str, rows: Any) -> dict[str, Array]:
-        doomed: dict[str, Array] = {}
-        pending: list[str] = []
+        """By table, the rows that go with these, in order."""
+        masks: dict[str, Array] = {}  # the extra entry is where NONE, being -1, looks itself up
+        first = np.zeros(len(self.tables[table]), bool)
+        first[rows] = True
+        pending = {table: first.nonzero()[0]}
 
-        def doom(name: str, which: Any) -> None:
-            mask = np.zeros(len(self.tables[name]), bool)
-            mask[which] = True
-            if name in doomed:
-                mask &= ~doomed[name]
-            if mask.any():
-                doomed[name] = mask | doomed.get(name, False)
-                pending.append(name)
+        def doom(name: str, which: Array) -> None:
+            if len(which):
+                pending[name] = np.append(pending[name], which) if name in pending else which
 
-        doom(table, rows)
         while pending:
-            name = pending.pop()
-            for source, column, ref in REFERENCES:
-                if ref.table == name and not ref.weak and len(self.tables[source]):
-                    doom(source, np.append(doomed[name], False)[self.tables[source][column]])
-                if source == name and ref.vital:
-                    owners = self.tables[source][column][doomed[name]]
+            name = next(iter(pending))
+            found = pending.pop(name)
+            if name not in masks:
+                masks[name] = np.zeros(len(self.tables[name]) + 1, bool)
+            if not len(found := found[~masks[name][found]]):
+                continue
+            masks[name][found] = True
+            for source, column, ref in REFERRERS[name]:
+                if not ref.weak and len(self.tables[source]):
+                    doom(source, masks[name].take(self.tables[source][column]).nonzero()[0])
+            for column, ref in refs_of(ROW_TYPES[name]).items():
+                if ref.vital:
+                    owners = self.tables[name][column][found]
                     doom(ref.table, owners[owners != NONE])
-        return doomed
+        return {name: lost for name, mask in masks.items() if len(lost := mask.nonzero()[0])}
+
+    def _renumber(self, table: str, lost: Array) -> None:
+        """Mend every reference to a table that has lost these rows."""
+        columns = [self.tables[source][column] for source, column, _ in REFERRERS[table]]
+        if columns := [column for column in columns if len(column)]:
+            count = len(self.tables[table])
+            kept = np.ones(count + len(lost) + 1, bool)
+            kept[lost] = kept[-1] = False
+            renumbered = np.full(len(kept), NONE, np.int32)
+            renumbered[kept] = np.arange(count, dtype=np.int32)
+            for column in columns:
+                column[:] = renumbered.take(column)
 
     def forget(self, ids: list[int]) -> None:
         """Note that the rows with these ids are gone."""

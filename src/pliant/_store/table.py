@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from pliant._kernels.layout.rows import dtype_of, fields_of
 Array = NDArray[Any]
 LEAST_CAPACITY = 8
 CACHE_LINE = 64
+FEW_ROWS = 256
 
 
 def _allocate(count: int, row: Any) -> Array:
@@ -106,11 +108,18 @@ class Table(Buffer):
         self._octets[: len(dump)] = dump
 
     def discard(self, doomed: Array) -> None:
-        """Remove the rows that a mask marks, keeping the order of the rest."""
-        first = int(doomed.argmax())
-        kept = _bytes(self.rows[first:])[~doomed[first:]]
-        self.resize(first + len(kept))
-        _bytes(self.rows[first:])[:] = kept
+        """Remove some rows, given in order, and keep the order of the rest."""
+        count, size, end = len(self.rows), self.rows.itemsize, int(doomed[0])
+        if len(doomed) > FEW_ROWS:
+            kept = np.delete(_bytes(self.rows[end:]), doomed - end)
+            _bytes(self.rows[end : end + len(kept)])[:] = kept
+        else:
+            # Each stretch between two of them moves once, in place.
+            for before, after in pairwise([*doomed.tolist(), count]):
+                stretch = self._octets[(before + 1) * size : after * size]
+                self._octets[end * size : end * size + len(stretch)] = stretch
+                end += after - before - 1
+        self.resize(count - len(doomed))
 
     def find(self, identity: int) -> int | None:
         """The row that has this id."""

@@ -126,7 +126,7 @@ class Body(Surface, Handle, table="bodies"):
         rows = self._part_rows("particles")
         if not len(rows):
             raise BadValueError(f"{self!r} has no particles left")
-        return self._scope.store["particles"].rows[rows]
+        return self._scope.store["particles"].rows.take(rows)
 
     @property
     def _ring_rows(self) -> list[Ints]:

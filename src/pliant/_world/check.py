@@ -96,8 +96,10 @@ def number(
     positive: bool = False,
     infinite: bool = False,
 ) -> float:
-    if type(value) in (float, int) and low <= value <= high and 1 / LARGEST < value < LARGEST:
-        return float(value)
+    if isinstance(value, float) or type(value) is int:
+        usual = (1 / LARGEST if positive else -LARGEST) < value < LARGEST
+        if (usual or (infinite and value == inf)) and low <= value <= high:
+            return float(value)
     array = _floats(name, value, "a number")
     if array.ndim:
         raise BadTypeError(f"{name} must be one number, not {show(value)}")

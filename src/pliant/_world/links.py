@@ -99,10 +99,16 @@ def sever(scope: Scope, rows: Ints) -> None:
         return np.minimum(a, b).astype(np.intp) * count + np.maximum(a, b)
 
     cut = key(links["a"][rows], links["b"][rows])
+    at_cut = np.zeros(count, bool)
+    at_cut[links["a"][rows]] = at_cut[links["b"][rows]] = True
     for table, sides in (("bends", "abc"), ("faces", "abca")):
-        across = [np.isin(key(store[table][p], store[table][q]), cut) for p, q in pairwise(sides)]
-        if np.any(across):
-            scope.remove(table, np.any(across, axis=0))
+        # Every side has `a` or `b` at one end.
+        near = np.flatnonzero(at_cut.take(store[table]["a"]) | at_cut.take(store[table]["b"]))
+        if len(near):
+            found = store[table].rows.take(near)
+            across = [np.isin(key(found[p], found[q]), cut) for p, q in pairwise(sides)]
+            if np.any(across):
+                scope.remove(table, near[np.any(across, axis=0)])
     for body in np.unique(links["body"][rows]):
         if body >= 0:
             scope.handle("bodies", body)._torn()
