@@ -31,7 +31,6 @@ plugins:
           paths: [src]
           options:
             extensions: [tools.griffe_extension]
-            merge_init_into_class: true
             separate_signature: true
             line_length: 80
             show_bases: false

@@ -26,8 +26,6 @@ class AsItRuns(griffe.Extension):
 
 
 def _describe_class(found: griffe.Class, kind: type) -> None:
-    if "__init__" in found.members and not surface.is_made_by_users(kind):
-        found.del_member("__init__")
     for name in surface.members(kind):
         member = found.all_members[name]
         member = member.final_target if member.is_alias else member

@@ -18,6 +18,7 @@ def api(name: str) -> str:
     thing, options = surface.exported()[name], {}
     if inspect.isclass(thing):
         options = {"members": surface.members(thing), "inherited_members": True}
+        options["merge_init_into_class"] = surface.is_made_by_users(thing)
     directive = f"::: {name}\n    options: {json.dumps(options)}\n"
     bases = surface.public_bases(thing) if inspect.isclass(thing) else []
     links = ", ".join(f"[`{base.__name__}`][pliant.{base.__name__}]" for base in bases)
