@@ -6,6 +6,7 @@ from typing import Any
 
 import griffe
 
+from pliant._world.handle import Column
 from tools import surface
 
 _EXAMPLE = re.compile(r"^>>> .*(?:\n.+)*", re.MULTILINE)
@@ -23,6 +24,8 @@ class AsItRuns(griffe.Extension):
                 _describe_class(found.final_target, thing)
             elif callable(thing):
                 _spell_out_options(found.final_target, thing)
+            else:
+                found.final_target.value = repr(thing)
 
 
 def _describe_class(found: griffe.Class, kind: type) -> None:
@@ -32,9 +35,8 @@ def _describe_class(found: griffe.Class, kind: type) -> None:
         if isinstance(member, griffe.Function):
             _spell_out_options(member, inspect.unwrap(getattr(kind, name), stop=_has_options))
         elif isinstance(member, griffe.Attribute):
-            if member.docstring is None and name in dir(kind):  # a column of the handle's row
-                member.docstring = griffe.Docstring(getattr(kind, name).__doc__ or "")
-                member.annotation = getattr(getattr(member.value, "function", None), "slice", None)
+            if isinstance(column := getattr(kind, name, None), Column):
+                member.docstring = griffe.Docstring(column.__doc__)
             member.value = None
             member.labels = {"settable"} if surface.is_settable(kind, name) else set()
 

@@ -151,7 +151,11 @@ def use(world, rng, folder):
     for thing in rng.sample(world.bodies, min(len(world.bodies), 3)):
         for key in settable_names(thing):
             uses.append(lambda thing=thing, key=key: setattr(thing, key, getattr(thing, key)))
+        uses += [lambda thing=thing: thing.point(thing.center), lambda thing=thing: thing.links]
     uses += [
+        lambda: (world.contacts, world.outlines, world.query_box((0, 0, 900, 400))),
+        lambda: world.raycast((0, rng.uniform(0, 400)), (900, rng.uniform(0, 400))),
+        lambda: len(world.particles) and rng.choice(world.particles).remove(),
         lambda: world.cut((0, rng.uniform(0, 400)), (900, rng.uniform(0, 400))),
         lambda: world.grab((rng.uniform(0, 900), 300), reach=200),
         lambda: world.step(2),

@@ -1,10 +1,37 @@
-"""A short, seeded run of `fuzz.py`."""
+"""A short, seeded run of `fuzz.py`, and what longer runs have found."""
+
+import json
+import tomllib
 
 import fuzz
 import pytest
+from worlds import SQUARE
+
+import pliant
 
 
 @pytest.mark.parametrize(("damaged", "trials"), [(fuzz.scene, 20), (fuzz.snapshot, 30)])
 def test_a_damaged_file_is_refused_or_works(damaged, trials, tmp_path):
     loaded = [fuzz.trial(damaged, seed, tmp_path) for seed in range(trials)]
     assert 0 < sum(loaded) < trials
+
+
+@pytest.mark.parametrize("spacing", [1e300, 1e-300])
+def test_a_size_whose_square_is_no_number_is_refused(spacing, tmp_path):
+    scene = tomllib.loads(fuzz.saved(".toml").decode())
+    for body in scene["body"]:
+        if body["kind"] == "Jelly":
+            body["state"]["bodies"]["notes"]["spacing"] = spacing
+    (tmp_path / "a.json").write_text(json.dumps(scene))
+    with pytest.raises(pliant.PliantError, match="spacing is not valid"):
+        pliant.load(tmp_path / "a.json")
+
+
+def test_a_jelly_whose_rest_shape_is_no_polygon_is_not_cut():
+    world = pliant.World()
+    holes = [SQUARE / 4 + (8, 20), SQUARE / 4 + (37, 20)]
+    jelly = pliant.Jelly(world, SQUARE, holes=holes)
+    jelly.nearest((0, 0)).remove()  # and with it the outer ring
+    area = jelly.area
+    assert world.cut((-9, 27), (70, 28)) == []
+    assert jelly.area == area

@@ -81,6 +81,7 @@ MATERIALS = {
 
 
 NAMES = tuple(MATERIALS)
+"""What `material=` and `apply_material` take."""
 
 
 class Made(Body):

@@ -77,6 +77,8 @@ def slice_mesh(
     origin = home[0]
     local = (home - origin) / spacing
     body = shapely.Polygon(local[rings[0]], [local[ring] for ring in rings[1:]])
+    if not body.is_valid:  # it has lost its outer ring, or was given a shape that crosses itself
+        return None
     strokes = list(knife.strokes(body, local, positions, triangles, a, b))
     if not strokes:
         return None

@@ -24,7 +24,7 @@ def _number(low: float = -check.LARGEST, high: float = check.LARGEST) -> Any:
 
 
 Number = Annotated[float, _number()]
-Size = Annotated[float, Field(strict=True, gt=0, allow_inf_nan=False)]
+Size = Annotated[float, _number(1e-150, 1e150)]  # so that its square is a size too
 NotNegative = Annotated[float, _number(0)]
 Share = Annotated[float, _number(0, 1)]
 Point = Annotated[list[Number], Field(min_length=2, max_length=2)]
