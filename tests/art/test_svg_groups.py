@@ -70,6 +70,14 @@ def test_a_picture_has_no_groups():
         World().add_obstacles(np.full((4, 4, 4), 200, np.uint8), group="ground")
 
 
+def test_a_style_is_checked_and_reads_its_picture_when_it_is_made(level):
+    style = pliant.Style(image=level, color="red")
+    level.unlink()
+    assert Blob(World(), (0, 0), 1, style=style).style.color == (255, 0, 0, 255)
+    with pytest.raises(PliantError, match=r"style\.edge is not a colour"):
+        pliant.Style(edge="rde")
+
+
 def test_a_body_wears_a_drawing_and_keeps_it_when_saved(tmp_path, shot):
     halves = '<path d="M5 5H7V9H5Z" fill="red"/><path d="M7 5H9V9H7Z" fill="blue"/>'
     face = tmp_path / "face.SVG"

@@ -11,7 +11,7 @@ from pliant._errors import BadValueError
 from pliant._world import check
 from pliant._world.body import ClosedBody
 from pliant._world.check import Floats, Point, Points
-from pliant._world.geometry import cross, dot, norm, perp, rotated, signed_area
+from pliant._world.geometry import dot, norm, perp, rotated, signed_area
 from pliant._world.options import options_of
 from pliant._world.polygons import area_moments, clean_ring
 from pliant._world.style import StyleLike
@@ -99,20 +99,6 @@ class Rigid(Made, ClosedBody):
     def area(self) -> float:
         """The area inside it."""
         return signed_area(np.array(self._notes["outline"]))
-
-    @property
-    def angle(self) -> float:
-        """How far it has turned since it was made, within half a turn. Setting it is a teleport."""
-        members = self._members
-        now, rest = members["position"] - self.center, members["home"] - self._mean("home")
-        return float(
-            np.arctan2(members["mass"] @ cross(rest, now), members["mass"] @ dot(rest, now))
-        )
-
-    @angle.setter
-    def angle(self, angle: float) -> None:
-        turned = rotated(self.positions - self.center, check.number("angle", angle) - self.angle)
-        self.particles.positions = self.center + turned
 
     def _spread(self) -> float:
         return 1e3 * super()._spread()

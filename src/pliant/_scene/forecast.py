@@ -5,6 +5,7 @@ for nothing, since making it will report that.
 """
 
 from collections.abc import Iterator, Mapping
+from math import prod
 from typing import Any
 
 from pliant._bodies.meshing.build import MOST_POINTS, expected_points, measure
@@ -13,6 +14,7 @@ from pliant._scene.limits import MOST_PARTICLES
 from pliant._scene.tables import Table
 from pliant._world.art.drawings import drawing_shapes
 from pliant._world.art.silhouettes import picture_art
+from pliant._world.grains import lattice_size
 from pliant._world.polygons import clean_polygon
 
 _MESHED = ("jelly", "image", "svg")
@@ -42,6 +44,8 @@ def particles_counted(kind: str, values: Mapping[str, Any]) -> int:
 
     if kind == "cloth":
         return count("columns", 20) * count("rows", 20)
+    if kind == "grains":
+        return int(prod(lattice_size(values["outline"], values["radius"])))
     if kind == "rope":
         return count("segments", 20) + 1
     return count("points", 24) if kind == "blob" else 0

@@ -48,6 +48,7 @@ KINDS: dict[str, Callable[..., Any]] = {
     "body": raw.body,
     "obstacle": World.add_obstacle,
     "obstacles": World.add_obstacles,
+    "grains": World.add_grains,
     "hinge": World.add_hinge,
     "point": point,
     "link": World.add_link,

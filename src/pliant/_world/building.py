@@ -19,11 +19,14 @@ from pliant._world.constraints import (
     triangle_columns,
 )
 from pliant._world.geometry import signed_area
+from pliant._world.grains import lay_grains
 from pliant._world.handle import row_in
 from pliant._world.links import Link, Links, link_columns
+from pliant._world.options import options_of
 from pliant._world.particles import Particle, Particles, motion_columns, particle_columns
 from pliant._world.scope import Scope
 from pliant._world.style import StyleLike
+from pliant._world.surface import parse_bits
 
 
 class Building:
@@ -72,6 +75,32 @@ class Building:
         speeds = check.points("velocities", velocities, count)
         columns |= motion_columns(places, speeds, columns["pinned"])
         return self._scope.add_many("particles", count, name, style, **columns)  # type: ignore[no-any-return]
+
+    @options_of(add_particles, but=("velocities", "pinned"))
+    def add_grains(
+        self,
+        outline: Points,
+        *,
+        radius: float,
+        variety: float = 0.2,
+        seed: int = 0,
+        mass: float = 1,
+        **options: Any,
+    ) -> Particles:
+        """Fill an outline with loose particles, clear of the bounds and of what is already there.
+
+        Each has the `mass`, and is smaller than `radius` by up to the share `variety`, without
+        which they would stack like a crystal. It takes the other arguments of `add_particles`.
+        """
+        places, radii = lay_grains(
+            self._scope,
+            outline,
+            check.number("radius", radius, positive=True),
+            check.number("variety", variety, 0, 0.9),
+            check.whole("seed", seed, 0),
+            parse_bits("mask", options.get("mask", -1)),
+        )
+        return self.add_particles(places, radius=radii, mass=mass, **options)
 
     def add_link(
         self,

@@ -1,7 +1,7 @@
 """What happened during a step."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pliant._kernels.layout.tables import BOUNDS
@@ -14,7 +14,7 @@ from pliant._world.scope import Scope
 
 @dataclass(frozen=True, eq=False)
 class Event:
-    """Something that happened in the last call of `step` or `advance`.
+    """Something that happened in the last call of `step` or `advance`, or in a `cut` since.
 
     For `"begin"` and `"end"` of a touch, `a` is a body or a loose particle, and `b` is another, or
     an obstacle, or None for the bounds. As a touch begins, `normal` points from `a` toward `b` and
@@ -32,6 +32,10 @@ class Event:
     link: Link | None = None
 
 
+def turned_round(event: Event) -> Event:
+    return replace(event, a=event.b, b=event.a, normal=check.frozen(-event.normal))
+
+
 def thing_with_id(scope: Scope, identity: int) -> Any:
     """A body, a loose particle or an obstacle; None if it is gone."""
     for table in ("bodies", "obstacles", "particles"):
@@ -47,3 +51,9 @@ def touch_events(scope: Scope, time: float, notices: Array) -> Iterator[Event]:
             point, normal = check.frozen(notice["point"]), check.frozen(notice["normal"])
             impulse = float(notice["impulse"])
             yield Event("begin" if notice["began"] else "end", time, point, a, b, normal, impulse)
+
+
+def break_events(scope: Scope, rows: Array) -> Iterator[Event]:
+    for link in scope.handles("links", rows):
+        middle = check.frozen((link.a.position + link.b.position) / 2)
+        yield Event("break", scope.world.time, middle, link.a, link.b, link=link)

@@ -52,7 +52,9 @@ class Grab(Handle, table="grabs"):
 def _short_of_obstacles(scope: Scope, pin: Particle, place: Floats) -> Floats:
     """Nothing stops a pin, so the hand must."""
     if len(scope.store["obstacles"]):
-        walls = capsules(scope, pin.mask, sensors=False, only_obstacles=True)
+        way = np.array([pin.position, place])
+        near = np.vstack([way - pin.radius, way + pin.radius])
+        walls = capsules(scope, pin.mask, near, sensors=False, only_obstacles=True)
         walls = walls._replace(radius=walls.radius + 0.5 * pin.radius)
         if hit := cast(scope, walls, pin.position, place):
             return hit.point + hit.normal * max(0.5 * pin.radius, 1e-4 * extent(scope))

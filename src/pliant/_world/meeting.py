@@ -5,22 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from pliant._errors import BadValueError
+from pliant._errors import BadTypeError, BadValueError
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.tables import BOUNDS
-from pliant._world import check, queries
+from pliant._world import check, cutting, nearness, queries
 from pliant._world.anchors import Hinge
 from pliant._world.art.levels import add_level
 from pliant._world.art.placing import Placing
-from pliant._world.body import Body, outline_edges
+from pliant._world.body import Body
 from pliant._world.check import Point, Points
 from pliant._world.contacts import Contacts, contacts_in
-from pliant._world.events import thing_with_id
-from pliant._world.geometry import segments_cross
+from pliant._world.events import Event, thing_with_id, turned_round
 from pliant._world.handle import Handle, row_in
-from pliant._world.links import sever
 from pliant._world.obstacles import Obstacle, obstacle_shape
 from pliant._world.options import options_of
+from pliant._world.particles import Particle
 from pliant._world.queries import Hit
 from pliant._world.scope import Scope
 from pliant._world.stepping import Stepper
@@ -75,6 +74,7 @@ class Meeting:
         self,
         path: Any,
         *,
+        group: str | None = None,
         position: Point = (0, 0),
         scale: float = 1,
         background: Any = None,
@@ -84,8 +84,10 @@ class Meeting:
 
         It is placed as by `Jelly.from_image`. Given the `name` "level", each is named after its
         label, its id or its number, as in "level.door". It takes the arguments of `add_obstacle`.
+        `group` chooses one layer, group or shape of a drawing, by its label or its id.
         """
-        return add_level(self._scope, path, Placing.of(self, position, scale), background, options)
+        placing = Placing.of(self, position, scale)
+        return add_level(self._scope, path, group, placing, background, options)
 
     def add_hinge(
         self,
@@ -121,27 +123,17 @@ class Meeting:
             parts |= {"b": second._row, "link": link._row, "shape_b": b._turning_shape()}
         return scope.add_one("hinges", name, None, **parts, **motor)  # type: ignore[no-any-return]
 
-    def cut(self, a: Point, b: Point) -> list[Body]:
+    def cut(self, a: Point, b: Point, *, mask: int = -1) -> list[Body]:
         """Slice whatever the segment crosses, and return the new bodies that this makes.
 
         Links break. A jelly or a blob that is cut right through falls into pieces, of which the
-        largest keeps its handle. Rigid bodies and obstacles are not harmed.
+        largest keeps its handle. Rigid bodies and obstacles are not harmed, nor is whatever has
+        no `layer` in the `mask`; a link is on the layers that its ends share. Each link that breaks
+        is added to `events`.
         """
-        scope, start, end = self._scope, check.point("a", a), check.point("b", b)
-        owners, first, second = scope.derived(outline_edges)
-        positions = scope.store["particles"]["position"]
-        struck = np.unique(owners[segments_cross(start, end, positions[first], positions[second])])
-        pieces: list[Body] = []
-        sliced: list[Body] = []
-        for body in [scope.handle("bodies", row) for row in struck]:
-            if (made := body._slice(start, end)) is not None:
-                pieces, sliced = pieces + made, [*sliced, body, *made]
-        links, positions = scope.store["links"], scope.store["particles"]["position"]
-        crossed = segments_cross(start, end, positions[links["a"]], positions[links["b"]])
-        crossed &= ~links["broken"] & (links["length"] > 0)
-        crossed &= ~np.isin(links["body"], [body._row for body in sliced])
-        if crossed.any():
-            sever(scope, np.flatnonzero(crossed))
+        ends = check.point("a", a), check.point("b", b)
+        pieces, events = cutting.cut(self._scope, *ends, parse_bits("mask", mask))
+        self._stepper._happened += events
         return pieces
 
     def query_point(self, point: Point, *, radius: float = 0, mask: int = -1) -> list[Any]:
@@ -157,14 +149,42 @@ class Meeting:
     def raycast(self, start: Point, end: Point, *, mask: int = -1) -> Hit | None:
         """The first thing on the way, other than sensors and whatever `start` lies in."""
         ends = check.point("start", start), check.point("end", end)
-        shapes = queries.capsules(self._scope, parse_bits("mask", mask), sensors=False)
+        shapes = queries.capsules(self._scope, parse_bits("mask", mask), np.array(ends), False)
         return queries.cast(self._scope, shapes, *ends)
+
+    def surfaces_near(self, thing: Body | Particle, *, within: float = 0) -> list[Hit]:
+        """The surfaces that a body or loose particle touches or is `within` reach of.
+
+        The nearest is first, and only what it can collide with counts. A floor and a wall are two,
+        even of one obstacle. A hit's `thing` is None for the bounds.
+
+        >>> import pliant
+        >>> world = pliant.World(bounds=(0, 0, 100, 100))
+        >>> ball = world.add_particle((50, 87), radius=10)
+        >>> [(hit.normal.tolist(), hit.distance) for hit in world.surfaces_near(ball, within=5)]
+        [([0.0, -1.0], 3.0)]
+        """
+        row_in(self._scope, "thing", thing, Handle)
+        if not isinstance(thing, Body | Particle) or getattr(thing, "body", None) is not None:
+            raise BadTypeError(f"thing must be a body or a loose particle, not {thing!r}")
+        return nearness.surfaces_near(self._scope, thing, check.number("within", within, 0))
 
     @property
     def contacts(self) -> Contacts:
         """Where things pushed on each other in the last step. Sleepers do not, nor do creatures."""
         encounters = self._stepper._solver.buffers["encounters"].contents
         return contacts_in(encounters if len(self._scope.store["touches"]) else encounters[:0])
+
+    def events_of(self, thing: Handle) -> list[Event]:
+        """The touches that a thing began or ended among `events`, each with that thing as `a`."""
+        check.instance("thing", thing, Handle)
+        if not thing.removed:  # a game may remove it on one event, and then ask again
+            row_in(self._scope, "thing", thing, Handle)
+        return [
+            event if event.a is thing else turned_round(event)
+            for event in self._stepper.events
+            if event.kind != "break" and (event.a is thing or event.b is thing)
+        ]
 
     def touching(self, thing: Handle) -> list[Any]:
         """What a body, loose particle or obstacle touched in the last step. None is the bounds."""

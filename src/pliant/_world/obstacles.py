@@ -32,13 +32,34 @@ def obstacle_shape(points: Any, closed: bool | None) -> tuple[Floats, Floats, bo
     return places, lengths @ (places[1:] + places[:-1]) / (2 * lengths.sum()), False
 
 
-def obstacle_points(scope: Scope, blend: float = 1) -> Floats:
-    """Every obstacle's points, part of the way from its last pose to its present one."""
+def _poses(scope: Scope, blend: float) -> tuple[Floats, Floats]:
+    table = scope.store["obstacles"]
+    position = table["position"] + (table["previous"] - table["position"]) * (1 - blend)
+    return position, table["angle"] + (table["previous_angle"] - table["angle"]) * (1 - blend)
+
+
+def obstacle_points(scope: Scope, blend: float = 1, rows: Any = slice(None)) -> Floats:
+    """Obstacles' points, part of the way from their last pose to their present one."""
+    points, (position, angle) = scope.store["obstacle_points"], _poses(scope, blend)
+    owners = points["owner"][rows]
+    return position.take(owners, axis=0) + rotated(points["offset"][rows], angle[owners])  # type: ignore[no-any-return]
+
+
+def _own_boxes(scope: Scope) -> tuple[Floats, Floats]:
+    """The middle and half the size of the box round each obstacle's points, before it turned."""
     points = scope.store["obstacle_points"]
-    owners = scope.store["obstacles"].rows[points["owner"]]
-    position = owners["position"] + (owners["previous"] - owners["position"]) * (1 - blend)
-    angle = owners["angle"] + (owners["previous_angle"] - owners["angle"]) * (1 - blend)
-    return position + rotated(points["offset"], angle)  # type: ignore[no-any-return]
+    firsts = np.searchsorted(points["owner"], np.arange(len(scope.store["obstacles"])))
+    low, high = (end.reduceat(points["offset"], firsts) for end in (np.minimum, np.maximum))
+    return (low + high) / 2, (high - low) / 2
+
+
+def obstacle_boxes(scope: Scope, blend: float = 1) -> Floats:
+    """`(n, 2, 2)`: the low and high corners of a box that holds each, with a little to spare."""
+    (middle, half), (position, angle) = scope.derived(_own_boxes), _poses(scope, blend)
+    half = half * abs(np.cos(angle))[:, None] + half[:, ::-1] * abs(np.sin(angle))[:, None]
+    half = 1.1 * (half + scope.store["obstacles"]["radius"][:, None]) + 1e-3 * half[:, ::-1]
+    middle = position + rotated(middle, angle)
+    return np.stack([middle - half, middle + half], axis=1)
 
 
 class Obstacle(Surface, Handle, table="obstacles"):

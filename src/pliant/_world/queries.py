@@ -11,7 +11,7 @@ from pliant._world.body import outline_edges
 from pliant._world.check import Floats, Ints
 from pliant._world.events import thing_with_id
 from pliant._world.geometry import along_segments, cross, dot, norm, perp, successors, windings
-from pliant._world.obstacles import obstacle_points
+from pliant._world.obstacles import obstacle_boxes, obstacle_points
 from pliant._world.scope import Scope
 
 
@@ -48,30 +48,34 @@ def _particle_edges(scope: Scope) -> tuple[Ints, Ints, Any]:
     return first, second, np.arange(len(first)) < len(a)
 
 
+def _next_points(scope: Scope) -> Ints:
+    """How many rows on the other end of each obstacle point's edge is. A line's last has none."""
+    owner = scope.store["obstacle_points"]["owner"]
+    steps = successors(owner) - np.arange(len(owner))
+    return np.where(scope.store["obstacles"]["closed"][owner] | (steps > 0), steps, 0)
+
+
 def capsules(
-    scope: Scope, mask: int, sensors: bool = True, only_obstacles: bool = False
+    scope: Scope, mask: int, near: Floats, sensors: bool = True, only_obstacles: bool = False
 ) -> Capsules:
-    store = scope.store
-    owner, points = store["obstacle_points"]["owner"], obstacle_points(scope)
-    obstacles, after = store["obstacles"].rows[owner], successors(owner)
-    after = np.where(
-        obstacles["closed"] | (after > np.arange(len(after))), after, np.arange(len(after))
-    )
-    parts = Capsules(
-        points, points[after], obstacles["radius"], obstacles["id"], obstacles["closed"]
-    )
-    wanted = (obstacles["layer"] & mask != 0) & (sensors | ~obstacles["sensor"])
-    if not only_obstacles:
-        particles, (a, b, closed) = store["particles"], scope.derived(_particle_edges)
-        body = particles["body"][a]
-        thing = np.where(
-            body == NONE, particles["id"][a], np.append(store["bodies"]["id"], 0)[body]
-        )
-        radius = np.minimum(particles["radius"][a], particles["radius"][b])
-        movers = (particles["position"][a], particles["position"][b], radius, thing, closed)
-        parts = Capsules._make(map(np.concatenate, zip(parts, movers, strict=True)))
-        wanted = np.concatenate([wanted, particles["layer"][a] & mask != 0])
-    return Capsules(*(column[wanted] for column in parts))
+    """Obstacles that are clear of the box round the points `near` are left out."""
+    store, boxes = scope.store, obstacle_boxes(scope)
+    obstacles, owner = store["obstacles"], store["obstacle_points"]["owner"]
+    close = ((boxes[:, 0] <= near.max(axis=0)) & (boxes[:, 1] >= near.min(axis=0))).all(axis=1)
+    close &= (obstacles["layer"] & mask != 0) & (sensors | ~obstacles["sensor"])
+    rows = np.flatnonzero(close[owner])
+    points, steps = obstacle_points(scope, rows=rows), scope.derived(_next_points)[rows]
+    columns = (obstacles[column][owner[rows]] for column in ("radius", "id", "closed"))
+    parts = Capsules(points, points[np.arange(len(rows)) + steps], *columns)
+    if only_obstacles:
+        return parts
+    particles, (a, b, closed) = store["particles"], scope.derived(_particle_edges)
+    wanted = particles["layer"][a] & mask != 0
+    a, b, body = a[wanted], b[wanted], particles["body"][a[wanted]]
+    thing = np.where(body == NONE, particles["id"][a], np.append(store["bodies"]["id"], 0)[body])
+    radius = np.minimum(particles["radius"][a], particles["radius"][b])
+    movers = (particles["position"][a], particles["position"][b], radius, thing, closed[wanted])
+    return Capsules._make(map(np.concatenate, zip(parts, movers, strict=True)))
 
 
 def _containing(shapes: Capsules, point: Floats) -> Ints:
@@ -85,13 +89,13 @@ def _handles(scope: Scope, *ids: Ints) -> list[Any]:
 
 
 def at_point(scope: Scope, point: Floats, radius: float, mask: int) -> list[Any]:
-    shapes = capsules(scope, mask)
+    shapes = capsules(scope, mask, np.array([point - radius, point + radius]))
     near = along_segments(point, shapes.a, shapes.b)[1] <= shapes.radius + radius
     return _handles(scope, shapes.thing[near], _containing(shapes, point))
 
 
 def in_box(scope: Scope, low: Floats, high: Floats, mask: int) -> list[Any]:
-    shapes = capsules(scope, mask)
+    shapes = capsules(scope, mask, np.array([low, high]))
     a, b = shapes.a, shapes.b
     corners = np.array([low, (high[0], low[1]), high, (low[0], high[1])])[:, None]
     sides = cross(b - a, corners - a)

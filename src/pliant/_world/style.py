@@ -16,12 +16,13 @@ StyleLike: TypeAlias = "Style | Mapping[str, Any] | str | None"
 SHAPES = ("disc", "square", "ring", "diamond", "triangle", "chevron", "none")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Style:
     """How a thing is drawn. A colour, or a mapping of these keys, will do wherever one is wanted.
 
     A field that is None comes from the thing's body or follower, or else the default look.
-    Lengths are in world units.
+    Lengths are in world units. Its picture is read when it is made, so make ahead of time those
+    that a game changes between.
     """
 
     color: Color | None = None
@@ -44,6 +45,25 @@ class Style:
     """A picture that it wears: a file's name, a Pillow image or an RGBA array."""
     sampling: str | None = None
     """`"smooth"` or `"nearest"`; by default nearest only if the picture is tiny."""
+
+    def __init__(
+        self,
+        *,
+        color: Any = None,
+        edge: Any = None,
+        edge_width: float | None = None,
+        width: float | None = None,
+        shape: str | None = None,
+        size: float | None = None,
+        by_mass: bool | None = None,
+        visible: bool | None = None,
+        image: Any = None,
+        sampling: str | None = None,
+    ) -> None:
+        given = locals()
+        for key, parse in _PARSERS.items():
+            value = None if given[key] is None else parse(f"style.{key}", given[key])
+            object.__setattr__(self, key, value)
 
 
 def parse_color(name: str, value: Any) -> Color:
@@ -80,15 +100,12 @@ _PARSERS: dict[str, Callable[[str, Any], Any]] = {
 
 def parse_style(style: StyleLike) -> Style | None:
     """A string is short for `{"color": string}`."""
-    if style is None:
-        return None
+    if style is None or isinstance(style, Style):
+        return style
     if isinstance(style, str):
         style = {"color": style}
-    elif isinstance(style, Style):
-        style = vars(style)
     if not isinstance(style, Mapping):
         raise BadTypeError(f"style must be a colour or a mapping, not {check.show(style)}")
     for key in style:
         check.choice("a style's key", key, _PARSERS)
-    given = {key: value for key, value in style.items() if value is not None}
-    return Style(**{key: _PARSERS[key](f"style.{key}", value) for key, value in given.items()})
+    return Style(**style)

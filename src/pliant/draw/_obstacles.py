@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats, Ints
-from pliant._world.obstacles import obstacle_points
+from pliant._world.obstacles import obstacle_boxes, obstacle_points
 from pliant.draw import _palette as palette
 from pliant.draw._curves import Runs, mitres
 from pliant.draw._dressed import dressed_obstacles
@@ -29,7 +29,6 @@ def obstacles(s: Sitting) -> Iterator[Batch]:
     if not len(table):
         return
     blend, owners = s.store.settings["blend"], s.store["obstacle_points"]["owner"]
-    points = s.camera.project(obstacle_points(s.scope, blend))
     counts, radii = np.bincount(owners), table["radius"] * s.scale
     looks, closed = s.looks(table["style"]), table["closed"]
     sensors = table["sensor"] & ~looks.has("color")  # one that has a colour is something to collect
@@ -48,11 +47,13 @@ def obstacles(s: Sitting) -> Iterator[Batch]:
     turned = (table["spin"] != 0) | (table["angle"] != 0) | (table["previous_angle"] != 0)
     pictured = looks.has("image") & (closed | (radii > 0))
     kinds = np.select([pictured, closed, turned & (counts == 1)], [PICTURE, SOLID, STUDDED], LINE)
-    shown = np.flatnonzero(looks.visible)
+    boxes = s.camera.project(obstacle_boxes(s.scope, blend).reshape(-1, 2)).reshape(-1, 2)
+    shown = np.flatnonzero(looks.visible & s.in_sight(boxes, halves + 4 * width))
     for run in np.split(shown, np.flatnonzero(np.diff(kinds[shown])) + 1) if len(shown) else ():
         these = np.zeros(len(table), bool)
         these[run], kind = True, kinds[run[0]]
-        own, paint = points[these[owners]], Paint(fill[run], edge[run], width[run])
+        own = s.camera.project(obstacle_points(s.scope, blend, np.flatnonzero(these[owners])))
+        paint = Paint(fill[run], edge[run], width[run])
         if kind == PICTURE:
             yield from dressed_obstacles(s, run, angles)
         elif kind == SOLID:

@@ -4,6 +4,8 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import blake2b
 from math import ceil, sqrt
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +16,8 @@ from pliant._world import check
 from pliant._world.art.images import Rgba, image_of
 from pliant._world.art.placing import Art
 from pliant._world.art.silhouettes import polygons_of
-from pliant._world.art.sources import describe
-from pliant._world.art.svg import safe_xml
+from pliant._world.art.sources import describe, opened
+from pliant._world.art.svg import MOST_BYTES, safe_xml
 from pliant._world.check import LARGEST, Floats
 from pliant._world.geometry import norm, windings
 from pliant._world.style import Color
@@ -190,6 +192,13 @@ def drawing_shapes(path: Any, name: str = "path") -> "tuple[list[Any], list[Poly
 
 
 def drawing_art(path: Any, name: str = "path") -> Art:
+    """Painting one takes many frames' time, so the last few are kept, for a level's next try."""
+    with opened(name, path) as file:
+        return _drawing_art(path, name, blake2b(file.read(MOST_BYTES + 1)).digest())
+
+
+@lru_cache(8)
+def _drawing_art(path: Any, name: str, contents: bytes) -> Art:
     import shapely
 
     layers, islands = drawing_shapes(path, name)

@@ -6,7 +6,7 @@ import io
 import os
 import warnings
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
 from pliant._world.art.sources import describe, opened
-from pliant._world.art.svg import MOST_BYTES, is_drawing
+from pliant._world.art.svg import is_drawing
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Pillow
@@ -64,17 +64,10 @@ def image_of(pixels: Rgba) -> Image:
 
 def parse_image(name: str, source: Any) -> Image:
     if is_drawing(source):
-        with opened(name, source) as file:
-            return _drawn(name, source, hashlib.blake2b(file.read(MOST_BYTES + 1)).digest())
+        from pliant._world.art.drawings import drawing_art  # which itself needs this module
+
+        return drawing_art(source, name).image
     return source if isinstance(source, Image) else image_of(read_image(name, source)[0])
-
-
-@lru_cache(8)
-def _drawn(name: str, path: Any, contents: bytes) -> Image:
-    """Painting one takes many frames' time, and a game may change between a few."""
-    from pliant._world.art.drawings import drawing_art  # which itself needs this module
-
-    return drawing_art(path, name).image
 
 
 def read_image(name: str, source: Any) -> tuple[Rgba, tuple[int, int]]:

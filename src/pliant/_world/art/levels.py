@@ -16,11 +16,16 @@ from pliant._world.style import Style, parse_style
 
 
 def add_level(
-    scope: Scope, path: Any, placing: Placing, background: Any, options: dict[str, Any]
+    scope: Scope,
+    path: Any,
+    group: str | None,
+    placing: Placing,
+    background: Any,
+    options: dict[str, Any],
 ) -> list[Obstacle]:
     name, style = options.pop("name", None), parse_style(options.pop("style", None))
     scope.check_name(name)
-    group, art, made = options.pop("group", None), None, list[Obstacle]()
+    art, made = None, list[Obstacle]()
     if is_drawing(path):
         pieces = placed_shapes(path, group, placing)
     elif group is not None:
