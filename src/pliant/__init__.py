@@ -37,7 +37,7 @@ from pliant._world.world import World
 
 if TYPE_CHECKING:
     from pliant import draw
-    from pliant._export import Recorder, animation, render
+    from pliant._export import Recorder, animation, render, run
     from pliant._scene import Scene, gallery_names, load, open_scene
 
 __all__ = [
@@ -89,12 +89,13 @@ __all__ = [
     "reach",
     "read_svg",
     "render",
+    "run",
 ]
 
 del TYPE_CHECKING
 
 _LATE = {
-    **dict.fromkeys(("Recorder", "animation", "render"), "pliant._export"),
+    **dict.fromkeys(("Recorder", "animation", "render", "run"), "pliant._export"),
     **dict.fromkeys(("Scene", "gallery_names", "load", "open_scene"), "pliant._scene"),
 }
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
+import pliant
 from pliant import Follower, PliantError, Rope, World
 from pliant._export.trajectories import record
 
@@ -103,3 +104,16 @@ def test_a_plot_draws_the_numbers_and_takes_names_as_text(hanging, tmp_path, mon
     assert height[:16] == pytest.approx(5 * time[:16] ** 2)
     assert panels["Tension"].lines[0].get_ydata()[1:] == pytest.approx(20, rel=1e-2)
     assert (tmp_path / "a.png").read_bytes()[1:4] == b"PNG"
+
+
+def test_the_python_call_gives_the_arrays_of_the_npz(tmp_path):
+    world, options = pliant.load("rod"), {"seconds": 0.2, "tensions": True, "energies": True}
+    arrays = pliant.run(world, **options)
+    record(world, tmp_path / "rod.npz", **options)
+    with np.load(tmp_path / "rod.npz") as saved:
+        np.testing.assert_equal(arrays, dict(saved))
+    assert world.time == 0
+    with pytest.raises(pliant.PliantError, match="world must be a World"):
+        pliant.run("rod", seconds=1)
+    with pytest.raises(pliant.PliantError, match="record fewer seconds"):
+        pliant.run(world, seconds=1.5e6)

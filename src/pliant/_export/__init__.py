@@ -3,5 +3,6 @@
 from pliant._export.notebook import animation
 from pliant._export.pictures import render
 from pliant._export.recorder import Recorder
+from pliant._export.trajectories import run
 
-__all__ = ["Recorder", "animation", "render"]
+__all__ = ["Recorder", "animation", "render", "run"]

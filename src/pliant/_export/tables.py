@@ -73,9 +73,9 @@ class Series:
         self.array = np.pad(self.array, ((0, 0), (0, more), (0, 0)), constant_values=np.nan)
 
 
-class NpzTables:
-    def __init__(self, drafts: Drafts, path: Path, sampler: Sampler, times: int) -> None:
-        self._file, self._sampler, self.paths = drafts.open(path), sampler, [path]
+class Arrays:
+    def __init__(self, sampler: Sampler, times: int) -> None:
+        self._sampler = sampler
         self._particles, self._parts, self._links = (Series(times, width) for width in (4, 5, 2))
         self._totals, self._taken = np.empty((times, 1 + len(ENERGIES) * sampler.energies)), 0
 
@@ -87,7 +87,7 @@ class NpzTables:
         self._totals[self._taken] = sample.world.time, *(sample.energies or ())
         self._taken += 1
 
-    def finish(self) -> None:
+    def by_name(self) -> dict[str, Any]:
         rolls, particles, parts = self._sampler, self._particles.array, self._parts.array
         arrays: dict[str, Any] = {
             "time": self._totals[:, 0],
@@ -105,4 +105,13 @@ class NpzTables:
             arrays["tensions"], arrays["lengths"] = np.moveaxis(self._links.array, 2, 0)
         if rolls.energies:
             arrays |= {f"{name}_energy": self._totals[:, k] for k, name in enumerate(ENERGIES, 1)}
-        np.savez(self._file, **arrays)
+        return arrays
+
+
+class NpzTables(Arrays):
+    def __init__(self, drafts: Drafts, path: Path, sampler: Sampler, times: int) -> None:
+        super().__init__(sampler, times)
+        self._file, self.paths = drafts.open(path), [path]
+
+    def finish(self) -> None:
+        np.savez(self._file, **self.by_name())
