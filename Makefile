@@ -27,7 +27,7 @@ demo: $(VENV)/has-play
 
 test: $(VENV)/has-test
 	$(RUN) pytest $(ARGS)
-	$(RUN) pytest --doctest-modules src --ignore src/pliant/_kernels --ignore src/pliant/draw/_manim.py
+	$(RUN) pytest --doctest-modules src --ignore src/pliant/_kernels --ignore src/pliant/examples --ignore src/pliant/draw/_manim.py
 
 # manim builds against the system's Pango and Cairo headers.
 test-manim: $(VENV)/has-test $(VENV)/has-manim
@@ -54,8 +54,9 @@ docs: $(VENV)/has-docs
 	NO_MKDOCS_2_WARNING=1 $(RUN) mkdocs build
 	@echo "Open build/manual/index.html"
 
-pictures: $(VENV)/has-docs
+pictures: $(VENV)/has-docs $(VENV)/has-play
 	$(RUN) tools.pictures
+	$(RUN) tools.game_pictures
 
 bench: $(VENV)/has-bench
 	$(RUN) benchmarks $(ARGS)

@@ -43,6 +43,7 @@ nav:
   - tutorial.md
   - gallery.md
   - playground.md
+  - games.md
   - How to:
       - game-loop.md
       - tuning.md

@@ -12,7 +12,7 @@ from PIL import Image
 
 import pliant
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(pliant.__file__).parent / "examples"
 QUARTERS = np.uint8([[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (255, 255, 0)]])
 
 

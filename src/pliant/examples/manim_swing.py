@@ -1,6 +1,6 @@
 """A world as a mobject, with a label and a trail of manim's own.
 
-manim -ql examples/manim_swing.py Swing
+manim -ql manim_swing.py Swing
 """
 
 from manim import DOWN, YELLOW, FadeIn, Scene, Text, TracedPath
@@ -9,7 +9,7 @@ import pliant
 
 
 class Swing(Scene):
-    def construct(self):
+    def construct(self) -> None:
         world = pliant.World(gravity=(0, -9.81))
         rope = pliant.Rope(world, (0, 0), (2, 0), pin="start", mass=0.1)
         blob = pliant.Blob(world, (2.35, 0), 0.3, name="bob")

@@ -7,7 +7,7 @@ import pliant
 
 world = pliant.World(bounds=(0, 0, 800, 600))
 squares = np.indices((6, 6)).sum(axis=0) % 2
-picture = np.uint8([(255, 190, 72), (240, 90, 90)])[squares]  # or a file's name
+picture = np.array([(255, 190, 72), (240, 90, 90)], np.uint8)[squares]  # or a file's name
 pliant.Jelly(world, [(120, 200), (300, 160), (340, 340), (160, 380)], style={"image": picture})
 rope = pliant.Rope(world, (500, 40), (700, 120), pin="start")
 blob = pliant.Blob(world, (700, 170), 45)
@@ -19,32 +19,32 @@ window = pyglet.window.Window(
 )
 camera = pliant.draw.Camera(window.get_size())
 camera.fit(world)
-grab = None
+grab: pliant.Grab | None = None
 
 
-def under_mouse(x, y):
+def under_mouse(x: int, y: int) -> np.ndarray:
     return camera.to_world((x, window.height - y))  # pyglet counts from the bottom
 
 
 @window.event
-def on_draw():
+def on_draw() -> None:
     pliant.draw.pyglet(window, world, camera=camera, background="#171b2b")
 
 
 @window.event
-def on_mouse_press(x, y, button, modifiers):
+def on_mouse_press(x: int, y: int, button: int, modifiers: int) -> None:
     global grab
     grab = grab or world.grab(under_mouse(x, y))
 
 
 @window.event
-def on_mouse_drag(x, y, dx, dy, buttons, modifiers):
+def on_mouse_drag(x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
     if grab:
         grab.move_to(under_mouse(x, y))
 
 
 @window.event
-def on_mouse_release(x, y, button, modifiers):
+def on_mouse_release(x: int, y: int, button: int, modifiers: int) -> None:
     global grab
     if grab:
         grab.release()

@@ -22,10 +22,10 @@ graph.set(xlim=(0, SECONDS), ylim=(-32, 42), xlabel="time (s)", ylabel="energy (
 [trail] = stage.plot([], [], color="turquoise", linewidth=1, zorder=-1)
 curves = [graph.plot([], [], label=name)[0] for name in ("kinetic", "potential", "total")]
 graph.legend(loc="upper right")
-history = []
+history: list[tuple[float, ...]] = []
 
 
-def update(frame):
+def update(frame: int) -> None:
     world.advance(max(frame / FPS - world.time, 0))
     energies = world.kinetic_energy, world.potential_energy, world.energy
     history.append((world.time, *lower.position, *energies))

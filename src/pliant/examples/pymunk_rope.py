@@ -18,7 +18,7 @@ EYE = 0, -30  # where on the crate the hook is
 
 
 class Game:
-    def __init__(self):
+    def __init__(self) -> None:
         self.space = pymunk.Space()
         self.space.gravity = GRAVITY
         floor = pymunk.Segment(self.space.static_body, (-1e4, 590), (1e4, 590), 10)
@@ -34,7 +34,7 @@ class Game:
         self.hook = self.rope.particles[-1]
         self.hook.mass = HOOK_MASS
 
-    def step(self):
+    def step(self) -> None:
         eye = self.crate.local_to_world(EYE)
         stretch = self.hook.position - eye
         slip = self.hook.velocity - self.crate.velocity_at_local_point(EYE)
@@ -44,7 +44,7 @@ class Game:
         self.space.step(DT)
         self.world.step()
 
-    def fire(self, toward):
+    def fire(self, toward: tuple[int, int]) -> None:
         ball = pymunk.Body()
         ball.position = 40, 420
         ball.velocity = (toward - ball.position).normalized() * 1100
@@ -53,7 +53,7 @@ class Game:
         self.space.add(ball, shape)
 
 
-def main():
+def main() -> None:
     screen, clock, game = pygame.display.set_mode((800, 600)), pygame.time.Clock(), Game()
     look = pymunk.pygame_util.DrawOptions(screen)
     game.fire((400, 300))

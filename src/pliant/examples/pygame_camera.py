@@ -8,7 +8,7 @@ import pliant
 world = pliant.World(bounds=(0, 0, 3000, 900))
 world.add_obstacle([(0, 450), (900, 780), (1400, 740), (2000, 900), (0, 900)])
 squares = np.indices((6, 6)).sum(axis=0) % 2
-picture = np.uint8([(255, 190, 72), (240, 90, 90)])[squares]  # or a file's name
+picture = np.array([(255, 190, 72), (240, 90, 90)], np.uint8)[squares]  # or a file's name
 blob = pliant.Blob(world, (150, 350), 70, style={"image": picture})
 
 screen, clock = pygame.display.set_mode((800, 600), pygame.RESIZABLE), pygame.time.Clock()
