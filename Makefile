@@ -7,16 +7,17 @@ PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 
 BIN = $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 RUN = $(VENV)/$(BIN)/python -m
 
-.PHONY: help demo test test-manim test-apart lint docs pictures bench clean
+.PHONY: help demo test test-manim test-apart test-ship lint docs pictures bench clean
 .PRECIOUS: $(VENV)/has-%
 
 help:
 	@echo "make demo    throw a blob around (with no display, render demo.gif)"
 	@echo "make test    run the tests, and the examples in the docstrings and the manual"
 	@echo "make test-manim, make test-apart    test with manim; with classic pygame and arcade"
+	@echo "make test-ship    compile ahead of time, freeze a game with PyInstaller, and check it"
 	@echo "make lint    check style, types and layers"
 	@echo "make docs    build the manual into build/manual; make pictures draws its pictures"
-	@echo "make bench   time pliant beside pymunk and Box2D (ARGS=--help lists the options)"
+	@echo "make bench   time pliant and its peers, and write docs/performance.md (see ARGS=--help)"
 	@echo "make clean   remove the virtual environment and demo.gif"
 
 demo: $(VENV)/has-play
@@ -29,20 +30,25 @@ test: $(VENV)/has-test
 	$(RUN) pytest $(ARGS)
 	$(RUN) pytest --doctest-modules src --ignore src/pliant/_kernels --ignore src/pliant/examples --ignore src/pliant/draw/_manim.py
 
-# manim builds against the system's Pango and Cairo headers.
-test-manim: $(VENV)/has-test $(VENV)/has-manim
-	$(RUN) pytest tests/adapters/apart_manim.py
+# manim builds against the system's Pango and Cairo headers, and holds Pillow back.
+test-manim: $(VENV)/manim/made
+	$(VENV)/manim/$(BIN)/python -m pytest tests/adapters/apart_manim.py
 
 # Classic pygame has pygame-ce's import name, and arcade pins an older pymunk than the benchmarks'.
 test-apart: $(VENV)/apart/made
 	PYGAME=classic $(VENV)/apart/$(BIN)/python -m pytest \
 		tests/adapters/test_pygame_adapter.py tests/adapters/apart_arcade.py
 
-$(VENV)/apart/made: pyproject.toml | $(VENV)/made
-	$(RUN) venv --without-pip $(VENV)/apart
-	$(RUN) pip --python $(VENV)/apart/$(BIN)/python install --quiet --disable-pip-version-check \
-		--no-compile --editable . "arcade>=3" pygame pytest
+$(VENV)/manim/made: NEEDS = ".[manim,video]"
+$(VENV)/apart/made: NEEDS = . "arcade>=3" pygame
+$(VENV)/manim/made $(VENV)/apart/made: pyproject.toml | $(VENV)/made
+	$(RUN) venv --without-pip $(@D)
+	$(RUN) pip --python $(@D)/$(BIN)/python install --quiet --disable-pip-version-check \
+		--no-compile --editable $(NEEDS) pytest
 	@touch $@
+
+test-ship: $(VENV)/has-test $(VENV)/has-ship
+	$(RUN) pytest --capture=no tests/shipping/apart_pyinstaller.py
 
 lint: $(VENV)/has-play $(VENV)/has-lint
 	$(RUN) ruff check .

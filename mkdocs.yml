@@ -51,6 +51,7 @@ nav:
       - exporting.md
       - adapters.md
       - pymunk.md
+      - shipping.md
   - Topics:
       - engine.md
       - contacts.md

@@ -59,7 +59,8 @@ def entry_points() -> dict[str, Entry]:
 
 @cache
 def _prebuilt() -> dict[str, Entry]:
-    path, can_compile = library_path(), find_spec("numba") is not None
+    path = library_path()
+    can_compile = all(map(find_spec, ["numba", "pliant._kernels.lang"]))
     checking_bounds = os.environ.get("NUMBA_BOUNDSCHECK", "0") != "0"
     if can_compile and (checking_bounds or (path == BUILT_IN and not path.exists())):
         return {}

@@ -1,4 +1,4 @@
-"""PyInstaller finds the hook in this folder through the `pyinstaller40` entry point."""
+"""PyInstaller finds the hooks in this folder through the `pyinstaller40` entry point."""
 
 from pathlib import Path
 

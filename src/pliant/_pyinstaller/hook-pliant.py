@@ -15,11 +15,12 @@ log = logging.getLogger("PyInstaller.pliant")
 
 datas = collect_data_files("pliant", excludes=[f"**/{FILE_NAME}", "examples"])
 hiddenimports = ["pliant.draw", "pliant._export", "pliant._scene"]
-# A game that imports one of these itself still gets it.
-excludedimports = ["numba", "llvmlite", "pliant._kernels.lang", "pygame", "pyglet"]
+# A game that imports one of these packages itself still gets it.
+excludedimports = ["numba", "llvmlite", "pliant._kernels.lang"]
+excludedimports += ["pygame", "pyglet", "matplotlib", "manim"]
 
 
-def _library() -> Path:
+def library() -> Path:
     """That of `pliant compile` if it is up to date, else one that is kept with the build."""
     ours = Path(CONF["workpath"], "pliant", FILE_NAME)
     for path in library_path(), ours:
@@ -38,4 +39,4 @@ def _library() -> Path:
 
 
 def hook(api: Any) -> None:
-    api.add_binaries([(str(_library()), "pliant/_kernels/ahead")])
+    api.add_binaries([(str(library()), "pliant/_kernels/ahead")])

@@ -39,9 +39,12 @@ def read_stamp(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise UnfitLibraryError(f"it cannot be read ({error.strerror})") from None
     found = re.search(re.escape(STAMP_MARK) + rb"(.*?)\0", contents)
-    if not found or _is_cut_short(contents):
+    try:
+        stamp: dict[str, Any] = json.loads(found[1]) if found else {}
+    except ValueError:
+        stamp = {}
+    if not stamp or _is_cut_short(contents):
         raise UnfitLibraryError("it is damaged, or pliant did not make it")
-    stamp: dict[str, Any] = json.loads(found[1])
     if reason := misfit(stamp):
         raise UnfitLibraryError(reason)
     return stamp

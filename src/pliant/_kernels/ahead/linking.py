@@ -1,7 +1,6 @@
 """Makes the library. The C compiler is needed only because it knows how to run the linker."""
 
 import os
-import shlex
 import shutil
 import subprocess
 import tempfile
@@ -43,11 +42,8 @@ def build_library(
 
 def _c_compiler() -> list[str]:
     chosen = os.environ.get("CC", "").strip()
-    if not chosen:
-        commands = [[name] for name in COMPILERS]
-    else:
-        # A path may hold spaces, and a command such as `zig cc` does.
-        commands = [[chosen], shlex.split(chosen, posix=os.name != "nt")]
+    # A path may hold spaces, and a command such as `zig cc` does.
+    commands = [[chosen], chosen.split()] if chosen else [[name] for name in COMPILERS]
     for command in commands:
         if shutil.which(command[0]):
             return command

@@ -1,0 +1,3 @@
+"""It uses Rich only to debug itself, and through Rich PyInstaller would reach IPython."""
+
+excludedimports = ["rich"]

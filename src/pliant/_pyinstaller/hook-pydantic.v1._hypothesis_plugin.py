@@ -1,0 +1,3 @@
+"""Only Hypothesis loads this, and through Hypothesis PyInstaller would reach much else."""
+
+excludedimports = ["hypothesis"]
