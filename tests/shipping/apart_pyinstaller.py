@@ -83,9 +83,7 @@ def test_it_holds_neither_numba_nor_llvm(folder, program):
         assert f"'{word}" not in modules
     size = sum(path.stat().st_size for path in files if path.is_file())
     (library,) = (path for path in files if path.name == FILE_NAME)
-    print(
-        f"\nThe game takes {size / 1e6:.0f} MB, its kernels {library.stat().st_size:,} bytes."
-    )
+    print(f"\nThe game takes {size / 1e6:.0f} MB, its kernels {library.stat().st_size:,} bytes.")
 
 
 def test_it_shows_its_first_frame_within_a_second(folder, program):

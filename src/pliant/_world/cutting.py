@@ -1,7 +1,5 @@
 """Draws a knife across a world."""
 
-from typing import Any
-
 import numpy as np
 
 from pliant._kernels.layout.tables import ALL_LAYERS
@@ -16,10 +14,17 @@ from pliant._world.scope import Scope
 def cut(scope: Scope, start: Floats, end: Floats, mask: int) -> tuple[list[Body], list[Event]]:
     """The new bodies, and an event for each link that breaks."""
 
-    def in_the_way(a: Ints, b: Ints) -> Any:
+    def in_the_way(a: Ints, b: Ints) -> Ints:
+        """Which of these edges it crosses. Few lie astride its line, so those are found first."""
+        if not len(a):
+            return a
         places, layers = (scope.store["particles"][column] for column in ("position", "layer"))
+        (x, y), (run, rise) = places.T, end - start
+        sides = run * (y - start[1]) - rise * (x - start[0]) > 0
+        astride = np.flatnonzero(sides.take(a) != sides.take(b))
+        a, b = a[astride], b[astride]
         exposed = (layers[a] & layers[b] & mask != 0) | (mask == ALL_LAYERS)
-        return exposed & segments_cross(start, end, places[a], places[b])
+        return astride[exposed & segments_cross(start, end, places[a], places[b])]  # type: ignore[no-any-return]
 
     owners, first, second = scope.derived(outline_edges)
     pieces: list[Body] = []
@@ -30,8 +35,9 @@ def cut(scope: Scope, start: Floats, end: Floats, mask: int) -> tuple[list[Body]
         if (made := body._slice(start, end)) is not None:
             pieces, sliced = pieces + made, [*sliced, body, *made]
     links = scope.store["links"]
-    crossed = in_the_way(links["a"], links["b"]) & ~links["broken"] & (links["length"] > 0)
-    rows = np.flatnonzero(crossed & ~np.isin(links["body"], [body._row for body in sliced]))
+    rows = in_the_way(links["a"], links["b"])
+    rows = rows[~links["broken"][rows] & (links["length"][rows] > 0)]
+    rows = rows[~np.isin(links["body"][rows], [body._row for body in sliced])]
     if not len(rows):
         return pieces, []
     sever(scope, rows)
