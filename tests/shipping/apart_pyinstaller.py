@@ -19,6 +19,8 @@ from pliant._kernels.ahead.library import FILE_NAME, open_library
 PROBE = Path(__file__).with_name("probe.py")
 GAME = Path(pliant.__file__).with_name("examples") / "pygame_camera.py"
 HEADLESS = {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+# These choose NumPy's matrix code, and so the last bits of a body as it is built.
+HEADLESS |= {name: value for name, value in os.environ.items() if name.startswith("OPENBLAS")}
 UNFROZEN = [sys.executable, "-c", "import runpy, sys; [*map(runpy.run_path, sys.argv[1:])]"]
 
 
