@@ -164,7 +164,7 @@ def huge(side):
 def test_a_bad_file_is_named_and_leaves_nothing(tmp_path, make, words):
     make(tmp_path / "art.png")
     world = World()
-    for call in (Jelly.from_image, World.add_obstacles):
+    for call in (Jelly.from_image, World.add_level):
         with pytest.raises(PliantError, match=rf"art\.png.*{words}"):
             call(world, tmp_path / "art.png")
     assert not world.bodies + world.obstacles
@@ -179,7 +179,7 @@ def test_an_oversized_picture_is_never_decoded(tmp_path, monkeypatch):
 
 def test_a_picture_as_a_level_has_its_cave_and_its_look(shot):
     world = World()
-    pieces = world.add_obstacles(ring(), friction=0.9, name="cave")
+    pieces = world.add_level(ring(), friction=0.9, name="cave")
     assert shapely.union_all([shapely.Polygon(p.points) for p in pieces]).area == pytest.approx(
         RING, rel=0.05
     )

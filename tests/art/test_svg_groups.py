@@ -39,7 +39,7 @@ def level(tmp_path):
 )
 def test_a_group_is_found_by_its_label_or_id(level, group, centers):
     shapes = pliant.read_svg(level, group=group)
-    obstacles = World().add_obstacles(level, group=group)
+    obstacles = World().add_level(level, group=group)
     assert [shape.center for shape in shapes] == pytest.approx(np.array(centers), abs=1e-6)
     assert [each.position for each in obstacles] == pytest.approx(np.array(centers), abs=1e-6)
 
@@ -47,7 +47,7 @@ def test_a_group_is_found_by_its_label_or_id(level, group, centers):
 def test_shapes_are_placed_as_obstacles_are(level):
     placing = {"group": "vine", "position": (1, 3), "scale": 0.01}
     [vine] = pliant.read_svg(level, y_up=True, **placing)
-    [obstacle] = World(gravity=(0, -9.81)).add_obstacles(level, **placing)
+    [obstacle] = World(gravity=(0, -9.81)).add_level(level, **placing)
     assert vine.points == pytest.approx(np.array([(3, 2.9), (3, 1.9)]))
     assert vine.points == pytest.approx(obstacle.points)
     assert (vine.name, vine.closed, vine.color) == ("vine", False, (16, 32, 48, 255))
@@ -61,13 +61,13 @@ def test_shapes_are_placed_as_obstacles_are(level):
 def test_a_wrong_group_is_named(level, group, message):
     world = World()
     with pytest.raises(PliantError, match=message):
-        world.add_obstacles(level, group=group)
+        world.add_level(level, group=group)
     assert not world.obstacles
 
 
 def test_a_picture_has_no_groups():
     with pytest.raises(PliantError, match="only an SVG drawing has groups"):
-        World().add_obstacles(np.full((4, 4, 4), 200, np.uint8), group="ground")
+        World().add_level(np.full((4, 4, 4), 200, np.uint8), group="ground")
 
 
 def test_a_style_is_checked_and_reads_its_picture_when_it_is_made(level):

@@ -60,7 +60,7 @@ def test_shapes(svg, content, area, center):
                 if len(o.points) < 2
                 else shapely.LineString
             )(o.points).buffer(o.radius)
-            for o in World().add_obstacles(svg(content))
+            for o in World().add_level(svg(content))
         ]
     )
     assert covered.area == pytest.approx(area, rel=0.005)
@@ -78,7 +78,7 @@ def test_shapes(svg, content, area, center):
     ],
 )
 def test_units(svg, root, scale):
-    [box] = World().add_obstacles(svg(BOX, root), position=(1, 2), scale=0.5)
+    [box] = World().add_level(svg(BOX, root), position=(1, 2), scale=0.5)
     assert box.position == pytest.approx(np.array([25, 20]) * scale + (1, 2), rel=1e-4)
 
 
@@ -87,7 +87,7 @@ def test_encodings(svg, encoding):
     path = svg(BOX.replace("<rect", '<rect id="café"'))
     text = '\r\n<?xml version="1.0" encoding="UTF-8"?>\r\n' + path.read_text("utf-8")
     path.write_bytes(gzip.compress(text.encode()) if encoding == "gzip" else text.encode(encoding))
-    assert World().add_obstacles(path, name="x")[0].name == "x.café"
+    assert World().add_level(path, name="x")[0].name == "x.café"
 
 
 def test_a_jelly_wears_the_drawings_colours(svg, shot):
@@ -111,7 +111,7 @@ def test_a_level_has_discs_lines_names_and_a_cave_that_holds_a_ball(svg):
         <circle id="peg" cx="150" cy="20" r="9" fill="red"/>
         <path id="rail" d="M120 90L190 99" fill="none" stroke="blue" stroke-width="6"/>
         <path id="cave" d="{NESTED}" fill-rule="evenodd"/>""")
-    world.add_obstacles(path, name="level")
+    world.add_level(path, name="level")
     peg, rail = world["level.peg"], world["level.rail"]
     assert (len(peg.points), peg.radius, peg.style.color) == (1, pytest.approx(9), (255, 0, 0, 255))
     assert (rail.closed, rail.radius) == (False, 3)

@@ -88,7 +88,7 @@ def test_a_rigid_body_is_its_outline_with_its_markings_inside(outline, y_up):
 def test_a_jelly_keeps_its_corners_and_its_hole():
     world, square = World(), np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     jelly = Jelly(world, 100 + 60 * square, holes=[100 + 20 * square], spacing=20)
-    skin = jelly.radius
+    skin = jelly.particles.radii[0]
     assert area(world) == pytest.approx((120 + 2 * skin) ** 2 - (40 - 2 * skin) ** 2, rel=0.003)
     assert drawn(world)[[39, 100], [39, 100], 3].tolist() == [255, 0]
 

@@ -104,7 +104,8 @@ def zoo(m):
         shapely.Polygon(things[4].outline, [m.box(0.5, 4.5, 1.5, 5.5)]),
         shapely.Polygon(things[5].outline),
     ]
-    grown = [shape.buffer(thing.radius, 64) for thing, shape in zip(things, shapes, strict=True)]
+    radii = [thing.radius for thing in things[:4]] + [t.particles.radii[0] for t in things[4:]]
+    grown = [shape.buffer(radius, 64) for radius, shape in zip(radii, shapes, strict=True)]
     return world, dict(zip(things, grown, strict=True))
 
 

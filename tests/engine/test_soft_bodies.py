@@ -130,3 +130,12 @@ def test_motion_depends_on_neither_units_nor_place(build, scale, shift):
         return (record(world, 60, lambda: world.positions) - shift) / scale
 
     assert abs(motion(scale, shift) - motion(1, 0)).max() < 1e-3
+
+
+@pytest.mark.parametrize("inflation", [1, 2.25])
+def test_a_blob_s_radius_is_that_of_its_ring(inflation):
+    world = pliant.World(gravity=(0, 0))
+    blob = pliant.Blob(world, (0, 0), 40, inflation=inflation)
+    world.step(240)
+    assert blob.radius == 40 * inflation**0.5
+    assert np.hypot(*(blob.outline - blob.center).T) == pytest.approx(blob.radius, rel=0.02)

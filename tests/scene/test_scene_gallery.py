@@ -29,8 +29,8 @@ def test_it_moves_by_itself_in_view_and_takes_its_keys(name):
     if box := scene.view or world.bounds:
         low, high = np.reshape(box, (2, 2))
         assert ((low - 1e-6 <= trail) & (trail <= high + 1e-6)).mean() > 0.99
-    for binding in scene.keys:
-        assert scene.press(world, binding.key)
+    for key in scene.keys:
+        assert scene.press(world, key)
         world.step(30)
     assert np.isfinite(points_of(world)).all()
 

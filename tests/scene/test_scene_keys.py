@@ -51,7 +51,7 @@ def test_tables_of_one_key_run_in_order_and_a_range_stops_an_add(scene_of):
         f'{key}key = "Enter"\naction = "add"\nby = 0.1\n'
         f'{key}key = "z"\naction = "restore"\n'
     )
-    assert [(each.key, each.label) for each in scene.keys] == [
+    assert list(scene.keys.items()) == [
         ("1", "Firm"),
         ("return", "add firmness"),
         ("z", "restore firmness"),
@@ -83,4 +83,4 @@ def test_keys_outlive_the_things_that_they_act_on():
     scene = open_scene("blob")
     world = scene.build()
     world["blob"].remove()
-    assert all(scene.press(world, binding.key) for binding in scene.keys)
+    assert all(scene.press(world, key) for key in scene.keys)

@@ -156,7 +156,7 @@ def test_a_scene_is_edited_where_it_stands(path):
     assert sorted(comments(text)) == sorted(comments(TYPED))
     for line in ("mass = 4  # kilograms", "end = [45, 0]   # nearly there", 'color = "Gold"  #'):
         assert line in text
-    assert [binding.key for binding in open_scene(path).keys] == ["m"]
+    assert list(open_scene(path).keys) == ["m"]
 
 
 def test_comments_outlive_their_tables_and_a_lost_key_is_named(path):

@@ -124,6 +124,11 @@ class Blob(Made, ClosedBody):
         self.firmness = stuff.firmness
 
     @property
+    def radius(self) -> float:
+        """That of its ring at rest, which grows with `inflation`."""
+        return float(self._notes["radius"] * sqrt(self.inflation))
+
+    @property
     def firmness(self) -> float:
         """From 0, a water balloon, to 1, a rubber ball."""
         return float(self._notes["firmness"])

@@ -3,7 +3,6 @@
 import numpy as np
 
 from pliant._world import check
-from pliant._world.art.placing import falls_up
 from pliant._world.body import scope_of
 from pliant._world.check import Floats, Ints
 from pliant._world.geometry import norm
@@ -33,7 +32,7 @@ def down(world: World) -> Floats:
 def frame_round(world: World, points: Floats, margin: float = 0) -> list[list[float]]:
     """Where a picture lies on a body, upright: its top left, top right and bottom left corners."""
     (left, low), (right, high) = points.min(axis=0) - margin, points.max(axis=0) + margin
-    top, bottom = (high, low) if falls_up(world) else (low, high)
+    top, bottom = (high, low) if world.y_up else (low, high)
     return np.array([(left, top), (right, top), (left, bottom)]).tolist()  # type: ignore[no-any-return]
 
 

@@ -14,6 +14,7 @@ from pliant._world.check import Ints, Point, Points
 from pliant._world.geometry import along_segments, norm, trace
 from pliant._world.particles import Particle
 from pliant._world.style import StyleLike
+from pliant._world.surface import Rounded
 from pliant._world.world import World
 
 CABLE_DAMPING_RATIO = 0.15
@@ -26,7 +27,7 @@ def _as_given(value: float) -> float:
     return float(f"{value:.13g}")
 
 
-class Rope(Fabric):
+class Rope(Fabric, Rounded):
     """A chain of rigid links that does not stretch under any load.
 
     `length` is by default the distance between its ends; a longer rope starts slack. It can

@@ -60,7 +60,7 @@ def summary(scene: Scene) -> None:
         ("Tables", ", ".join(f"{count} [[{kind}]]" for kind, count in scene.contents.items())),
         ("In all", ", ".join(sizes)),
         ("Names", ", ".join(world.names)),
-        ("Keys", ", ".join(f"{binding.key} ({binding.label})" for binding in scene.keys)),
+        ("Keys", ", ".join(f"{key} ({label})" for key, label in scene.keys.items())),
     ]
     _console().print(f"{scene.name} has no mistakes.", style="green", soft_wrap=True)
     _print_pairs([row for row in rows if row[1]])

@@ -11,7 +11,6 @@ from pliant._export.tables import Series
 from pliant._world.particles import Particle
 from pliant._world.world import World
 from pliant.draw._extras import need
-from pliant.draw._framing import falls_up
 from pliant.draw._places import place_of
 
 EXTENSIONS = (".png", ".svg", ".pdf")
@@ -45,7 +44,7 @@ class Plot:
 
     def add(self, sample: Sample) -> None:
         if not self._times:
-            self._things, self._y_up = _subjects(sample.world), falls_up(sample.world)
+            self._things, self._y_up = _subjects(sample.world), sample.world.y_up
             self._labels = [self._label(thing) for thing in self._things]
         if sample.links:
             self._links.put(len(self._times), sample.links)

@@ -15,7 +15,7 @@ from pliant._world.style import Color, parse_color
 from pliant._world.timeline import address
 from pliant._world.world import World
 from pliant.draw._camera import View, parse_view
-from pliant.draw._framing import falls_up, fit
+from pliant.draw._framing import fit
 from pliant.draw._palette import BACKGROUND
 from pliant.draw._pixels import CLEAR
 from pliant.draw._places import place_of
@@ -63,7 +63,7 @@ class Staging:
             None if size is None else parse_pixels(size, LONGEST_SIDE),
             box,
             parse_background(background),
-            falls_up(world) if y_up is None else check.flag("y_up", y_up),
+            world.y_up if y_up is None else check.flag("y_up", y_up),
             None if follow is None else _parse_follow(world, follow),
             check.number("zoom", zoom, 1e-6, 1e6),
             check.instance("title", title, str),

@@ -14,7 +14,7 @@ from pliant._world.check import Point
 from pliant._world.grab import Grab
 from pliant._world.stepping import LONGEST_FRAME
 from pliant.draw._camera import View
-from pliant.draw._framing import falls_up, fit
+from pliant.draw._framing import fit
 
 MOUSE = (("drag", "Grab"), ("right drag", "Cut"))
 NOTICE_SECONDS = 4.0
@@ -44,7 +44,7 @@ class Session:
         self.scene, self.paused = scene, False
         self._view = scene.view
         self.reset()
-        self.y_up = falls_up(self.world)
+        self.y_up = self.world.y_up
 
     @property
     def scene_count(self) -> int:
@@ -92,7 +92,7 @@ class Session:
 
     def legend(self) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
         """The scene's keys and the playground's, each with what it does."""
-        own = {binding.key: binding.label for binding in self.scene.keys}
+        own = self.scene.keys
         general = [
             (free[0], command.label)
             for command in COMMANDS

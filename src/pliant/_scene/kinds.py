@@ -47,7 +47,7 @@ KINDS: dict[str, Callable[..., Any]] = {
     "streamer": Streamer,
     "body": raw.body,
     "obstacle": World.add_obstacle,
-    "obstacles": World.add_obstacles,
+    "level": World.add_level,
     "grains": World.add_grains,
     "hinge": World.add_hinge,
     "point": point,

@@ -36,7 +36,7 @@ def read(path: Path) -> Scene:
         view=None,
         background=None,
         seconds=4.0,
-        keys=[],
+        _bindings=[],
         contents={"svg" if path.suffix.lower() in svg.EXTENSIONS else "image": 1},
         _start=world,
     )

@@ -72,7 +72,9 @@ def read(path: Path, *, revise: Callable[[dict[str, list[Table]]], None] | None 
     world._scope.source = Source(path.parent.resolve(), source if is_toml else "", origins)
     details["title"] = details["title"] or path.stem
     contents = {kind: len(by_kind[kind]) for kind in KINDS if by_kind[kind]}
-    return Scene(name=path.stem, path=path, keys=keys, contents=contents, _start=world, **details)
+    return Scene(
+        name=path.stem, path=path, _bindings=keys, contents=contents, _start=world, **details
+    )
 
 
 def _only(kind: str, by_kind: dict[str, list[Table]], mistakes: Mistakes) -> Table:

@@ -42,11 +42,16 @@ class Scene:
     """Red, green, blue and alpha, if it says."""
     seconds: float
     """How long an animation of it runs."""
-    keys: "list[Binding]"
+    _bindings: "list[Binding]"
     contents: dict[str, int]
     """How many tables of each kind it has."""
     _start: World
     _presses: WeakKeyDictionary[World, Counter[str]] = field(default_factory=WeakKeyDictionary)
+
+    @property
+    def keys(self) -> dict[str, str]:
+        """The label of each key of the keyboard that does something, by its name for `press`."""
+        return {binding.key: binding.label for binding in self._bindings}
 
     def build(self) -> World:
         """A new world, at the start of the scene."""
@@ -54,7 +59,7 @@ class Scene:
 
     def press(self, world: World, key: str) -> bool:
         """Do what the key does to a world of this scene. False if it is not one of its keys."""
-        for binding in self.keys:
+        for binding in self._bindings:
             if binding.key == key.lower():
                 presses = self._presses.setdefault(world, Counter())
                 with relative_to(self.path.parent):

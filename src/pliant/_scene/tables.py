@@ -84,7 +84,7 @@ def split(
         items = content if isinstance(content, list) else [content]
         all_tables = all(isinstance(item, dict) for item in items)
         if kind not in known:
-            hint = check.suggestion(kind, [*known, "format"])
+            hint = check.suggestion(kind, known if all_tables else ["format"])
             if all_tables:
                 hint = hint or f"; the tables are {', '.join(known)}"
                 mistakes.add(line, f"unknown table {heading!r}{hint}")

@@ -14,22 +14,24 @@ from pliant._world.scope import Scope
 
 @dataclass(frozen=True, eq=False)
 class Event:
-    """Something that happened in the last call of `step` or `advance`, or in a `cut` since.
-
-    For `"begin"` and `"end"` of a touch, `a` is a body or a loose particle, and `b` is another, or
-    an obstacle, or None for the bounds. As a touch begins, `normal` points from `a` toward `b` and
-    `impulse` is their push on each other in that step. For `"break"`, `a` and `b` are the ends of
-    `link`.
-    """
+    """Something that happened in the last call of `step` or `advance`, or in a `cut` since."""
 
     kind: Literal["begin", "end", "break"]
+    """`"begin"` or `"end"` of a touch, or the `"break"` of a link."""
     time: float
+    """The world's, when it happened."""
     point: Floats
+    """Where it happened."""
     a: Any
+    """A body or a loose particle. In a break, one end of the link."""
     b: Any
+    """Another, an obstacle, or None for the bounds. In a break, the link's other end."""
     normal: Floats = field(default_factory=lambda: check.frozen((0, 0)))
+    """As a touch begins, the direction from `a` toward `b`."""
     impulse: float = 0.0
+    """As a touch begins, their push on each other in that step."""
     link: Link | None = None
+    """The link that broke."""
 
 
 def turned_round(event: Event) -> Event:

@@ -70,7 +70,7 @@ class Meeting:
         return obstacle
 
     @options_of(add_obstacle, but=("radius", "closed", "spin"))
-    def add_obstacles(
+    def add_level(
         self,
         path: Any,
         *,

@@ -25,7 +25,7 @@ SLOP = 1e-6
 
 def surfaces_near(scope: Scope, thing: Any, within: float) -> list[Hit]:
     places = thing.positions if isinstance(thing, Body) else thing.position[None]
-    margin = within + (1 + NEAR) * thing.radius
+    margin = within + (1 + NEAR) * thing._get("radius")
     low, high = places.min(axis=0) - margin, places.max(axis=0) + margin
     found = capsules(scope, ALL_LAYERS, np.array([low, high]), sensors=False)
     shapes = Capsules._make(map(np.concatenate, zip(found, _walls(scope), strict=True)))
@@ -96,5 +96,5 @@ def _is_nearest(points: Floats, goals: Floats, shapes: Capsules, mine: Any) -> A
 def _can_meet(thing: Any, other: Any) -> bool:
     if other is None:
         return True
-    sized = isinstance(other, Obstacle) or min(thing.radius, other.radius) > 0
+    sized = isinstance(other, Obstacle) or min(thing._get("radius"), other._get("radius")) > 0
     return bool(sized and thing.layer & other.mask and thing.mask & other.layer)

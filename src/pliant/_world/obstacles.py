@@ -13,7 +13,7 @@ from pliant._world.geometry import norm, rotated
 from pliant._world.handle import Handle, LiveColumn
 from pliant._world.polygons import area_moments, clean_ring
 from pliant._world.scope import Scope
-from pliant._world.surface import Surface
+from pliant._world.surface import Rounded
 
 
 def obstacle_shape(points: Any, closed: bool | None) -> tuple[Floats, Floats, bool]:
@@ -62,7 +62,7 @@ def obstacle_boxes(scope: Scope, blend: float = 1) -> Floats:
     return np.stack([middle - half, middle + half], axis=1)
 
 
-class Obstacle(Surface, Handle, table="obstacles"):
+class Obstacle(Rounded, Handle, table="obstacles"):
     """A disc, capsule, polyline or polygon that pushes and is never pushed."""
 
     velocity = LiveColumn[Floats]("Its steady velocity.", check.point)

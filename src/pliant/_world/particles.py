@@ -12,7 +12,7 @@ from pliant._world.anchors import hand_on, host_body, refresh_anchors
 from pliant._world.check import Floats, Ints, Numbers, Point, Points
 from pliant._world.handle import Column, Handle, Handles, row_in
 from pliant._world.scope import Scope
-from pliant._world.surface import Surface, set_surface, surface_columns
+from pliant._world.surface import Rounded, set_surface, surface_columns
 
 if TYPE_CHECKING:
     from pliant._world.body import Body
@@ -84,7 +84,7 @@ def set_pinned(scope: Scope, rows: Any, pinned: Any) -> None:
         scope.store.changed()
 
 
-class Particle(Surface, Handle, table="particles"):
+class Particle(Rounded, Handle, table="particles"):
     """A point mass."""
 
     mass = Column[float]("Its mass.", partial(check.number, positive=True))

@@ -72,15 +72,6 @@ class Surface:
         self._set("restitution", check.number("restitution", restitution, 0, 1))
 
     @property
-    def radius(self) -> float:
-        """How far its surface lies from its points."""
-        return float(self._get("radius"))
-
-    @radius.setter
-    def radius(self, radius: float) -> None:
-        self._set("radius", check.number("radius", radius, 0))
-
-    @property
     def layer(self) -> int:
         """The layers that it is on, as bits."""
         return int(self._get("layer"))
@@ -97,3 +88,16 @@ class Surface:
     @mask.setter
     def mask(self, mask: int) -> None:
         self._set("mask", parse_bits("mask", mask))
+
+
+class Rounded(Surface):
+    """What is as thick as its `radius`. A blob or a wheel is not: its particles' is only a skin."""
+
+    @property
+    def radius(self) -> float:
+        """How far its surface lies from its points."""
+        return float(self._get("radius"))
+
+    @radius.setter
+    def radius(self, radius: float) -> None:
+        self._set("radius", check.number("radius", radius, 0))

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from pliant._world.art.placing import falls_up as falls_up
 from pliant._world.body import scope_of
 from pliant._world.check import Floats
 from pliant._world.obstacles import obstacle_points

@@ -9,7 +9,7 @@ from pliant._world.style import Color, parse_color
 from pliant._world.world import World
 from pliant.draw._camera import View, parse_view
 from pliant.draw._extras import need
-from pliant.draw._framing import falls_up, fit
+from pliant.draw._framing import fit
 from pliant.draw._pixels import CLEAR
 
 LOOK_AHEAD = 5.0
@@ -20,7 +20,7 @@ def _setting(world: World, view: Any, y_up: Any, background: Any) -> tuple[View,
     scope_of(world)
     return (
         fit(world, round(LOOK_AHEAD / world.dt)) if view is None else parse_view(view),
-        falls_up(world) if y_up is None else check.flag("y_up", y_up),
+        world.y_up if y_up is None else check.flag("y_up", y_up),
         CLEAR if background is None else parse_color("background", background),
     )
 

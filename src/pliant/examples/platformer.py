@@ -52,18 +52,18 @@ class Platformer(Game):
         self.leap = UP  # the way that a jump would go
         self.camera.follow(self.hero, 0, lag=0, within=BOUNDS)
         self.sky, self.hills = gradient("#5eb4f0", "#dff3f5"), pliant.World()
-        self.hills.add_obstacles(ART / "hills.svg")
+        self.hills.add_level(ART / "hills.svg")
 
     def build_level(self) -> None:
         world = self.world
-        world.add_obstacles(LEVEL, group="behind", layer=0)
-        self.water = world.add_obstacles(LEVEL, group="water", sensor=True)
-        world.add_obstacles(LEVEL, group="ground", friction=1)
-        world.add_obstacles(LEVEL, group="soil", layer=0)
-        self.flags = world.add_obstacles(LEVEL, group="flags", layer=0)
+        world.add_level(LEVEL, group="behind", layer=0)
+        self.water = world.add_level(LEVEL, group="water", sensor=True)
+        world.add_level(LEVEL, group="ground", friction=1)
+        world.add_level(LEVEL, group="soil", layer=0)
+        self.flags = world.add_level(LEVEL, group="flags", layer=0)
         rim = {"edge": "#c98a12", "edge_width": 3}
-        self.coins = world.add_obstacles(LEVEL, group="coins", sensor=True, mask=HERO, style=rim)
-        self.goal = world.add_obstacles(LEVEL, group="goal", sensor=True, style={"visible": False})
+        self.coins = world.add_level(LEVEL, group="coins", sensor=True, mask=HERO, style=rim)
+        self.goal = world.add_level(LEVEL, group="goal", sensor=True, style={"visible": False})
         for vine in pliant.read_svg(LEVEL, group="vines"):
             pliant.Rope(
                 world, *vine.points, segments=14, radius=vine.radius, mass=0.4, pin="start",

@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from shapely import Polygon
 
 
-def falls_up(world: Any) -> bool:
-    return bool(scope_of(world).world.y_up)
-
-
 @dataclass(frozen=True)
 class Art:
     """A picture and its shape, in its own pixels."""
@@ -45,7 +41,7 @@ class Placing:
     @classmethod
     def of(cls, world: Any, position: Point, scale: float) -> Self:
         size = check.number("scale", scale, positive=True)
-        return cls(check.point("position", position), size, falls_up(world))
+        return cls(check.point("position", position), size, scope_of(world).world.y_up)
 
     def __call__(self, points: Floats) -> Floats:
         return self.position + points * (self.scale, -self.scale if self.flipped else self.scale)

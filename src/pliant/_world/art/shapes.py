@@ -54,7 +54,7 @@ def read_svg(
     """The shapes of a drawing, from back to front, to make ropes, bodies or starting points of.
 
     `group` chooses a layer, a group or a shape, by its label or id. They are the shapes that
-    `World.add_obstacles` would make solid, and are placed as those are.
+    `World.add_level` would make solid, and are placed as those are.
     """
     size, y_up = check.number("scale", scale, positive=True), check.flag("y_up", y_up)
     return placed_shapes(path, group, Placing(check.point("position", position), size, y_up))
