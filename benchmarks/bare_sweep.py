@@ -12,6 +12,7 @@ from pliant._kernels.lang import gather, root, scatter
 from pliant._kernels.lang.declare import ENTRY_OPTIONS
 from pliant._kernels.lang.memory import row_at
 from pliant._kernels.layout.rows import WIDTH, Lanes, Row, Rows, Vec, dtype_of
+from pliant._kernels.maths import dots
 
 
 class Batch(Row):
@@ -31,13 +32,11 @@ def sweep(address: int) -> int:
     s = sheet_at(address)
     for k in range(len(s.batches)):
         batch = s.batches[k]
-        ax, ay = gather(s.x, batch.a)
-        bx, by = gather(s.x, batch.b)
-        dx, dy = bx - ax, by - ay
-        distance = root(dx * dx + dy * dy)
-        pull = (distance - LINK) / distance * 0.5
-        scatter(s.x, batch.a, ax + dx * pull, ay + dy * pull)
-        scatter(s.x, batch.b, bx - dx * pull, by - dy * pull)
+        a, b = gather(s.x, batch.a), gather(s.x, batch.b)
+        distance = root(dots(b - a, b - a))
+        pull = (b - a) * ((distance - LINK) / distance * 0.5)
+        scatter(s.x, batch.a, a + pull)
+        scatter(s.x, batch.b, b - pull)
     return 0
 
 

@@ -23,7 +23,12 @@ Entry = Callable[[int], int]
 """Takes the address of a `State`, or of a `Canvas`, and returns a status."""
 
 _HOME = "pliant._kernels.entries"
-_HOMES = {"paint": "pliant._kernels.paint.entries", "live": "pliant._kernels.life.entries"}
+_HOMES = {
+    "plan_contacts": "pliant._kernels.contact.entries",
+    "step_with_contacts": "pliant._kernels.contact.entries",
+    "paint": "pliant._kernels.paint.entries",
+    "live": "pliant._kernels.life.entries",
+}
 """The module of each entry point that is not in `_HOME`."""
 _lock = threading.Lock()
 _loaded: dict[str, Entry] = {}

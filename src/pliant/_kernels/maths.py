@@ -1,13 +1,13 @@
 """Plane geometry for kernels.
 
+A name in the plural is the wide form of the same function.
 Angles use series, not the system's library, whose last bits differ from one machine to the next.
 """
 
 from math import floor, pi, sqrt
 
-from pliant._kernels.lang import if_less, inline, kernel, vec
-from pliant._kernels.lang.values import Wide
-from pliant._kernels.layout.rows import Vec
+from pliant._kernels.lang import greater, inline, kernel, lesser, root, vec, wide_vec
+from pliant._kernels.layout.rows import Vec, Wide, WideVec
 
 TINY = 1e-150
 """Keeps a divisor off zero. Its square is still a normal number."""
@@ -54,24 +54,46 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 @inline
-def wide_max(a: Wide, b: Wide) -> Wide:
-    return if_less(a, b, b, a)
-
-
-@inline
 def lower(a: Vec, b: Vec) -> Vec:
-    return vec(a.x if a.x < b.x else b.x, a.y if a.y < b.y else b.y)
+    return lesser(b, a)
 
 
 @inline
 def upper(a: Vec, b: Vec) -> Vec:
-    return vec(a.x if a.x > b.x else b.x, a.y if a.y > b.y else b.y)
+    return greater(b, a)
 
 
 @inline
 def along(point: Vec, edge: Vec) -> float:
     """The share of the way along an edge from the origin that is nearest the point."""
     return clamp(dot(point, edge) / (dot(edge, edge) + TINY), 0.0, 1.0)
+
+
+@inline
+def dots(a: WideVec, b: WideVec) -> Wide:
+    return a.x * b.x + a.y * b.y
+
+
+@inline
+def crosses(a: WideVec, b: WideVec) -> Wide:
+    return a.x * b.y - a.y * b.x
+
+
+@inline
+def perps(a: WideVec) -> WideVec:
+    return wide_vec(-a.y, a.x)
+
+
+@inline
+def splits(a: WideVec) -> tuple[WideVec, Wide]:
+    nudged = wide_vec(a.x + TINY, a.y)
+    length = root(dots(nudged, nudged))
+    return nudged * (1.0 / length), length
+
+
+@inline
+def alongs(points: WideVec, edges: WideVec) -> Wide:
+    return lesser(greater(dots(points, edges) / (dots(edges, edges) + TINY), 0.0), 1.0)
 
 
 @kernel

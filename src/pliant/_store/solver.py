@@ -9,6 +9,7 @@ from pliant._kernels.layout.rows import Rows, fields_of
 from pliant._kernels.layout.state import DONE, FULL, TORN, WOKE
 from pliant._kernels.layout.work import Work
 from pliant._kernels.loader import entry
+from pliant._store.crew import Crew
 from pliant._store.stopwatch import Stopwatch
 from pliant._store.store import Store
 from pliant._store.table import Array, Buffer
@@ -21,13 +22,17 @@ WORK_ROWS = {
 
 
 class Solver:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, threads: int) -> None:
         self._store = store
         self._address = store.state.ctypes.data
         self._may_retry, self._fell_asleep = store.state["may_retry"], store.state["fell_asleep"]
         self._step_entry = "step"
         self.stopwatch = Stopwatch(store.state)
         self.buffers = {name: Buffer(row, store.header(name)) for name, row in WORK_ROWS.items()}
+        self._crew, self._particles = (
+            Crew(store.state, self.buffers["seats"], threads),
+            store["particles"],
+        )
         self.notices: Array | None = None  # the touches that began and ended in the last step
 
     def live(self) -> tuple[bool, Array]:
@@ -49,7 +54,7 @@ class Solver:
                 self._plan()
                 planned = perf_counter()
                 self.stopwatch.planning += planned - start
-            status = self._run(self._step_entry)
+            status = self._run(self._step_entry, len(self._particles))
             self.stopwatch.stepping += perf_counter() - planned
             self._store.planned = status != WOKE
         if status in (DONE, TORN) and self._step_entry == "step_with_contacts":
@@ -73,8 +78,8 @@ class Solver:
             self._run(name)
         store.planned = True
 
-    def _run(self, name: str) -> int:
-        while (status := entry(name)(self._address)) == FULL:
+    def _run(self, name: str, divisible: int = 0) -> int:
+        while (status := self._crew.run(entry(name), self._address, divisible)) == FULL:
             for buffer in self.buffers.values():
                 buffer.grow_if_asked()
         return status

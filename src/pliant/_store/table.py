@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pliant._kernels.layout.rows import dtype_of, fields_of
+from pliant._kernels.layout.rows import CACHE_LINE, dtype_of, fields_of
 
 Array = NDArray[Any]
 LEAST_CAPACITY = 8
-CACHE_LINE = 64
 FEW_ROWS = 256
 
 
@@ -52,6 +51,10 @@ class Buffer:
             _bytes(memory[:used])[:] = _bytes(self._memory[:used])
             self._adopt(memory)
 
+    def resize(self, count: int) -> None:
+        self.reserve(count)
+        self._header[1] = self._header[3] = count
+
     def grow_if_asked(self) -> None:
         """Give a kernel the room that it asked for, and some to spare. The rows are not kept."""
         wanted = int(self._header[3])
@@ -79,8 +82,7 @@ class Table(Buffer):
         return self.rows[column]
 
     def resize(self, count: int) -> None:
-        self.reserve(count)
-        self._header[1] = self._header[3] = count
+        super().resize(count)
         self.rows = self._memory[:count]
 
     def append(self, count: int, columns: dict[str, Any]) -> Array:

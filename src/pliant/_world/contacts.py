@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from pliant._store.table import Array
-from pliant._world import check
 from pliant._world.check import Floats
 
 
@@ -20,8 +18,3 @@ class Contacts:
 
     def __len__(self) -> int:
         return len(self.impulses)
-
-
-def contacts_in(encounters: Array) -> Contacts:
-    pushing = encounters[encounters["pressed"] & (encounters["impulse"] > 0)]
-    return Contacts(*(check.frozen(pushing[column]) for column in ("point", "normal", "impulse")))

@@ -8,6 +8,7 @@ from typing import Any, NoReturn, Self
 
 from pliant._errors import BadTypeError, BadValueError
 from pliant._store.digest import digest
+from pliant._store.pushes import forget_pushes
 from pliant._store.store import Store
 from pliant._world import check
 from pliant._world.files import destination
@@ -50,7 +51,7 @@ class Snapshot:
 class Keeping:
     def _open(self, store: Store, threads: int) -> None:
         self._scope, self._threads = Scope(store, self), threads
-        self._stepper = Stepper(self._scope)
+        self._stepper = Stepper(self._scope, self._threads)
 
     def snapshot(self) -> Snapshot:
         """Note the whole state in memory, for `restore`.
@@ -76,7 +77,7 @@ class Keeping:
             raise BadValueError(f"snapshot is {snapshot!r}, which was taken of another world")
         snapshot._checkpoint.restore()
         self._stepper.forget_events()
-        scope.store.header("encounters")[1] = 0  # the last step's contacts
+        forget_pushes(scope.store)
 
     def state_hash(self) -> str:
         """32 hex digits that sum up all that bears on its motion. Names and styles do not."""
@@ -112,7 +113,7 @@ class Keeping:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._stepper = Stepper(self._scope)
+        self._stepper = Stepper(self._scope, self._threads)
 
 
 def _carried(value: Any, old: Scope, new: Scope, seen: dict[int, Any]) -> Any:

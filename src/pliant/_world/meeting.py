@@ -14,7 +14,7 @@ from pliant._world.art.levels import add_level
 from pliant._world.art.placing import Placing
 from pliant._world.body import Body
 from pliant._world.check import Point, Points
-from pliant._world.contacts import Contacts, contacts_in
+from pliant._world.contacts import Contacts
 from pliant._world.events import Event, thing_with_id, turned_round
 from pliant._world.handle import Handle, row_in
 from pliant._world.obstacles import Obstacle, obstacle_shape
@@ -172,8 +172,7 @@ class Meeting:
     @property
     def contacts(self) -> Contacts:
         """Where things pushed on each other in the last step. Sleepers do not, nor do creatures."""
-        encounters = self._stepper._solver.buffers["encounters"].contents
-        return contacts_in(encounters if len(self._scope.store["touches"]) else encounters[:0])
+        return Contacts(*map(check.frozen, self._stepper.pushes))
 
     def events_of(self, thing: Handle) -> list[Event]:
         """The touches that a thing began or ended among `events`, each with that thing as `a`."""

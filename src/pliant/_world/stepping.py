@@ -7,6 +7,7 @@ import numpy as np
 from pliant._errors import PliantError
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import DIVERGED, DONE, SNAPPED
+from pliant._store.pushes import last_pushes
 from pliant._store.solver import Solver
 from pliant._store.table import Array
 from pliant._world import check
@@ -25,8 +26,8 @@ RETRIES = 4
 
 
 class Stepper:
-    def __init__(self, scope: Scope) -> None:
-        self._scope, self._solver = scope, Solver(scope.store)
+    def __init__(self, scope: Scope, threads: int) -> None:
+        self._scope, self._solver = scope, Solver(scope.store, threads)
         self._undo, self._culprit = Undo(scope), scope.store.state["culprit"]
         self._living = [scope.store[table] for table in ("creatures", "pursuits", "mounts")]
         # Touches stay as arrays until they are asked for, since a pile has thousands a second.
@@ -43,6 +44,10 @@ class Stepper:
     @property
     def timings(self) -> dict[str, float]:
         return self._solver.stopwatch.read()
+
+    @property
+    def pushes(self) -> tuple[Array, Array, Array]:
+        return last_pushes(self._scope.store, self._solver.buffers)
 
     def forget_events(self) -> None:
         self._happened = []

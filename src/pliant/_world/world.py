@@ -62,7 +62,7 @@ class World(Settings, Building, Meeting, Pushing, Reading, Keeping, Scripting):
 
     @property
     def threads(self) -> int:
-        """The most threads that a step may use. The solver uses one."""
+        """The most threads that a step may use. The result is the same for any number."""
         return self._threads
 
     @property

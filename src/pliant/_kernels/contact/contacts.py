@@ -2,8 +2,9 @@
 
 from math import inf
 
+from pliant._kernels.contact.boxes import NEAR
+from pliant._kernels.contact.edges import sweep_edges
 from pliant._kernels.contact.sleep import stir
-from pliant._kernels.contact.sorting import NEAR
 from pliant._kernels.lang import append, inline, kernel, overflowed, resize, stage, vec
 from pliant._kernels.layout.meeting import Pair
 from pliant._kernels.layout.rows import NONE
@@ -63,7 +64,8 @@ def _count_prop(s: State, prop: Prop, change: int) -> int:
 def prop_on_pairs(s: State) -> None:
     """Hand each strand its contacts. Between two strands, the lighter side takes it."""
     first = len(s.props)
-    for k in range(len(s.pairs)):
+    for i in range(len(s.awkward)):
+        k = s.awkward[i]
         pair = s.pairs[k]
         of_point, of_edge = _strand_of(s, pair.p, pair.p), _strand_of(s, pair.a, pair.b)
         if of_point == of_edge:
@@ -89,8 +91,8 @@ def prop_on_pairs(s: State) -> None:
             count = _count_prop(s, prop, change if near else 0)
             if change == 0:
                 prop.share = count + (0 if near else 1)
-    for k in range(len(s.pairs)):
-        s.pairs[k].pressed = False
+    for i in range(len(s.awkward)):
+        s.pairs[s.awkward[i]].pressed = False
 
 
 @inline
@@ -127,12 +129,14 @@ def find_contacts(s: State) -> None:
     if not (overflowed(s.contacts) or overflowed(s.stubborn)):
         resize(s.contacts, 0)
         resize(s.stubborn, 0)
+    any_rigid = False
     for k in range(len(s.clusters)):
-        members = s.clusters[k].members
+        members, any_rigid = s.clusters[k].members, any_rigid | (s.shapes[k].frequency == inf)
         for i in range(members.first, members.end if s.shapes[k].frequency == inf else 0):
             point = s.dots[s.shape_members[i].particle]
             point.creep, point.next_creep = point.next_creep, vec(0.0, 0.0)
-    for k in range(len(s.pairs)):
+    for i in range(len(s.awkward)):
+        k = s.awkward[i]
         pair = s.pairs[k]
         reach = reach_of(s, pair)
         near = NEAR if max(s.rigid_of[pair.p], s.rigid_of[pair.a]) == NONE else NEAR_RIGID
@@ -144,7 +148,7 @@ def find_contacts(s: State) -> None:
             if s.w[pair.p] + s.w[pair.a] + s.w[pair.b] > 0.0:
                 open_contact(s, s.contacts[append(s.contacts)], k, reach, normal, t)
                 _keep(s, len(s.contacts) - 1, pair.fixed)
-    for i in range(len(s.shape_members) if s.settings.bounded else 0):
+    for i in range(len(s.shape_members) if s.settings.bounded and any_rigid else 0):
         p = s.shape_members[i].particle
         if s.rigid_of[p] == s.shape_members[i].owner:
             for axis in (vec(1.0, 0.0), vec(0.0, 1.0)):
@@ -180,6 +184,8 @@ def _sweep(s: State, stubborn: bool, backward: bool) -> None:
 def solve_contacts(s: State) -> bool:
     """What cannot move comes last, so that walls win. True if a strand was put out of shape."""
     for sweep in range(2 + 2 * STUBBORN_SWEEPS):
+        if sweep == 2:
+            sweep_edges(s, True)
         _sweep(s, sweep >= 2, sweep % 2 == 1)
     jostled = False
     for k in range(len(s.contacts)):

@@ -1,107 +1,123 @@
-"""Contacts between loose discs, a vector of them at a time. The method is that of `contacts`."""
+"""Contacts between lone discs, a vector of them at a time. The method is that of `contacts`."""
 
+from pliant._kernels.contact.boxes import listed
+from pliant._kernels.contact.coloring import (
+    choose_color,
+    clear_colors,
+    count_colors,
+    place_colors,
+    take_slot,
+)
+from pliant._kernels.contact.pairs import add_pair
 from pliant._kernels.lang import (
+    below,
+    divide,
     gather,
-    if_less,
+    greater,
     inline,
+    kernel,
+    lesser,
     load,
+    pick,
     resize,
-    root,
     scatter,
     stage,
     store,
+    where,
+    wide,
 )
-from pliant._kernels.layout.meeting import GrainBatch
-from pliant._kernels.layout.rows import WIDTH, Rows, Vec
+from pliant._kernels.layout.crew import FEW_BATCHES, FEW_ROWS
+from pliant._kernels.layout.meeting import OWNS_A, GrainBatch
+from pliant._kernels.layout.rows import NONE, WIDTH, Rows, Vec, Wide
 from pliant._kernels.layout.state import State
-from pliant._kernels.maths import TINY, wide_max
-from pliant._kernels.solve.integrate import ROUGH_SUBSTEPS, roughen
-from pliant._kernels.solve.pairing import mix_friction
+from pliant._kernels.maths import crosses, dots, perps, splits
+from pliant._kernels.solve.integrate import ROUGH_SUBSTEPS, roughen_for
+from pliant._kernels.solve.pairing import mix_friction, mix_frictions
+
+
+@kernel
+def _fill_batches(s: State, first: int, end: int) -> None:
+    for k in range(first, end):
+        batch = s.grain_batches[k]
+        for lane in range(WIDTH):
+            if lane >= batch.count:
+                batch.p[lane], batch.q[lane] = batch.p[0], batch.q[0]
+            batch.known[lane] = False
+        store(batch.reach, pick(s.radius, batch.p) + pick(s.radius, batch.q))
+        store(batch.friction, mix_frictions(s, batch.p, batch.q))
+        w = pick(s.w, batch.p)
+        store(batch.share, w / (w + pick(s.w, batch.q)))
+        store(batch.total, wide(0.0))
+
+
+@kernel
+def _roughen_grains(s: State, first: int, end: int) -> None:
+    for p in range(first, end):
+        if s.colors[p] != 0:
+            group = s.groups[s.group_of[p]]
+            roughen_for(s, group, s.settings.substeps + ROUGH_SUBSTEPS)
+            if mix_friction(s, s.friction[p], -1.0) > 0.0:
+                group.rubbed = True
 
 
 @stage("neighbours")
 def pack_grains(s: State) -> None:
-    """Each pair goes in the stage after those of the earlier pairs that it touches."""
-    count, next_lane = len(s.grains), s.stage_starts
-    resize(s.grain_batches, 0)
-    if count == 0 or not resize(s.grain_stages, count) & resize(next_lane, count):
-        return
-    stages = 0
-    for k in range(count):
-        first, second = s.dots[s.grains[k].p], s.dots[s.grains[k].a]
-        s.grain_stages[k] = turn = max(first.stage, second.stage)
-        first.stage = second.stage = turn + 1
-        next_lane[turn] = 1 if turn == stages else next_lane[turn] + 1
-        stages = max(stages, turn + 1)
-    used = 0
-    for turn in range(stages):
-        next_lane[turn], used = used * WIDTH, used + (next_lane[turn] + WIDTH - 1) // WIDTH
-    if not resize(s.grain_batches, used):
-        resize(s.grains, 0)
-        return
-    for k in range(used):
-        batch = s.grain_batches[k]
-        for lane in range(WIDTH):
-            batch.p[lane] = batch.q[lane] = len(s.x) - 1
-            batch.reach[lane] = batch.friction[lane] = batch.share[lane] = 0.0
-            batch.total[lane] = 0.0
-    for k in range(count):
-        p, q, slot = s.grains[k].p, s.grains[k].a, next_lane[s.grain_stages[k]]
-        next_lane[s.grain_stages[k]], s.grain_stages[k] = slot + 1, slot
-        batch, lane = s.grain_batches[slot // WIDTH], slot % WIDTH
-        batch.p[lane], batch.q[lane], batch.reach[lane] = p, q, s.grains[k].radius
-        batch.friction[lane] = mix_friction(s, s.dots[p].friction, s.dots[q].friction)
-        batch.share[lane] = s.w[p] / (s.w[p] + s.w[q])
+    clear_colors(s, s.grain_colors)
     for p in range(len(s.particles)):
-        if s.dots[p].stage > 0:
-            roughen(s, p)
-            group = s.groups[s.group_of[p]]
-            group.rough = s.settings.substeps + ROUGH_SUBSTEPS
-            group.rubbed = mix_friction(s, s.dots[p].friction, -1.0) > 0.0
+        own = s.neighbours[p]
+        for k in range(listed(own.grains)):
+            own.slots[k] = choose_color(s, s.grain_colors, p, own.grains[k], own.grains[k])
+            if own.slots[k] == NONE:
+                add_pair(s, p, own.grains[k], own.grains[k], OWNS_A)
+    if not resize(s.grain_batches, place_colors(s, s.grain_colors)) or len(s.grain_batches) == 0:
+        return
+    for p in range(len(s.particles)):
+        own = s.neighbours[p]
+        for k in range(listed(own.grains)):
+            if own.slots[k] != NONE:
+                own.slots[k] = slot = take_slot(s, own.slots[k])
+                batch, lane = s.grain_batches[slot >> 3], slot & 7
+                batch.p[lane], batch.q[lane], batch.count = p, own.grains[k], lane + 1
+    divide(s, _fill_batches, len(s.grain_batches), FEW_BATCHES)
+    divide(s, _roughen_grains, len(s.particles), FEW_ROWS)
 
 
 @inline
-def _relax(x: Rows[Vec], batch: GrainBatch, last: bool) -> None:
-    px, py = gather(x, batch.p)
-    qx, qy = gather(x, batch.q)
-    dx, dy, sx, sy, reach = (
-        px - qx,
-        py - qy,
-        load(batch.start_x),
-        load(batch.start_y),
-        load(batch.reach),
-    )
-    mx, my, zero = dx - sx, dy - sy, reach * 0.0
+def _relax(x: Rows[Vec], batch: GrainBatch, pushed: Wide, gripped: Wide) -> None:
+    p, q, reach = gather(x, batch.p), gather(x, batch.q), load(batch.reach)
+    gap = p - q
+    move = gap - batch.start
     # A disc that was kicked hard in this step is held to the side that it started on.
-    moved, far = (mx * mx + my * my) * 4.0, reach * reach
-    nx, ny = if_less(moved, far, dx, sx) + TINY, if_less(moved, far, dy, sy)
-    per_length = (zero + 1.0) / root(nx * nx + ny * ny)
-    nx, ny = nx * per_length, ny * per_length
-    pushed, gripped = (load(batch.push), load(batch.grip)) if last else (zero, zero)
-    push = wide_max(pushed + reach - (nx * dx + ny * dy), zero)
-    limit, slip = push * load(batch.friction), nx * my - ny * mx
-    grip = wide_max(if_less(gripped - slip, limit, gripped - slip, limit), zero - limit)
-    store(batch.push, push)
-    store(batch.grip, grip)
-    out, across, share = push - pushed, grip - gripped, load(batch.share)
-    fx, fy = nx * out - ny * across, ny * out + nx * across
-    scatter(x, batch.p, px + fx * share, py + fy * share)
-    scatter(x, batch.q, qx + fx * share - fx, qy + fy * share - fy)
-    if last:
-        store(batch.total, load(batch.total) + push)
+    normal = splits(where(below(dots(move, move) * 4.0, reach * reach), gap, batch.start))[0]
+    batch.push = push = greater(pushed + (reach - dots(normal, gap)), 0.0)
+    limit = push * load(batch.friction)
+    batch.grip = grip = greater(lesser(gripped - crosses(normal, move), limit), -limit)
+    shift = normal * (push - pushed) + perps(normal) * (grip - gripped)
+    own = shift * load(batch.share)
+    scatter(x, batch.p, p + own)
+    scatter(x, batch.q, q + own - shift)
+
+
+@kernel
+def _sweep(s: State, first: int, end: int) -> None:
+    first, end = first + s.first_batch, end + s.first_batch
+    if s.backward:
+        for k in range(end - 1, first - 1, -1):
+            batch = s.grain_batches[k]
+            _relax(s.x, batch, batch.push, batch.grip)
+            store(batch.total, load(batch.total) + batch.push)
+    else:
+        for k in range(first, end):
+            batch = s.grain_batches[k]
+            batch.start = gather(s.start, batch.p) - gather(s.start, batch.q)
+            _relax(s.x, batch, wide(0.0), wide(0.0))
 
 
 @stage("contacts")
 def solve_grains(s: State) -> None:
-    count = len(s.grain_batches)
-    for p in range(len(s.x) if count > 0 else 0):
-        s.starts[p] = s.motion[p].start
-    for k in range(count):
-        batch = s.grain_batches[k]
-        px, py = gather(s.starts, batch.p)
-        qx, qy = gather(s.starts, batch.q)
-        store(batch.start_x, px - qx)
-        store(batch.start_y, py - qy)
-        _relax(s.x, batch, False)
-    for k in range(count - 1, -1, -1):
-        _relax(s.x, s.grain_batches[k], True)
+    colors = count_colors(s.grain_colors)
+    for turn in range(2 * colors):
+        s.backward = turn >= colors
+        span = s.grain_colors[2 * colors - 1 - turn if s.backward else turn]
+        s.first_batch = span.first
+        divide(s, _sweep, span.end - span.first, FEW_BATCHES)

@@ -5,12 +5,26 @@ put back. If they keep crossing, the points involved join a zone that moves as o
 impact zones), within which nothing can cross. Zones only grow, so this ends.
 """
 
-from pliant._kernels.contact.pairs import catch_strays
-from pliant._kernels.lang import inline, kernel, stage, vec
+from pliant._kernels.contact.edges import at_start, may_cross
+from pliant._kernels.contact.strays import catch_strays
+from pliant._kernels.lang import (
+    append,
+    at_most,
+    divide,
+    gather,
+    inline,
+    kernel,
+    load,
+    lowest_bit,
+    resize,
+    stage,
+    vec,
+)
+from pliant._kernels.layout.crew import FEW_BATCHES
 from pliant._kernels.layout.meeting import Pair
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
-from pliant._kernels.maths import along, cross, dot, norm, perp, split
+from pliant._kernels.maths import along, cross, crosses, dot, dots, norm, perp, split
 from pliant._kernels.solve.bounds import inside_bounds
 from pliant._kernels.solve.integrate import roughen
 from pliant._kernels.solve.pairing import reach_of
@@ -27,8 +41,8 @@ IN_LINE = 2.0
 @inline
 def _came_from(s: State, pair: Pair) -> float:
     """As `crossing`, or `IN_LINE`."""
-    start = s.motion[pair.a].start
-    gap0, edge0 = s.motion[pair.p].start - start, s.motion[pair.b].start - start
+    start = s.start[pair.a]
+    gap0, edge0 = s.start[pair.p] - start, s.start[pair.b] - start
     gap, edge = s.x[pair.p] - s.x[pair.a], s.x[pair.b] - s.x[pair.a]
     if cross(edge, gap) ** 2 <= (FLUSH * pair.radius) ** 2 * dot(edge, edge) and _ran_into(
         gap0, edge0, gap, edge, pair.radius
@@ -72,7 +86,7 @@ def _start_zones(s: State) -> None:
         zone = s.zones[p]
         zone.leader = zone.next = p
         zone.mass = 1.0 / s.w[p] if s.w[p] > 0.0 else IMMOVABLE
-        zone.move = s.x[p] - s.motion[p].start
+        zone.move = s.x[p] - s.start[p]
 
 
 @kernel
@@ -108,10 +122,10 @@ def _freeze(s: State, pair: Pair) -> None:
         p = zone.next
         while True:
             if moving:
-                s.x[p] = s.motion[p].start + zone.move
+                s.x[p] = s.start[p] + zone.move
                 roughen(s, p)
             elif s.settings.bounded:
-                room = inside_bounds(s, p, s.motion[p].start + zone.move) - s.motion[p].start
+                room = inside_bounds(s, p, s.start[p] + zone.move) - s.start[p]
                 zone.move = vec(
                     room.x if abs(room.x) < abs(zone.move.x) else zone.move.x,
                     room.y if abs(room.y) < abs(zone.move.y) else zone.move.y,
@@ -119,6 +133,29 @@ def _freeze(s: State, pair: Pair) -> None:
             if p == zone.leader:
                 break
             p = s.zones[p].next
+
+
+@kernel
+def _doubt_batches(s: State, first: int, end: int) -> None:
+    for k in range(first, end):
+        batch = s.edge_batches[k]
+        (gap0, edge0), a = at_start(s, batch), gather(s.x, batch.a)
+        gap, edge = gather(s.x, batch.p) - a, gather(s.x, batch.b) - a
+        height, flush = crosses(edge, gap), load(batch.reach) * FLUSH
+        in_line = at_most(height * height, flush * flush * dots(edge, edge))
+        batch.doubtful = batch.edges & (in_line | may_cross(gap0, edge0, gap, edge))
+
+
+@kernel
+def _list_doubtful(s: State) -> None:
+    """The pairs in batches that may have crossed."""
+    divide(s, _doubt_batches, len(s.edge_batches), FEW_BATCHES)
+    resize(s.doubtful, 0)
+    for k in range(len(s.edge_batches)):
+        lanes = s.edge_batches[k].doubtful
+        while lanes != 0:
+            s.doubtful[append(s.doubtful)] = s.edge_batches[k].pairs[lowest_bit(lanes)]
+            lanes &= lanes - 1
 
 
 @stage("contacts")
@@ -130,8 +167,9 @@ def guard(s: State) -> None:
         if attempt == gentle_rounds:
             _start_zones(s)
         clean = True
-        for k in range(len(s.pairs) if s.edge_pairs > 0 else 0):
-            pair = s.pairs[k]
+        _list_doubtful(s)
+        for k in range(-len(s.doubtful), len(s.awkward)):
+            pair = s.pairs[s.awkward[k] if k >= 0 else s.doubtful[~k]]
             side = 0.0 if pair.a == pair.b else _came_from(s, pair)
             if side != 0.0:
                 stuck = s.w[pair.p] + s.w[pair.a] + s.w[pair.b] == 0.0

@@ -19,7 +19,7 @@ def _pose(s: State, k: int, progress: float) -> None:
     angle = obstacle.angle + (obstacle.swivel + obstacle.spin * dt) * progress
     facing = direction(angle)
     for p in range(points.first, points.end):
-        s.motion[p].start = s.x[p]
+        s.start[p] = s.x[p]
         s.x[p] = position + turn(s.obstacle_points[p - len(s.particles)].offset, facing)
 
 
@@ -29,8 +29,7 @@ def load_obstacles(s: State) -> None:
         _pose(s, k, 1.0)
         _pose(s, k, 0.0)
         for p in range(s.obstacle_spans[k].first, s.obstacle_spans[k].end):
-            m = s.motion[p]
-            m.velocity, m.start = (m.start - s.x[p]) / s.settings.dt, s.x[p]
+            s.motion[p].velocity, s.start[p] = (s.start[p] - s.x[p]) / s.settings.dt, s.x[p]
 
 
 @kernel

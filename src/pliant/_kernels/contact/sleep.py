@@ -4,7 +4,8 @@ The plan treats a sleeper as a pin, so it costs next to nothing.
 """
 
 from pliant._kernels.contact.obstacles import is_moving
-from pliant._kernels.lang import inline, kernel, stage, vec
+from pliant._kernels.lang import divide, inline, kernel, stage, vec
+from pliant._kernels.layout.crew import FEW_ROWS
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import WIND
@@ -39,15 +40,17 @@ def _is_astir(s: State, p: int) -> bool:
 @stage("events")
 def rouse(s: State) -> bool:
     """Stir whatever is being acted on. True if anything is awake."""
+    if not (s.settings.sleep or s.any_sleeper):
+        return True
     awake = pins_move = False
     for p in range(len(s.particles)):
         particle = s.particles[p]
-        push = particle.force + particle.banked_force
+        push, velocity = particle.force + particle.banked_force, particle.velocity
         if particle.idle == 0.0 or dot(push, push) > 0.0 or _is_astir(s, p):
             stir(s, p)
             pins_move |= particle.pinned and _is_astir(s, p)
         # A pin that has just stopped needs one more step, to be drawn and read as still.
-        awake |= not (particle.asleep or particle.pinned) or norm(particle.velocity) > 0.0
+        awake |= not (particle.asleep or particle.pinned) or dot(velocity, velocity) > 0.0
     for i in range(len(s.links) if pins_move else 0):
         if _is_astir(s, s.links[i].a) or _is_astir(s, s.links[i].b):
             stir(s, s.links[i].a)
@@ -103,13 +106,16 @@ def wake_islands(s: State) -> None:
             particle.asleep, particle.idle, particle.island = False, 0.0, NONE
 
 
-@stage("events")
-def lull(s: State) -> None:
-    """Put to sleep each island that rests on something and has kept still."""
-    drowse = max(DROWSE, LEAST_STEPS * s.settings.dt)
-    new_round = s.settings.steps % int(drowse / s.settings.dt) == 0
+@inline
+def _drowse(s: State) -> float:
+    return max(DROWSE, LEAST_STEPS * s.settings.dt)
+
+
+@kernel
+def _count_idleness(s: State, first: int, end: int) -> None:
+    new_round = s.settings.steps % int(_drowse(s) / s.settings.dt) == 0
     point_tolerance = STILL_POINT * norm(s.settings.gravity)
-    for p in range(len(s.particles)):
+    for p in range(first, end):
         particle = s.particles[p]
         tolerance = STILL * particle.radius if particle.radius > 0.0 else point_tolerance
         wandered = particle.position - particle.spot
@@ -118,7 +124,15 @@ def lull(s: State) -> None:
         elif new_round:  # so that the slowest of creeps does not add up
             particle.spot = particle.position
         particle.idle += s.settings.dt
-    if not s.settings.sleep or s.settings.steps % CHECK_EVERY != 0:
+
+
+@stage("events")
+def lull(s: State) -> None:
+    """Put to sleep each island that rests on something and has kept still."""
+    if not s.settings.sleep:
+        return
+    divide(s, _count_idleness, len(s.particles), FEW_ROWS)
+    if s.settings.steps % CHECK_EVERY != 0:
         return
     for k in range(len(s.fields)):
         if s.fields[k].kind == WIND and s.fields[k].gust > 0.0:
@@ -138,7 +152,7 @@ def lull(s: State) -> None:
                 True
             )
     for p in range(len(s.particles)):
-        if s.particles[p].idle < 1.5 * drowse:
+        if s.particles[p].idle < 1.5 * _drowse(s):
             rests[leader_of(s, p)] = False
     for p in range(len(s.particles)):
         if s.w[p] > 0.0 and rests[leader_of(s, p)]:

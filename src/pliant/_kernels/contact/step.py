@@ -1,12 +1,17 @@
 """A step with contacts, as a list of stages."""
 
+from pliant._kernels.contact.boxes import foresee
 from pliant._kernels.contact.contacts import find_contacts, prop_on_pairs, solve_contacts
+from pliant._kernels.contact.curve import sort_colliders
+from pliant._kernels.contact.edges import sweep_edges
 from pliant._kernels.contact.grains import pack_grains, solve_grains
 from pliant._kernels.contact.guard import guard
+from pliant._kernels.contact.neighbours import find_neighbours
 from pliant._kernels.contact.obstacles import commit_obstacles, load_obstacles, move_obstacles
-from pliant._kernels.contact.pairs import catch_strays, find_pairs, foresee
+from pliant._kernels.contact.packing import pack_pairs
+from pliant._kernels.contact.pairs import list_pairs
 from pliant._kernels.contact.sleep import lull, rouse, wake_islands
-from pliant._kernels.contact.sorting import sort_candidates
+from pliant._kernels.contact.strays import catch_strays
 from pliant._kernels.contact.touches import review_touches
 from pliant._kernels.contact.transfer import commit_dots, load_dots
 from pliant._kernels.contact.tree import build_tree
@@ -52,6 +57,7 @@ def substep(s: State) -> None:
 
     solve_grains(s)
     catch_strays(s, False)
+    sweep_edges(s, False)
     find_contacts(s)
     if solve_contacts(s):
         _solve_strands(s, True)
@@ -73,41 +79,46 @@ def _solve_strands(s: State, repeating: bool) -> None:
 
 
 @inline
-def _find_neighbours(s: State) -> None:
+def _broad_phase(s: State) -> None:
     load_obstacles(s)
     load_dots(s)
     foresee(s)
+    sort_colliders(s)
     build_tree(s)
     if s.any_suspect:
         find_tangles(s)
-    find_pairs(s)
-    sort_candidates(s)
+    find_neighbours(s)
+    list_pairs(s)
     pack_grains(s)
+    if overflowed(s.pairs):
+        return
     if s.any_suspect:
         allow_overlaps(s)
+    pack_pairs(s)
 
 
 @kernel
 def _is_cramped(s: State) -> bool:
-    full = overflowed(s.pairs) | overflowed(s.contacts) | overflowed(s.stubborn)
-    full |= overflowed(s.candidates) | overflowed(s.ordered) | overflowed(s.distant)
-    full |= overflowed(s.grains) | overflowed(s.grain_stages) | overflowed(s.stage_starts)
-    full |= overflowed(s.grain_batches) | overflowed(s.tangles)
+    full = overflowed(s.pairs) | overflowed(s.awkward) | overflowed(s.doubtful)
+    full |= overflowed(s.edge_batches) | overflowed(s.grain_batches) | overflowed(s.tangles)
+    full |= overflowed(s.contacts) | overflowed(s.stubborn)
     return full | overflowed(s.props) | overflowed(s.bounces)
 
 
 @inline
-def step(s: State) -> int:
+def take_step(s: State) -> int:
     start_clock(s)
     s.woke = s.fell_asleep = False
     resize(s.notices, 0)
+    resize(s.encounters, 0)
+    resize(s.grain_batches, 0)
     if not rouse(s) and not s.woke:
         move_followers(s)
         s.settings.steps += 1
         return DONE
     if not s.woke:
         begin_step(s)
-        _find_neighbours(s)
+        _broad_phase(s)
     for i in range(s.settings.substeps):
         if s.woke or _is_cramped(s):
             break

@@ -1,27 +1,27 @@
 """Which things touch after a step, and which touches began and ended in it."""
 
+from pliant._kernels.contact.boxes import NEAR, moves
+from pliant._kernels.contact.grain_touches import review_grains
 from pliant._kernels.contact.obstacles import is_moving
-from pliant._kernels.contact.pairs import layers_meet
+from pliant._kernels.contact.packing import unpack_pairs
+from pliant._kernels.contact.rules import layers_meet
 from pliant._kernels.contact.shells import contains, crossing_point, ends, survey, way_to_edge
-from pliant._kernels.contact.sorting import NEAR
-from pliant._kernels.contact.tree import find_leaves, overlaps
+from pliant._kernels.contact.tree import find_colliders
 from pliant._kernels.lang import (
     append,
     capacity,
     inline,
     kernel,
-    lowest_bit,
     overflowed,
     resize,
     stage,
     vec,
 )
 from pliant._kernels.layout.meeting import Collider, Encounter, Shell
-from pliant._kernels.layout.rows import NONE, WIDTH, Vec
+from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import BOUNDS, Touch
-from pliant._kernels.maths import along, dot, norm, split
-from pliant._kernels.solve.bounds import nearer_wall
+from pliant._kernels.maths import along, dot, lower, norm, split
 
 
 @kernel
@@ -47,10 +47,10 @@ def _encounter(s: State, a: int, b: int) -> Encounter:
 def _note(s: State, p: int, q: int, point: Vec, normal: Vec, impulse: float, pressed: bool) -> None:
     """Particle `p` is near point `q`, or the bounds if that is `NONE`; `normal` is toward q."""
     if q != NONE and (
-        p >= len(s.particles) or (q < len(s.particles) and s.dots[q].thing < s.dots[p].thing)
+        p >= len(s.particles) or (q < len(s.particles) and s.things[q] < s.things[p])
     ):
         p, q, normal = q, p, -normal
-    found = _encounter(s, s.dots[p].thing, BOUNDS if q == NONE else s.dots[q].thing)
+    found = _encounter(s, s.things[p], BOUNDS if q == NONE else s.things[q])
     found.impulse += impulse
     found.pressed |= pressed
     if impulse > found.strongest:
@@ -59,31 +59,25 @@ def _note(s: State, p: int, q: int, point: Vec, normal: Vec, impulse: float, pre
         found.touch.obstacle = NONE if q == NONE else s.dots[q].obstacle
 
 
-@kernel
+@stage("events")
 def _note_contacts(s: State) -> None:
     for k in range(len(s.pairs)):
         pair = s.pairs[k]
-        if (pair.near or pair.impulse != 0.0) and s.dots[pair.p].thing != s.dots[pair.a].thing:
+        if (pair.near or pair.impulse != 0.0) and s.things[pair.p] != s.things[pair.a]:
             q = pair.a if s.w[pair.a] > 0.0 else pair.b
             _note(
                 s, pair.p, q, pair.point, -pair.normal, max(pair.impulse, 0.0), pair.impulse != 0.0
             )
-    for k in range(len(s.grains)):
-        p, q, slot = s.grains[k].p, s.grains[k].a, s.grain_stages[k]
-        normal, distance = split(s.x[q] - s.x[p])
-        impulse = s.grain_batches[slot // WIDTH].total[slot % WIDTH] / ((s.w[p] + s.w[q]) * s.h)
-        if (impulse > 0.0 or distance < (1.0 + NEAR) * s.grains[k].radius) and s.dots[
-            p
-        ].thing != s.dots[q].thing:
-            _note(s, p, q, s.x[p] + normal * s.radius[p], normal, impulse, impulse > 0.0)
+
+
+@stage("events")
+def _note_bounds(s: State) -> None:
     for p in range(len(s.particles) if s.settings.bounded else 0):
-        normal, push = split(s.wall_push[p])
+        room = lower(s.x[p] - s.settings.low, s.settings.high - s.x[p])
         pressed = dot(s.wall_push[p], s.wall_push[p]) > 0.0
-        near = False
-        for axis in (vec(1.0, 0.0), vec(0.0, 1.0)):
-            inward, least = nearer_wall(s, p, axis)
-            near |= dot(inward, s.x[p]) - least <= NEAR * s.radius[p]
+        near = min(room.x, room.y) <= (1.0 + NEAR) * s.radius[p]
         if (pressed or near) and s.w[p] > 0.0 and not s.particles[p].anchor:
+            normal, push = split(s.wall_push[p])
             _note(s, p, NONE, s.x[p] - normal * s.radius[p], -normal, push / s.h * pressed, pressed)
 
 
@@ -112,17 +106,13 @@ def _note_sensor(s: State, k: int) -> None:
     shell, own, radius = s.shells[k], s.obstacle_spans[k].first, s.obstacles[k].radius
     survey(s, shell)
     low, high = shell.box.low - vec(radius, radius), shell.box.high + vec(radius, radius)
-    find_leaves(s, low, high, NONE)
+    find_colliders(s, low, high, NONE)
     for f in range(len(s.found)):
-        hits = overlaps(s.branches[s.found[f]], low, high)
-        while hits != 0:
-            collider = s.colliders[s.order[s.found[f] * WIDTH + lowest_bit(hits)]]
-            hits, p = hits & (hits - 1), collider.a
-            sensed = (
-                p < len(s.particles) and not s.dots[p].inner and layers_meet(s.dots[p], s.dots[own])
-            )
-            if sensed and not s.dots[p].steered and _in_sensor(s, shell, collider, radius):
-                _note(s, p, own, s.x[p], split(shell.center - s.x[p])[0], 0.0, True)
+        collider = s.colliders[s.found[f]]
+        p, point = collider.a, s.dots[collider.a]
+        sensed = p < len(s.particles) and not point.inner and layers_meet(point, s.dots[own])
+        if sensed and not point.steered and _in_sensor(s, shell, collider, radius):
+            _note(s, p, own, s.x[p], split(shell.center - s.x[p])[0], 0.0, True)
     for other in range(len(s.obstacles), len(s.shells)):
         p = s.colliders[s.shells[other].edges.first].a
         if layers_meet(s.dots[p], s.dots[own]) and contains(s, s.shells[other], s.x[own]):
@@ -136,7 +126,7 @@ def _lies_dormant(s: State, touch: Touch) -> bool:
         obstacle = s.obstacles[touch.obstacle]
         return s.dots[touch.p].asleep and not (obstacle.sensor or is_moving(obstacle))
     return s.dots[touch.p].asleep or (
-        touch.q != NONE and s.dots[touch.q].asleep and not s.dots[touch.p].moves
+        touch.q != NONE and s.dots[touch.q].asleep and not moves(s, touch.p)
     )
 
 
@@ -164,17 +154,21 @@ def review_touches(s: State) -> bool:
     size = 64
     while size < 2 * capacity(s.encounters):
         size *= 2
-    if not resize(s.encounter_table, size):
+    if not resize(s.encounter_table, size) & resize(s.carried, len(s.touches)):
         return False
     for slot in range(size):
         s.encounter_table[slot] = NONE
-    resize(s.encounters, 0)
-    resize(s.next_touches, 0)
+    if not review_grains(s):
+        return False
+    unpack_pairs(s)
     _note_contacts(s)
+    _note_bounds(s)
     for k in range(len(s.obstacles)):
         if s.obstacles[k].sensor:
             _note_sensor(s, k)
     for k in range(len(s.touches)):
+        if s.carried[k]:
+            continue
         touch = s.touches[k]
         found = _encounter(s, touch.a, touch.b)
         if found.touch.p == NONE and _lies_dormant(s, touch):

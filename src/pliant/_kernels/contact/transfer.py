@@ -1,39 +1,51 @@
 """Loads and commits what only contacts need to know about a point."""
 
 from pliant._kernels.contact.obstacles import is_moving
-from pliant._kernels.lang import resize, stage, vec
+from pliant._kernels.lang import divide, kernel, resize, stage, vec
+from pliant._kernels.layout.crew import FEW_ROWS
+from pliant._kernels.layout.meeting import GRAIN, MOVES, PLAIN
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import dot
 from pliant._kernels.solve.pairing import dwindled
 
 
-@stage("transfer")
-def load_dots(s: State) -> None:
-    s.any_suspect, s.any_excuse = False, len(s.exemptions) > 0
-    s.any_allowance = False
-    for p in range(len(s.x) - 1):
+@kernel
+def _load_dots(s: State, first: int, end: int) -> None:
+    for p in range(first, end):
         point = s.dots[p]
-        point.stage, point.grain = 0, False
         point.inside, point.props, point.escape = NONE, 0, vec(0.0, 0.0)
         if p < len(s.particles):
             particle = s.particles[p]
             glide = particle.target - particle.position
             point.suspect = particle.suspect or (s.groups[s.group_of[p]].fresh and s.w[p] > 0.0)
             point.suspect |= particle.fresh
-            point.moves = s.w[p] > 0.0 or dot(glide, glide) > 0.0 or particle.fresh
+            traits = MOVES if s.w[p] > 0.0 or dot(glide, glide) > 0.0 or particle.fresh else 0
             point.allowance, point.next_creep = particle.allowance, particle.creep
             plain = not point.suspect and point.allowance.x + point.restitution == 0.0
-            point.grain = plain and s.w[p] > 0.0 and max(s.node_of[p], s.rigid_of[p]) == NONE
+            if plain and s.w[p] > 0.0 and max(s.node_of[p], s.rigid_of[p]) == NONE:
+                traits |= PLAIN | (GRAIN if point.lone else 0)
+            s.traits[p] = traits
             if s.w[p] == 0.0:
                 s.motion[p].velocity = glide / s.settings.dt
         else:
             obstacle = s.obstacles[point.obstacle]
-            point.suspect, point.moves = obstacle.fresh, obstacle.fresh or is_moving(obstacle)
+            point.suspect = obstacle.fresh
+            s.traits[p] = MOVES if obstacle.fresh or is_moving(obstacle) else 0
             point.allowance = point.creep = vec(0.0, 0.0)
-            s.any_excuse |= obstacle.sensor
-        s.any_suspect |= point.suspect
-        s.any_allowance |= point.suspect or point.allowance.x + point.allowance.y > 0.0
+        if point.suspect:
+            s.any_suspect = True
+        if point.suspect or point.allowance.x + point.allowance.y > 0.0:
+            s.any_allowance = True
+
+
+@stage("transfer")
+def load_dots(s: State) -> None:
+    s.any_suspect = s.any_allowance = False
+    divide(s, _load_dots, len(s.x) - 1, FEW_ROWS)
+    s.any_excuse = len(s.exemptions) > 0
+    for k in range(len(s.obstacles)):
+        s.any_excuse |= s.obstacles[k].sensor
     for k in range(len(s.clusters)):
         cluster = s.clusters[k]
         cluster.flattened = 0
@@ -45,10 +57,10 @@ def load_dots(s: State) -> None:
     resize(s.stubborn, 0)
 
 
-@stage("transfer")
-def commit_dots(s: State) -> None:
+@kernel
+def _commit_dots(s: State, first: int, end: int) -> None:
     dt = s.settings.dt
-    for p in range(len(s.particles)):
+    for p in range(first, end):
         particle, point = s.particles[p], s.dots[p]
         particle.suspect, particle.creep = point.suspect, point.next_creep
         particle.velocity -= point.escape
@@ -58,3 +70,8 @@ def commit_dots(s: State) -> None:
             particle.allowance = vec(
                 dwindled(s, movers, radius, dt), dwindled(s, fixed, radius, dt)
             )
+
+
+@stage("transfer")
+def commit_dots(s: State) -> None:
+    divide(s, _commit_dots, len(s.particles), FEW_ROWS)

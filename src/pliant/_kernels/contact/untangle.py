@@ -5,14 +5,14 @@ is taken away again at the end of the step. A loose point inside a shell leaves 
 A mere overlap of radii becomes an allowance, which dwindles.
 """
 
-from pliant._kernels.contact.pairs import are_tangled, is_exempt, layers_meet
+from pliant._kernels.contact.pairs import set_allowance
+from pliant._kernels.contact.rules import are_tangled, is_exempt, layers_meet
 from pliant._kernels.contact.shells import contains, crossing_point, ends, survey, way_to_edge
 from pliant._kernels.contact.sleep import stir
-from pliant._kernels.contact.sorting import set_allowance
-from pliant._kernels.contact.tree import find_leaves, overlaps
-from pliant._kernels.lang import append, inline, kernel, lowest_bit, stage, vec
+from pliant._kernels.contact.tree import find_colliders
+from pliant._kernels.lang import append, inline, kernel, stage, vec
 from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Shell
-from pliant._kernels.layout.rows import NONE, WIDTH, Vec
+from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import TINY, along, cross, dot, norm, perp, split, upper
 from pliant._kernels.solve.integrate import roughen
@@ -48,7 +48,7 @@ def _survey_shells(s: State) -> None:
             if s.w[a] > 0.0 and s.w[b] > 0.0 and s.particles[a].fresh:
                 inward = perp(split(s.x[b] - s.x[a])[0]) * (NUDGE * shell.size)
                 for p in (a, b):
-                    s.x[p] = s.motion[p].start = s.x[p] + inward
+                    s.x[p] = s.start[p] = s.x[p] + inward
         if (
             shell.suspect
             and k >= len(s.obstacles)
@@ -148,35 +148,31 @@ def _speed_up(s: State, p: int, change: Vec) -> None:
 @kernel
 def _look_inside(s: State, k: int) -> None:
     shell = s.shells[k]
-    own = s.dots[_first_point(s, shell)]
-    find_leaves(s, shell.box.low, shell.box.high, NONE)
+    first = _first_point(s, shell)
+    own = s.dots[first]
+    find_colliders(s, shell.box.low, shell.box.high, NONE)
     for f in range(len(s.found)):
-        hits = overlaps(s.branches[s.found[f]], shell.box.low, shell.box.high)
-        while hits != 0:
-            collider = s.colliders[s.order[s.found[f] * WIDTH + lowest_bit(hits)]]
-            hits &= hits - 1
-            point = s.dots[collider.a]
-            if (
-                point.obstacle != NONE
-                or point.inner
-                or point.thing == own.thing
-                or not layers_meet(point, own)
-            ):
-                continue
-            if point.shell == NONE:
-                for p, bit in ((collider.a, OWNS_A), (collider.b, OWNS_B)):
-                    meets = s.radius[p] > 0.0 or own.obstacle != NONE
-                    if collider.owns & bit and meets and not is_exempt(s, s.dots[p], own):
-                        _free_point(s, p, k)
-            elif s.shells[point.shell].seen_by != k:
-                other = s.shells[point.shell]
-                other.seen_by = k
-                joined = is_exempt(s, point, own) or is_exempt(s, own, point)
-                # A shell that holds another whole sees it, but is not seen by it.
-                if (shell.suspect or other.suspect) and not (
-                    joined or are_tangled(s, k, point.shell)
-                ):
-                    _part_shells(s, point.shell, k)
+        collider = s.colliders[s.found[f]]
+        point = s.dots[collider.a]
+        if (
+            point.obstacle != NONE
+            or point.inner
+            or s.things[collider.a] == s.things[first]
+            or not layers_meet(point, own)
+        ):
+            continue
+        if point.shell == NONE:
+            for p, bit in ((collider.a, OWNS_A), (collider.b, OWNS_B)):
+                meets = s.radius[p] > 0.0 or own.obstacle != NONE
+                if collider.owns & bit and meets and not is_exempt(s, p, first):
+                    _free_point(s, p, k)
+        elif s.shells[point.shell].seen_by != k:
+            other = s.shells[point.shell]
+            other.seen_by = k
+            joined = is_exempt(s, collider.a, first) or is_exempt(s, first, collider.a)
+            # A shell that holds another whole sees it, but is not seen by it.
+            if (shell.suspect or other.suspect) and not (joined or are_tangled(s, k, point.shell)):
+                _part_shells(s, point.shell, k)
 
 
 @stage("neighbours")

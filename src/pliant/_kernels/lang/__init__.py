@@ -5,38 +5,62 @@ These types carry a pointer and nothing else, which makes kernels quick to compi
 """
 
 from pliant._kernels.lang.declare import inline, kernel, stage
-from pliant._kernels.lang.machine import start_clock
-from pliant._kernels.lang.memory import append, capacity, overflowed, resize
+from pliant._kernels.lang.division import divide
+from pliant._kernels.lang.laps import start_clock
+from pliant._kernels.lang.lists import insert, matches
+from pliant._kernels.lang.memory import append, capacity, overflowed, resize, scratch
 from pliant._kernels.lang.vectors import (
+    above,
     at_least,
     at_most,
+    below,
+    count_bits,
+    differs,
     gather,
-    if_less,
+    greater,
+    lesser,
     load,
     lowest_bit,
+    pick,
     root,
     scatter,
     store,
     vec,
+    where,
+    wide,
+    wide_vec,
 )
 
 __all__ = [
+    "above",
     "append",
     "at_least",
     "at_most",
+    "below",
     "capacity",
+    "count_bits",
+    "differs",
+    "divide",
     "gather",
-    "if_less",
+    "greater",
     "inline",
+    "insert",
     "kernel",
+    "lesser",
     "load",
     "lowest_bit",
+    "matches",
     "overflowed",
+    "pick",
     "resize",
     "root",
     "scatter",
+    "scratch",
     "stage",
     "start_clock",
     "store",
     "vec",
+    "where",
+    "wide",
+    "wide_vec",
 ]

@@ -13,7 +13,7 @@ from numba import types
 from numba.core import codegen, compiler, cpu
 from numba.core.registry import cpu_target
 
-from pliant._kernels.lang.machine import end_lap
+from pliant._kernels.lang.laps import end_lap
 from pliant._kernels.lang.values import primitive, type_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -99,10 +99,13 @@ class _Kernel:
             library=_Translation(target.codegen(), self.function.__qualname__),
         )
 
-    def call(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    def link(self, context: Any) -> None:
         library = self.translated.library
         nested = isinstance(context.active_code_library, _Translation)
         context.add_linking_libs([library] if nested else library.with_callees())
+
+    def call(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        self.link(context)
         result = context.call_internal(builder, self.translated.fndesc, signature, args)
         if self.stage:
             end_lap(builder, args[0], self.stage)
@@ -113,7 +116,9 @@ def _declare(function: F, always_inline: bool, stage: str | None = None) -> F:
     declared = _Kernel(function, always_inline, stage)
     accepts = [types.Any] * function.__code__.co_argcount
     typer = primitive(lambda *arguments: declared.signature, *accepts)
-    return typer(declared.call)  # type: ignore[no-any-return]
+    symbol = typer(declared.call)
+    symbol.declared = declared
+    return symbol  # type: ignore[no-any-return]
 
 
 def kernel(function: F) -> F:

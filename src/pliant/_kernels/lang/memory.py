@@ -19,7 +19,7 @@ from pliant._kernels.lang.values import (
     primitive,
     type_of,
 )
-from pliant._kernels.layout.rows import WIDTH, Header, Long, Rows, dtype_of, fields_of
+from pliant._kernels.layout.rows import CACHE_LINE, WIDTH, Header, Long, Rows, dtype_of, fields_of
 
 T = TypeVar("T")
 LONG = ir.IntType(64)
@@ -53,6 +53,10 @@ def _write(context: Any, builder: Any, address: Any, hint: Any, value: Any) -> N
 def field_address(builder: Any, address: Any, row: type, name: str) -> Any:
     offsets: Any = dtype_of(row).fields
     return builder.gep(address, [LONG(offsets[name][1])], inbounds=True)
+
+
+def long_field(builder: Any, address: Any, row: type, name: str) -> Any:
+    return builder.bitcast(field_address(builder, address, row, name), LONG.as_pointer())
 
 
 def _header(context: Any, builder: Any, rows: Any, name: str) -> Any:
@@ -159,6 +163,21 @@ def row_at(row: type[T]) -> Callable[[int], T]:
         return builder.inttoptr(args[0], POINTER)
 
     return cast  # type: ignore[no-any-return]
+
+
+def scratch(row: type[T]) -> Callable[[], T]:
+    """A kernel function that gives an unset row on its caller's stack: one for each thread."""
+    hint: Any = row
+
+    @primitive(lambda: RowType(row))
+    def allocate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = ir.ArrayType(LONG, -(-dtype_of(hint).itemsize // 8))
+        with builder.goto_entry_block():
+            slot = builder.alloca(words)
+            slot.align = CACHE_LINE
+            return builder.bitcast(slot, POINTER)
+
+    return allocate  # type: ignore[no-any-return]
 
 
 resize: Callable[[Rows[Any], int], bool] = _resize

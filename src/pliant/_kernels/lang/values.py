@@ -1,29 +1,18 @@
-"""The Numba types behind `Vec`, `Wide`, `Row`, `Rows` and `Lanes`."""
+"""The Numba types behind `Vec`, `Wide`, `WideVec`, `Row`, `Rows` and `Lanes`."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 from llvmlite import ir
 from numba import types
 from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model
 
-from pliant._kernels.layout.rows import WIDTH, Lanes, Row, Rows, Vec
+from pliant._kernels.layout.rows import WIDTH, Lanes, Row, Rows, Vec, Wide, WideVec
 
 POINTER = ir.IntType(8).as_pointer()
 Codegen = Callable[[Any, Any, Any, Any], Any]
 """Numba's lowering hook: (context, builder, signature, arguments) to an LLVM value."""
-
-
-class Wide:
-    """`WIDTH` floats worked on at once. Arithmetic with a float applies it to every lane."""
-
-    if TYPE_CHECKING:
-
-        def __add__(self, other: "Wide | float") -> "Wide": ...
-        def __sub__(self, other: "Wide | float") -> "Wide": ...
-        def __mul__(self, other: "Wide | float") -> "Wide": ...
-        def __truediv__(self, other: "Wide | float") -> "Wide": ...
 
 
 class SimdType(types.Type):  # type: ignore[misc]
@@ -60,6 +49,7 @@ class RowsType(LanesType):
 
 VEC = SimdType("Vec", 2)
 WIDE = SimdType("Wide", WIDTH)
+WIDE_VEC = SimdType("WideVec", 2 * WIDTH)
 
 register_model(SimdType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
 for _pointer in (RowType, LanesType, RowsType):
@@ -78,7 +68,7 @@ def type_of(hint: Any) -> Any:
     if issubclass(hint, Row):
         return RowType(hint)
     plain = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
-    return {**plain, Vec: VEC, Wide: WIDE}[hint]
+    return {**plain, Vec: VEC, Wide: WIDE, WideVec: WIDE_VEC}[hint]
 
 
 def primitive(result: Callable[..., Any], *accepts: Any) -> Callable[[Codegen], Any]:

@@ -1,11 +1,16 @@
 """Working memory for contacts. Like the rest of the solver's, it is never saved."""
 
-from pliant._kernels.layout.rows import Lanes, Long, Row, Rows, Vec
+from pliant._kernels.layout.rows import Lanes, Long, Row, Rows, Vec, Wide, WideRow, WideVec
 from pliant._kernels.layout.tables import Touch
 from pliant._kernels.layout.work import Contact, Span
 
 OWNS_A, OWNS_B = 1, 2
+MOVES, PLAIN, GRAIN = 1, 2, 4
+"""A point's traits in one step. A plain one needs none of the finer points of a contact, and a
+grain is plain and lone."""
 STEERED = -2
+VACANT = 2**31 - 1
+"""Fills the end of a sorted list of neighbours."""
 
 
 class Box(Row):
@@ -16,11 +21,9 @@ class Box(Row):
 class Dot(Row):
     """A particle or a point of an obstacle, as contacts see it."""
 
-    friction: float
     restitution: float
     layer: Long
     mask: Long
-    thing: Long  # the id of its body or obstacle, or its own
     body: int
     obstacle: int
     shell: int
@@ -28,15 +31,12 @@ class Dot(Row):
     inside: int  # a shell that it is on its way out of
     exemption: int  # the first of a list
     props: int  # that lean on it
-    moves: bool
     asleep: bool
     suspect: bool
     owned: bool
     steered: bool  # of an obstacle or a creature
     clique: int  # two of one clique are no pair: the steered, or a body that never meets itself
-    grain: bool  # a loose disc that needs none of the finer points of a contact
-    stage: int
-    roaming: float  # the furthest that it can go within its box
+    lone: bool  # a disc that is in no body, and that no rigid link holds
     inner: bool  # within its body's outline
     allowance: Vec
     creep: Vec  # from the last substep, and from this one
@@ -85,7 +85,7 @@ class Tangle(Row):
     second: int
 
 
-class Branch(Row):
+class Branch(WideRow):
     """A node of the bounding volume tree: the boxes of its children, side by side."""
 
     low_x: Lanes[float]
@@ -93,7 +93,60 @@ class Branch(Row):
     high_x: Lanes[float]
     high_y: Lanes[float]
     clique: int  # that all below it belong to
-    movers: int  # in a leaf, a bit for each collider that can move
+    movers: int  # a bit for each child that can move
+
+
+class Leaf(WideRow):
+    """The colliders of a lowest branch, where they lie at the start of the step."""
+
+    a: Lanes[float]  # indices, as floats so that they can be compared all at once
+    b: Lanes[float]
+    x: Lanes[float]
+    y: Lanes[float]
+    edge_x: Lanes[float]
+    edge_y: Lanes[float]
+    reach: Lanes[float]  # as a probe's
+    per_length2: Wide
+    colliders: Lanes[int]
+    discs: int  # a bit for each
+    grains: int
+
+
+class Probe(Box):
+    """A point as it looks for colliders. Its box takes in its radius."""
+
+    origin: Vec  # where it is at the start of the step
+    reach: float  # its radius, with a margin, and the furthest that it can go within its box
+    rank: float  # it meets only discs of a higher index than this
+
+
+class Search(Box):
+    """A walk through the tree."""
+
+    clique: int
+    still: int  # -1 if children that keep still are wanted too, else 0
+    level: int
+    number: int  # of the branch that it has come to, within its level
+    pending: Lanes[int]  # the children yet to be visited, at each level above the leaves
+
+
+class Finds(Row):
+    """Points that search together, some leaves that they have found, and what each may meet."""
+
+    points: Lanes[int]
+    leaves: Lanes[int]
+    hits: Lanes[Long]  # for each point, a byte for each leaf
+    count: int  # of the points
+
+
+class Neighbours(Row):
+    """What a point may meet. Both lists are sorted, so that the order of solving holds steady."""
+
+    colliders: Lanes[int]
+    grains: Lanes[int]  # particles
+    slots: Lanes[int]  # where those pairs are, among the lanes of all the grain batches
+    first_pair: int
+    crowded: bool  # there were more than the lists could hold
 
 
 class Pair(Row):
@@ -111,31 +164,56 @@ class Pair(Row):
     fixed: bool  # whether one side cannot be pushed
     pressed: bool  # in the last substep
     near: bool
+    slot: int  # its colour, and then its lane among the edge batches; `NONE` if it is awkward
 
 
-class Candidate(Row):
-    """A pair as the broad phase finds it."""
+class EdgeBatch(WideRow):
+    """Pairs of plain points with none in common, one in each vector lane. See `Contact`."""
 
-    p: int
-    a: int
-    b: int
-    owns: int
-    radius: float
+    p: Lanes[int]
+    a: Lanes[int]
+    b: Lanes[int]
+    pairs: Lanes[int]
+    reach: Lanes[float]
+    friction: Lanes[float]
+    w_p: Lanes[float]
+    w_a: Lanes[float]
+    w_b: Lanes[float]
+    t: Lanes[float]
+    normal_x: Lanes[float]
+    normal_y: Lanes[float]
+    mass: Wide  # along the normal; 0 where there is no contact
+    sideways: Wide  # the point's place across the normal, at the start of the substep
+    push: Wide
+    grip: Wide
+    total: Lanes[float]  # `push`, summed over the substeps
+    count: int
+    owns_a: int  # this and the rest have a bit for each lane
+    owns_b: int
+    edges: int  # and not discs
+    near: int
+    pressed: int  # at any time in this step
+    doubtful: int  # may have crossed
 
 
-class GrainBatch(Row):
-    """Pairs of loose discs with none in common, one in each vector lane."""
+class GrainBatch(WideRow):
+    """Pairs of lone discs with none in common, one in each vector lane."""
 
     p: Lanes[int]
     q: Lanes[int]
     reach: Lanes[float]
     friction: Lanes[float]
     share: Lanes[float]  # of a correction that moves `p`
-    start_x: Lanes[float]  # from `q` to `p`, at the start of the substep
-    start_y: Lanes[float]
-    push: Lanes[float]  # the corrections so far, as distances
-    grip: Lanes[float]
+    start: WideVec  # from `q` to `p`, at the start of the substep
+    push: Wide  # the corrections so far, as distances
+    grip: Wide
     total: Lanes[float]  # `push`, summed over the substeps
+    known: Lanes[bool]  # as a touch, before this step
+    count: int
+    pressed: int  # a bit for each lane, at the end of the step
+    near: int
+    touching: int
+    first_touch: int
 
 
 class Encounter(Row):
@@ -163,6 +241,9 @@ class Notice(Row):
 
 class Meeting(Row):
     dots: Rows[Dot]
+    traits: Rows[int]  # this and the next two are read most, so they are kept apart
+    friction: Rows[float]
+    things: Rows[Long]  # the id of each point's body or obstacle, or its own
     boxes: Rows[Box]  # within which each point is expected to stay
     strayed: Rows[bool]
     zones: Rows[Zone]
@@ -172,31 +253,38 @@ class Meeting(Row):
     next_exemption: Rows[int]
     body_shells: Rows[int]
     tangles: Rows[Tangle]
-    keys: Rows[Long]  # colliders under their Morton codes
+    keys: Rows[Long]  # colliders under their Hilbert codes
     spare_keys: Rows[Long]
     tally: Rows[int]
-    order: Rows[int]  # the collider in each slot
+    curve: Rows[int]  # a table of the Hilbert curve
     branches: Rows[Branch]  # the leaves, then each level above
     levels: Rows[int]
-    stack: Rows[int]
+    leaves: Rows[Leaf]
+    probes: Rows[Probe]
+    neighbours: Rows[Neighbours]
     found: Rows[int]
     pairs: Rows[Pair]
-    candidates: Rows[Candidate]
-    ordered: Rows[Candidate]
-    distant: Rows[Candidate]  # cannot meet unless a point strays
-    pair_starts: Rows[int]
-    grains: Rows[Candidate]
-    grain_stages: Rows[int]
+    awkward: Rows[int]  # the pairs that are in no batch
+    doubtful: Rows[int]  # and those in one that may have crossed
+    colors: Rows[Long]  # for each point, a bit for each colour that its pairs have
+    edge_batches: Rows[EdgeBatch]
+    edge_colors: Rows[Span]
     grain_batches: Rows[GrainBatch]
-    stage_starts: Rows[int]
-    starts: Rows[Vec]
+    grain_colors: Rows[Span]
+    carried: Rows[bool]  # for each touch, whether it goes on between two grains
     contacts: Rows[Contact]
     stubborn: Rows[int]  # contacts that get extra sweeps
     encounters: Rows[Encounter]
     encounter_table: Rows[int]
     next_touches: Rows[Touch]
     notices: Rows[Notice]
-    edge_pairs: int
+    corner: Vec  # of the Hilbert curve
+    per_cell: float
+    first_batch: int  # of the colour that is being swept
+    final: bool  # whether points are being judged at their last places in the substep
+    any_stray: bool
+    any_sleeper: bool
+    any_layers: bool  # whether any two points' layers might not meet
     any_suspect: bool
     any_allowance: bool
     any_excuse: bool  # whether any pair may have a reason not to collide

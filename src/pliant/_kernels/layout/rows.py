@@ -16,6 +16,8 @@ T = TypeVar("T")
 WIDTH = 8
 """Lanes in a wide vector."""
 
+CACHE_LINE = 64
+
 NONE = -1
 """An index that refers to nothing."""
 
@@ -39,6 +41,34 @@ class Vec:
         def __neg__(self) -> "Vec": ...
 
 
+class Wide:
+    """`WIDTH` floats worked on at once. Arithmetic with a float applies it to every lane."""
+
+    if TYPE_CHECKING:
+
+        def __add__(self, other: "Wide | float") -> "Wide": ...
+        def __sub__(self, other: "Wide | float") -> "Wide": ...
+        def __mul__(self, other: "Wide | float") -> "Wide": ...
+        def __truediv__(self, other: "Wide | float") -> "Wide": ...
+        def __rsub__(self, other: float) -> "Wide": ...
+        def __rtruediv__(self, other: float) -> "Wide": ...
+        def __neg__(self) -> "Wide": ...
+
+
+class WideVec:
+    """`WIDTH` vectors worked on at once: all their x, then all their y."""
+
+    x: Wide
+    y: Wide
+
+    if TYPE_CHECKING:
+
+        def __add__(self, other: "WideVec | Vec") -> "WideVec": ...
+        def __sub__(self, other: "WideVec | Vec") -> "WideVec": ...
+        def __mul__(self, other: Wide | float) -> "WideVec": ...
+        def __neg__(self) -> "WideVec": ...
+
+
 class Lanes(Generic[T]):
     """`WIDTH` values side by side within a row."""
 
@@ -58,6 +88,10 @@ class Rows(Lanes[T]):
 
 class Row:
     """A record. Kernels hold rows by reference, so `s.links[i].length = 1` writes through."""
+
+
+class WideRow(Row):
+    """A row that is padded to whole cache lines, so that no wide load straddles two."""
 
 
 class Header(Row):
@@ -112,6 +146,19 @@ def dtype_of(hint: Any) -> np.dtype[Any]:
         return np.dtype((dtype_of(get_args(hint)[0]), (WIDTH,)))
     if issubclass(hint, Row):
         members = [(name, dtype_of(field)) for name, field in fields_of(hint).items()]
-        return np.dtype(members, align=True)
+        packed: Any = np.dtype(members, align=True)
+        if not issubclass(hint, WideRow):
+            return packed  # type: ignore[no-any-return]
+        formats, offsets = zip(*packed.fields.values(), strict=True)
+        size = -(-packed.itemsize // CACHE_LINE) * CACHE_LINE
+        layout: Any = {
+            "names": packed.names,
+            "formats": formats,
+            "offsets": offsets,
+            "itemsize": size,
+        }
+        return np.dtype(layout, align=True)  # type: ignore[no-any-return]
+    if hint in (Wide, WideVec):
+        return np.dtype(("f8", (WIDTH if hint is Wide else 2 * WIDTH,)))
     plain: dict[type, Any] = {int: "i4", float: "f8", bool: "?", Vec: ("f8", (2,))}
     return np.dtype(plain[hint])  # type: ignore[no-any-return]

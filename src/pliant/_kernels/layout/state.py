@@ -1,6 +1,7 @@
 """The one record that an entry point is given, and what it can answer."""
 
 from pliant._kernels.layout.clock import Clock
+from pliant._kernels.layout.crew import Crew
 from pliant._kernels.layout.life import LifeTables, LifeWork
 from pliant._kernels.layout.meeting import Meeting
 from pliant._kernels.layout.tables import Settings, Tables
@@ -22,3 +23,4 @@ WOKE = 5
 class State(Tables, LifeTables, Work, Meeting, LifeWork):
     settings: Settings
     clock: Clock
+    crew: Crew

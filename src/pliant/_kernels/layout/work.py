@@ -1,9 +1,12 @@
 """The solver's working memory. All of it follows from the tables, so none of it is saved."""
 
-from pliant._kernels.layout.rows import Lanes, Long, Row, Rows, Vec
+from pliant._kernels.layout.crew import Seat
+from pliant._kernels.layout.rows import Lanes, Long, Row, Rows, Vec, Wide, WideVec
 
 PINNED = 0
 """The group of the particles that the solver does not move."""
+BLOCK = 256
+"""Particles are shared out among threads in blocks of this many."""
 
 
 class Span(Row):
@@ -14,7 +17,6 @@ class Span(Row):
 class Motion(Row):
     """A particle's integrator state."""
 
-    start: Vec  # position at the start of the substep
     velocity: Vec
     drift: Vec  # mean velocity over the last substep
     surge: Vec  # change of velocity over the last substep
@@ -26,11 +28,9 @@ class Group(Row):
     """Particles so stiffly joined that they must all use the same integrator."""
 
     h2: float  # square of the effective substep: force * h2 / mass is a displacement
-    jolt: float
-    calm: float
     rough: int  # first-order substeps still to take
+    first_run: int
     first_order: bool
-    switched: bool
     joltable: bool  # holds a strand or a limit, which can stop a motion dead
     restless: bool  # holds slack links in a mesh, some of which are always snapping taut
     swept: bool  # has links in batches, whose weights depend on `h2`
@@ -38,18 +38,17 @@ class Group(Row):
     fresh: bool
     rubbed: bool  # by friction, in this step
     held: bool  # by a hand that keeps still
-    energy_before: float  # twice the kinetic energy, at the start and the end of the step
-    energy: float
-    mass: float
-    low: Vec
-    high: Vec
-    shift: Vec
 
 
 class Run(Span):
-    """Consecutive particles of one group."""
+    """Consecutive particles of one group, within one block."""
 
     group: int
+    next: int  # of the same group
+    rough: int
+    fresh: bool
+    jolt: float
+    calm: float
 
 
 class Batch(Row):
@@ -78,6 +77,40 @@ class Strand(Row):
     reach: float  # how far the solve might move a node
     rigidity: float  # stiffness of a rigid link, times the square of the substep
     fresh: bool
+    pending: bool  # has yet to be solved this time
+    ties_settled: bool  # no slack link went taut or loose in the last iteration
+
+
+class Bundle(Row):
+    """Plain chains that are solved side by side, one in each vector lane."""
+
+    strands: Lanes[int]
+    ranks: Span
+
+
+class Rank(Row):
+    """One point of each chain of a bundle, and the tie to the next. A short chain is padded."""
+
+    particle: Lanes[int]
+    tie: Lanes[int]
+    movers: int  # a bit for each that is a node, and no pin or padding
+
+
+class RankSystem(Row):
+    """What a `Node` and a `Tie` hold, for a rank."""
+
+    mobility: Lanes[float]
+    length: Lanes[float]
+    stiffness: Lanes[float]
+    tension: Lanes[float]
+    inertia: Wide
+    x: WideVec
+    free: WideVec
+    normal: WideVec
+    distance: Wide
+    move: WideVec  # if the next point kept still
+    follow_x: WideVec  # and how it follows that one's move along each axis
+    follow_y: WideVec
 
 
 class Node(Row):
@@ -245,6 +278,7 @@ class Vertex(Row):
 
 class Work(Row):
     x: Rows[Vec]  # positions being solved: particles, obstacles' points, and one spare row
+    start: Rows[Vec]  # and where they were at the start of the substep
     w: Rows[float]  # inverse masses
     radius: Rows[float]
     motion: Rows[Motion]
@@ -255,7 +289,12 @@ class Work(Row):
     wall_push: Rows[Vec]  # from the bounds, summed over the step
     groups: Rows[Group]
     runs: Rows[Run]
+    blocks: Rows[Span]  # of runs
     batches: Rows[Batch]
+    patches: Rows[Span]  # of batches; no two of them share a particle
+    bundles: Rows[Bundle]
+    ranks: Rows[Rank]
+    rank_systems: Rows[RankSystem]
     strands: Rows[Strand]
     nodes: Rows[Node]
     ties: Rows[Tie]
@@ -275,13 +314,21 @@ class Work(Row):
     vertices: Rows[Vertex]
     edges: Rows[int]
     queue: Rows[int]
+    seats: Rows[Seat]
     swept_joints: Span
+    seams: Span  # the batches that join one patch to another
     wall: Contact  # scratch
     h: float
     progress: float  # the share of the step done by the end of this substep
     stale_weights: bool
     unsettled: bool  # some particle is fresh, and may break a constraint
-    ties_settled: bool  # no slack link went taut or loose in the last iteration
+    bouncy: bool  # some particle has restitution
+    brittle: bool  # some link of a strand can break
+    overloaded: bool  # some other link is about to
+    overlapping: bool  # two areas, or two shapes, share a particle
+    backward: bool  # the way that a sweep is going
+    only_rigid: bool  # which shapes are being matched
+    only_crushed: bool  # and which damped
     settling: bool
     repeating: bool  # the strands that were jostled
     may_retry: bool

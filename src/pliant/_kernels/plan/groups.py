@@ -6,7 +6,7 @@ from pliant._kernels.lang import append, inline, kernel, resize
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Link
-from pliant._kernels.layout.work import PINNED
+from pliant._kernels.layout.work import BLOCK, PINNED
 
 SOFT = 0.1
 """Below this (angular frequency * substep) squared, a spring passes on no jolt."""
@@ -70,10 +70,11 @@ def _join_on(s: State, mover: int, p: int) -> int:
 
 @kernel
 def find_groups(s: State) -> None:
-    """Fill `groups`, `group_of` and `runs`, which already have room."""
+    """Fill `groups`, `group_of`, `runs` and `blocks`, which already have room."""
     join_stiff(s)
     resize(s.groups, 1)
     resize(s.runs, 0)
+    s.groups[PINNED].first_run = NONE
     for p in range(len(s.vertices)):
         leader = leader_of(s, p)
         if s.w[p] == 0.0:
@@ -82,13 +83,18 @@ def find_groups(s: State) -> None:
             s.group_of[p] = append(s.groups)
             group = s.groups[s.group_of[p]]
             group.joltable = group.restless = group.swept = group.tethered = False
-            group.h2 = 0.0
+            group.h2, group.first_run = 0.0, NONE
         else:
             s.group_of[p] = s.group_of[leader]
-        if p == 0 or s.group_of[p] != s.group_of[p - 1]:
+        if p % BLOCK == 0:
+            s.blocks[p // BLOCK].first = len(s.runs)
+        if p % BLOCK == 0 or s.group_of[p] != s.group_of[p - 1]:
             run = s.runs[append(s.runs)]
             run.first, run.group = p, s.group_of[p]
-        s.runs[len(s.runs) - 1].end = p + 1
+        s.runs[len(s.runs) - 1].end, s.blocks[p // BLOCK].end = p + 1, len(s.runs)
+    for r in range(len(s.runs) - 1, -1, -1):
+        group = s.groups[s.runs[r].group]
+        s.runs[r].next, group.first_run = group.first_run, r
 
 
 @kernel

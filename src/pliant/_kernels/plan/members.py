@@ -104,3 +104,17 @@ def place_hands(s: State) -> None:
         )
         if hand.in_strand:
             s.nodes[node].grab = k
+
+
+@kernel
+def find_overlaps(s: State) -> None:
+    """Areas, and shapes, can be shared out among threads if no particle is in two."""
+    uses, s.overlapping = s.queue, False
+    for p in range(len(s.particles)):
+        uses[p] = 0
+    for i in range(len(s.area_members)):
+        s.overlapping |= uses[s.area_members[i].particle] == 1
+        uses[s.area_members[i].particle] = 1
+    for i in range(len(s.shape_members)):
+        s.overlapping |= uses[s.shape_members[i].particle] == 2
+        uses[s.shape_members[i].particle] = 2

@@ -3,12 +3,14 @@
 from pliant._kernels.lang import append, inline, kernel, resize, vec
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import PINNED
-from pliant._kernels.plan.batches import COLORS, pack_batches
+from pliant._kernels.layout.work import BLOCK, PINNED
+from pliant._kernels.plan.batches import COLORS, MOST_PATCHES, pack_batches
+from pliant._kernels.plan.bundles import bundle_chains
 from pliant._kernels.plan.graph import list_edges, peel_trees
 from pliant._kernels.plan.groups import describe_groups, find_groups, weigh_hands
 from pliant._kernels.plan.members import (
     PIN_WEIGHT,
+    find_overlaps,
     place_hands,
     span_members,
     weigh_anchors,
@@ -34,7 +36,8 @@ def make_plan(s: State) -> bool:
     describe_groups(s)
     place_hands(s)
     _list_lively(s)
-    return pack_batches(s)
+    find_overlaps(s)
+    return bundle_chains(s) and pack_batches(s)
 
 
 @kernel
@@ -46,7 +49,9 @@ def _make_room(s: State) -> bool:
     fits &= resize(s.radius, points) & resize(s.motion, points) & resize(s.rigid_of, points)
     fits &= resize(s.node_of, points) & resize(s.vertices, n) & resize(s.wall_push, n)
     fits &= resize(s.elements, len(s.triangles)) & resize(s.anchors, len(s.anchor_members))
-    fits &= resize(s.groups, n + 1) & resize(s.runs, n) & resize(s.queue, max(n, m + COLORS))
+    fits &= resize(s.groups, n + 1) & resize(s.runs, n) & resize(s.start, points)
+    fits &= resize(s.queue, max(n, m + COLORS * (MOST_PATCHES + 1)))
+    fits &= resize(s.blocks, (n + BLOCK - 1) // BLOCK)
     fits &= resize(s.strands, n) & resize(s.nodes, n) & resize(s.ties, m)
     fits &= resize(s.tie_of, m) & resize(s.lane_of, m) & resize(s.edges, 2 * m)
     fits &= resize(s.lively, m) & resize(s.snapped, m) & resize(s.joints, len(s.bends))
@@ -66,7 +71,7 @@ def _weigh_particles(s: State) -> None:
     for p in range(len(s.x)):
         s.rigid_of[p] = s.shape_of[p] = s.node_of[p] = NONE
     for p in range(len(s.particles), len(s.x)):
-        s.x[p] = s.motion[p].start = s.motion[p].velocity = s.motion[p].acceleration = vec(0.0, 0.0)
+        s.x[p] = s.start[p] = s.motion[p].velocity = s.motion[p].acceleration = vec(0.0, 0.0)
         s.w[p], s.radius[p], s.group_of[p] = 0.0, 0.0, PINNED
 
 

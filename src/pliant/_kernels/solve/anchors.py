@@ -59,7 +59,7 @@ def _turning(s: State, shape: int) -> tuple[Vec, float, float]:
     for i in range(cluster.members.first, cluster.members.end):
         p = s.shape_members[i].particle
         arm = s.x[p] - center
-        turned += s.motion[p].mass * cross(arm, s.x[p] - s.motion[p].start)
+        turned += s.motion[p].mass * cross(arm, s.x[p] - s.start[p])
         inertia += s.motion[p].mass * dot(arm, arm)
     return center, turned / inertia, 1.0 / inertia
 

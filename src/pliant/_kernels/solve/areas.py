@@ -2,7 +2,8 @@
 
 from math import inf
 
-from pliant._kernels.lang import inline, stage
+from pliant._kernels.lang import divide, inline, kernel, stage
+from pliant._kernels.layout.crew import FEW_BODIES, NEVER
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Area
 from pliant._kernels.maths import clamp, cross, dot, perp
@@ -24,11 +25,11 @@ def rest_area(area: Area, seconds: float) -> float:
     return clamp(area.goal, area.rest - most, area.rest + most)
 
 
-@stage("shapes")
-def sweep_areas(s: State, backward: bool) -> None:
-    x, members = s.x, s.area_members
-    for n in range(len(s.rings)):
-        k = len(s.rings) - 1 - n if backward else n
+@kernel
+def _sweep_areas(s: State, first: int, end: int) -> None:
+    x, members, backward = s.x, s.area_members, s.backward
+    for n in range(first, end):
+        k = first + end - 1 - n if backward else n
         ring, area = s.rings[k], s.areas[k]
         if s.particles[members[ring.members.first].particle].asleep:
             continue
@@ -61,9 +62,14 @@ def sweep_areas(s: State, backward: bool) -> None:
 
 
 @stage("shapes")
-def commit_areas(s: State) -> None:
-    """Contacts are solved last, so a load leaves a rigid area short. Aim higher until it is not."""
-    for k in range(len(s.areas)):
+def sweep_areas(s: State, backward: bool) -> None:
+    s.backward = backward
+    divide(s, _sweep_areas, len(s.rings), NEVER if s.overlapping else FEW_BODIES)
+
+
+@kernel
+def _commit_areas(s: State, first: int, end: int) -> None:
+    for k in range(first, end):
         area, members = s.areas[k], s.rings[k].members
         area.rest = rest_area(area, s.settings.dt)
         origin = behind = s.x[s.area_members[members.end - 1].particle]
@@ -80,3 +86,9 @@ def commit_areas(s: State) -> None:
             area.boost = clamp(
                 area.boost + shortfall * min(BOOSTING * s.settings.dt, 0.1), 0.0, MOST_BOOST
             )
+
+
+@stage("shapes")
+def commit_areas(s: State) -> None:
+    """Contacts are solved last, so a load leaves a rigid area short. Aim higher until it is not."""
+    divide(s, _commit_areas, len(s.areas), FEW_BODIES)

@@ -39,7 +39,7 @@ def aim_bends(s: State) -> None:
         joint.torque = 0.0
         if bend.damping > 0.0 and bend.stiffness < inf:
             a, b, c = s.motion[bend.a], s.motion[bend.b], s.motion[bend.c]
-            first, second = b.start - a.start, c.start - b.start
+            first, second = s.start[bend.b] - s.start[bend.a], s.start[bend.c] - s.start[bend.b]
             now = _nearest_angle(bend, first, second)
             first, second = first - (b.drift - a.drift) * s.h, second - (c.drift - b.drift) * s.h
             before = now + wrap(angle_between(first, second) - now)

@@ -1,10 +1,11 @@
 """The world's bounds, with Coulomb friction and restitution."""
 
-from pliant._kernels.lang import inline, kernel, overflowed, resize, stage, vec
+from pliant._kernels.lang import divide, inline, kernel, overflowed, resize, stage, vec
+from pliant._kernels.layout.crew import FEW_ROWS, NEVER
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import PINNED
-from pliant._kernels.maths import clamp, dot, split
+from pliant._kernels.maths import clamp, dot, lower, split
 from pliant._kernels.solve.integrate import roughen
 from pliant._kernels.solve.pairing import mix_friction, open_wall_contact
 from pliant._kernels.solve.props import gauge_strands, new_prop, start_prop
@@ -50,8 +51,9 @@ def _meet_wall(s: State, p: int, inside: Vec) -> None:
     push = inside - s.x[p]
     roughen(s, p)
     s.wall_push[p] += push / s.w[p]
-    slip, friction = inside - s.motion[p].start, mix_friction(s, s.particles[p].friction, -1.0)
-    s.groups[s.group_of[p]].rubbed |= friction > 0.0
+    slip, friction = inside - s.start[p], mix_friction(s, s.particles[p].friction, -1.0)
+    if friction > 0.0:
+        s.groups[s.group_of[p]].rubbed = True
     held_x, held_y = friction * abs(push.y), friction * abs(push.x)
     held = vec(clamp(slip.x, -held_x, held_x), clamp(slip.y, -held_y, held_y))
     s.x[p] = inside_bounds(s, p, inside - held)
@@ -62,12 +64,19 @@ def _meet_wall(s: State, p: int, inside: Vec) -> None:
                 owe_bounce(s, s.wall, s.particles[p].restitution, False)
 
 
+@kernel
+def _keep_in_bounds(s: State, first: int, end: int) -> None:
+    low, high = s.settings.low, s.settings.high
+    for p in range(first, end):
+        room = lower(s.x[p] - low, high - s.x[p])
+        if min(room.x, room.y) <= s.radius[p] and s.group_of[p] != PINNED:
+            inside = inside_bounds(s, p, s.x[p])
+            if (inside.x != s.x[p].x) | (inside.y != s.x[p].y):
+                _meet_wall(s, p, inside)
+
+
 @stage("contacts")
 def keep_in_bounds(s: State) -> None:
-    for r in range(len(s.runs) if s.settings.bounded else 0):
-        run = s.runs[r]
-        if run.group != PINNED:
-            for p in range(run.first, run.end):
-                inside = inside_bounds(s, p, s.x[p])
-                if (inside.x != s.x[p].x) | (inside.y != s.x[p].y):
-                    _meet_wall(s, p, inside)
+    """Bounces go on one list, so a world that has any does this on one thread."""
+    if s.settings.bounded:
+        divide(s, _keep_in_bounds, len(s.particles), NEVER if s.bouncy else FEW_ROWS)

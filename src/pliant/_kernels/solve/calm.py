@@ -7,9 +7,11 @@ or gaining speed. What touches nothing is never calmed.
 
 from math import inf, sqrt
 
-from pliant._kernels.lang import stage, vec
+from pliant._kernels.lang import divide, kernel, stage, vec
+from pliant._kernels.layout.crew import FEW_GROUPS
+from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import PINNED
+from pliant._kernels.layout.work import PINNED, Group
 from pliant._kernels.maths import TINY, dot, lower, norm, upper
 
 NEARLY_STILL = 0.01
@@ -18,37 +20,37 @@ IN_HAND = 0.6
 """The extra slowing of what a still hand holds, at any speed."""
 
 
+@kernel
+def _share_kept(s: State, group: Group) -> float:
+    before = energy = mass = 0.0  # twice the kinetic energy, at the start and the end of the step
+    low, high, r = vec(inf, inf), vec(-inf, -inf), group.first_run
+    while r != NONE:
+        for p in range(s.runs[r].first, s.runs[r].end):
+            m, was, girth = s.motion[p], s.particles[p].velocity, vec(s.radius[p], s.radius[p])
+            before += m.mass * dot(was, was)
+            energy += m.mass * dot(m.velocity, m.velocity)
+            mass += m.mass
+            low, high = lower(low, s.start[p] - girth), upper(high, s.start[p] + girth)
+        r = s.runs[r].next
+    slow = energy < 2.0 * NEARLY_STILL * mass * norm(s.settings.gravity) * norm(high - low)
+    extra = 1.0 if slow else IN_HAND if group.held else 0.0
+    lost = max(before - energy, 0.0) / (energy + TINY)
+    return sqrt(max(1.0 - extra * lost, 0.25))
+
+
+@kernel
+def _calm_groups(s: State, first: int, end: int) -> None:
+    for g in range(max(first, PINNED + 1), end):
+        group = s.groups[g]
+        if group.rubbed or group.held:
+            kept, r = _share_kept(s, group), group.first_run
+            while r != NONE:
+                for p in range(s.runs[r].first, s.runs[r].end):
+                    m = s.motion[p]
+                    m.velocity, m.drift = m.velocity * kept, m.drift * kept
+                r = s.runs[r].next
+
+
 @stage("integration")
 def calm_groups(s: State) -> None:
-    for g in range(len(s.groups)):
-        group = s.groups[g]
-        group.energy_before = group.energy = group.mass = 0.0
-        group.low, group.high = vec(inf, inf), vec(-inf, -inf)
-    gravity = norm(s.settings.gravity)
-    for weighed in (False, True):
-        for r in range(len(s.runs)):
-            run = s.runs[r]
-            group = s.groups[run.group]
-            if run.group == PINNED or not (group.rubbed or group.held):
-                continue
-            kept = 1.0
-            if weighed:
-                slow = group.energy < 2.0 * NEARLY_STILL * group.mass * gravity * norm(
-                    group.high - group.low
-                )
-                extra = 1.0 if slow else IN_HAND if group.held else 0.0
-                lost = max(group.energy_before - group.energy, 0.0) / (group.energy + TINY)
-                kept = sqrt(max(1.0 - extra * lost, 0.25))
-            for p in range(run.first, run.end):
-                m, before = s.motion[p], s.particles[p].velocity
-                if weighed:
-                    m.velocity, m.drift = m.velocity * kept, m.drift * kept
-                else:
-                    group.energy_before += m.mass * dot(before, before)
-                    group.energy += m.mass * dot(m.velocity, m.velocity)
-                    group.mass += m.mass
-                    girth = vec(s.radius[p], s.radius[p])
-                    group.low, group.high = (
-                        lower(group.low, m.start - girth),
-                        upper(group.high, m.start + girth),
-                    )
+    divide(s, _calm_groups, len(s.groups), FEW_GROUPS)

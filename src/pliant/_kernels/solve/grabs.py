@@ -31,7 +31,7 @@ def aim_hands(s: State) -> None:
         start = vec(0.0, 0.0)
         for i in range(hand.members.first, hand.members.end):
             member = s.grab_members[i]
-            start += s.motion[member.particle].start * member.weight
+            start += s.start[member.particle] * member.weight
             roughen(s, member.particle)
             s.groups[s.group_of[member.particle]].held = norm(grab.target - grab.start) == 0.0
         cursor = grab.start + (grab.target - grab.start) * s.progress + grab.offset

@@ -2,12 +2,28 @@
 
 from math import inf, pi
 
-from pliant._kernels.lang import gather, inline, load, root, scatter, stage, store
-from pliant._kernels.layout.rows import NONE, WIDTH, Rows, Vec
+from pliant._kernels.lang import (
+    at_most,
+    divide,
+    gather,
+    greater,
+    inline,
+    kernel,
+    load,
+    root,
+    scatter,
+    stage,
+    store,
+    where,
+    wide,
+    wide_vec,
+)
+from pliant._kernels.layout.crew import FEW_BATCHES
+from pliant._kernels.layout.rows import NONE, WIDTH, Rows, Vec, Wide
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Link
 from pliant._kernels.layout.work import Batch
-from pliant._kernels.maths import TINY, clamp, direction, norm, wide_max
+from pliant._kernels.maths import TINY, clamp, direction, dots, norm
 from pliant._kernels.solve.integrate import mobility
 
 OVER_RELAXATION = 1.6
@@ -55,7 +71,7 @@ def aim_links(s: State) -> None:
         stiffness = link.stiffness
         if link.damping > 0.0 and stiffness < inf:
             a, b = s.motion[link.a], s.motion[link.b]
-            gap = b.start - a.start
+            gap = s.start[link.b] - s.start[link.a]
             now, before = norm(gap), norm(gap - (b.drift - a.drift) * s.h)
             if now > length or not link.slack:
                 viscosity, coasting = fold_damping(s, now, before, link.damping)
@@ -69,45 +85,64 @@ def aim_links(s: State) -> None:
             _set_gain(batch, lane)
 
 
-@stage("links")
-def weigh_batches(s: State) -> None:
-    s.stale_weights = False
-    for k in range(len(s.batches)):
+@kernel
+def _weigh_batches(s: State, first: int, end: int) -> None:
+    for k in range(first, end):
         batch = s.batches[k]
         for lane in range(WIDTH):
             batch.mobility_a[lane] = mobility(s, batch.a[lane])
             batch.mobility_b[lane] = mobility(s, batch.b[lane])
-            _set_gain(batch, lane)
+        compliance = load(batch.compliance)
+        give = load(batch.mobility_a) + load(batch.mobility_b) + compliance
+        store(batch.gain, where(at_most(compliance, 0.0), wide(OVER_RELAXATION), 1.0) / give)
+
+
+@stage("links")
+def weigh_batches(s: State) -> None:
+    s.stale_weights = False
+    divide(s, _weigh_batches, len(s.batches), FEW_BATCHES)
 
 
 @inline
-def _relax(x: Rows[Vec], batch: Batch, carried: float) -> None:
+def _relax(x: Rows[Vec], batch: Batch, before: Wide) -> Wide:
     """Find the tension at which each link's stretch obeys Hooke's law, and move its ends."""
-    ax, ay = gather(x, batch.a)
-    bx, by = gather(x, batch.b)
-    dx, dy = bx - ax + TINY, by - ay
-    distance = root(dx * dx + dy * dy)
-    wa, wb, compliance = load(batch.mobility_a), load(batch.mobility_b), load(batch.compliance)
-    before = load(batch.tension) * carried
-    excess = distance - load(batch.length) - compliance * before
-    tension = wide_max(before + excess * load(batch.gain), load(batch.floor))
+    a, b = gather(x, batch.a), gather(x, batch.b)
+    gap = b - a
+    gap = wide_vec(gap.x + TINY, gap.y)
+    distance = root(dots(gap, gap))
+    excess = distance - load(batch.length) - load(batch.compliance) * before
+    tension = greater(before + excess * load(batch.gain), load(batch.floor))
     store(batch.tension, tension)
-    pull = (tension - before) / distance
-    fx, fy = dx * pull, dy * pull
-    scatter(x, batch.a, ax + fx * wa, ay + fy * wa)
-    scatter(x, batch.b, bx - fx * wb, by - fy * wb)
+    pull = gap * ((tension - before) / distance)
+    scatter(x, batch.a, a + pull * load(batch.mobility_a))
+    scatter(x, batch.b, b - pull * load(batch.mobility_b))
+    return tension
+
+
+@kernel
+def _sweep(s: State, first: int, end: int) -> None:
+    if s.backward:
+        summed = 0 if s.progress * s.settings.substeps < 1.5 else -1
+        for k in range(end - 1, first - 1, -1):
+            batch = s.batches[k]
+            tension = _relax(s.x, batch, load(batch.tension))
+            store(batch.total, where(summed, load(batch.total), 0.0) + tension)
+    else:
+        for k in range(first, end):
+            _relax(s.x, s.batches[k], wide(0.0))
+
+
+@kernel
+def _sweep_patches(s: State, first: int, end: int) -> None:
+    _sweep(s, s.patches[first].first, s.patches[end - 1].end)
 
 
 @stage("links")
-def sweep_forward(s: State) -> None:
-    for k in range(len(s.batches)):
-        _relax(s.x, s.batches[k], 0.0)
-
-
-@stage("links")
-def sweep_back(s: State) -> None:
+def sweep_links(s: State, backward: bool) -> None:
     """The return sweep makes the solve symmetric. Without it, stiff meshes gain energy."""
-    for k in range(len(s.batches) - 1, -1, -1):
-        _relax(s.x, s.batches[k], 1.0)
-        total = s.batches[k].total
-        store(total, load(total) + load(s.batches[k].tension))
+    s.backward = backward
+    if backward:
+        _sweep(s, s.seams.first, s.seams.end)
+    divide(s, _sweep_patches, len(s.patches), 2)
+    if not backward:
+        _sweep(s, s.seams.first, s.seams.end)

@@ -10,6 +10,11 @@ from pliant._kernels.layout.rows import NONE, Rows, Vec
 from pliant._kernels.layout.work import Node, Strand
 from pliant._kernels.maths import dot
 
+TOLERANCE = 1e-5
+"""The strain that the last linear solve may have overlooked."""
+EXACT = 1e-12
+"""The same, to stop after a single solve, which relies on the last substep's tensions."""
+MOST_ITERATIONS = 40
 LAST_RELEASE = 24
 """After this many iterations a one-sided constraint that holds stays held, so no cycle can last."""
 

@@ -2,9 +2,9 @@
 
 from math import sqrt
 
-from pliant._kernels.lang import inline, kernel
+from pliant._kernels.lang import at_least, greater, inline, kernel, lesser, pick, root, where
 from pliant._kernels.layout.meeting import Pair
-from pliant._kernels.layout.rows import NONE, Vec
+from pliant._kernels.layout.rows import NONE, Lanes, Vec, Wide
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Contact
 from pliant._kernels.maths import TINY, norm
@@ -50,6 +50,14 @@ def mix_friction(s: State, first: float, second: float) -> float:
 
 
 @inline
+def mix_frictions(s: State, points: Lanes[int], others: Lanes[int]) -> Wide:
+    first, second = pick(s.friction, points), pick(s.friction, others)
+    most = greater(first, second)
+    given = where(at_least(lesser(first, second), 0.0), root(first * second), most)
+    return where(at_least(most, 0.0), given, s.settings.friction)
+
+
+@inline
 def _rim_speed(s: State, p: int) -> float:
     obstacle = s.dots[p].obstacle
     return 0.0 if obstacle == NONE else s.obstacles[obstacle].spin * s.radius[p]
@@ -63,7 +71,7 @@ def open_contact(s: State, c: Contact, k: int, reach: float, normal: Vec, t: flo
     c.unearned = 0.0
     if pair.allowance > 0.0:
         c.unearned = reach - _reduced_reach(s, pair, s.progress * s.settings.dt - s.h)
-    c.friction = mix_friction(s, s.dots[c.p].friction, s.dots[c.a].friction)
+    c.friction = mix_friction(s, s.friction[c.p], s.friction[c.a])
     c.conveyed = (_rim_speed(s, c.p) + _rim_speed(s, c.a)) * s.h if pair.fixed else 0.0
     c.rigid = max(s.rigid_of[c.p], max(s.rigid_of[c.a], s.rigid_of[c.b])) != NONE
 

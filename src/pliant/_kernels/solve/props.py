@@ -34,7 +34,7 @@ def gauge_strands(s: State) -> None:
         strand, furthest2 = s.strands[k], 0.0
         for i in range(strand.nodes.first, strand.nodes.end):
             p = s.nodes[i].particle
-            furthest2 = max(furthest2, dot(s.x[p] - s.motion[p].start, s.x[p] - s.motion[p].start))
+            furthest2 = max(furthest2, dot(s.x[p] - s.start[p], s.x[p] - s.start[p]))
         strand.first_prop, strand.reach = NONE, 2.0 * sqrt(furthest2)
 
 

@@ -20,7 +20,7 @@ WHIP = 6.0
 
 @inline
 def _moved2(s: State, p: int) -> float:
-    move = s.x[p] - s.motion[p].start
+    move = s.x[p] - s.start[p]
     return dot(move, move)
 
 
@@ -34,7 +34,7 @@ def rein_in(s: State, strand: Strand, converged: bool) -> None:
             max(radius, s.radius[node.particle]),
         )
         if node.grab != NONE:
-            pull = s.hands[node.grab].goal - s.motion[node.particle].start
+            pull = s.hands[node.grab].goal - s.start[node.particle]
             cause2 = max(cause2, dot(pull, pull))
     for t in range(strand.ties.first, strand.ties.end):
         tie = s.ties[t]
@@ -55,7 +55,7 @@ def rein_in(s: State, strand: Strand, converged: bool) -> None:
     share = most / sqrt(effect2)
     for i in range(strand.nodes.first, strand.nodes.end):
         p = s.nodes[i].particle
-        s.x[p] = s.motion[p].start + (s.x[p] - s.motion[p].start) * share
+        s.x[p] = s.start[p] + (s.x[p] - s.start[p]) * share
         roughen(s, p)
     for t in range(strand.ties.first, strand.ties.end):
         s.ties[t].tension *= share

@@ -12,7 +12,9 @@ from pliant._kernels.layout.work import Contact
 from pliant._kernels.maths import TINY, cross, dot, norm, perp
 from pliant._kernels.solve.integrate import roughen
 
-BOUNCE_SWEEPS = 6
+MOST_BOUNCE_SWEEPS = 24
+PAID = 1e-3
+"""The sweeps stop once no shortfall is above this share of the first sweep's worst."""
 
 
 @inline
@@ -28,8 +30,8 @@ def depth_of(s: State, c: Contact) -> float:
 @inline
 def relative_move(s: State, c: Contact) -> Vec:
     """How far the particle has gone in this substep, as seen from the point of the edge."""
-    a, b = s.x[c.a] - s.motion[c.a].start, s.x[c.b] - s.motion[c.b].start
-    return s.x[c.p] - s.motion[c.p].start - a - (b - a) * c.t
+    a, b = s.x[c.a] - s.start[c.a], s.x[c.b] - s.start[c.b]
+    return s.x[c.p] - s.start[c.p] - a - (b - a) * c.t
 
 
 @inline
@@ -57,7 +59,7 @@ def give_along(s: State, c: Contact, direction: Vec) -> float:
 def _shift(s: State, p: int, move: Vec, speed_only: bool) -> None:
     """Moving the start of a substep changes the velocity and leaves the position."""
     if speed_only:
-        s.motion[p].start -= move
+        s.start[p] -= move
     else:
         s.x[p] += move
 
@@ -128,7 +130,9 @@ def owe_bounce(s: State, c: Contact, restitution: float, lenient: bool) -> None:
 
 @kernel
 def pay_bounces(s: State) -> None:
-    for _ in range(BOUNCE_SWEEPS):
+    first_worst = 0.0
+    for _ in range(MOST_BOUNCE_SWEEPS):
+        worst = 0.0
         for k in range(len(s.bounces)):
             c = s.bounces[k].contact
             shortfall = s.bounces[k].speed * s.h - dot(c.normal, relative_move(s, c))
@@ -136,9 +140,13 @@ def pay_bounces(s: State) -> None:
             if s.bounces[k].whole:
                 across = s.bounces[k].sideways * s.h - dot(perp(c.normal), relative_move(s, c))
                 push += perp(c.normal) * (across / c.give)
+            worst = max(worst, norm(push) * c.give)
             if c.pair != NONE:
                 s.pairs[c.pair].impulse += shortfall / (c.give * s.h)
             push_side(s, c.p, c.p, 0.0, push, True)
             push_side(s, c.a, c.b, c.t, -push, True)
+        first_worst = max(first_worst, worst)
+        if worst <= PAID * first_worst:
+            break
     if not overflowed(s.bounces):
         resize(s.bounces, 0)

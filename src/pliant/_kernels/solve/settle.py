@@ -24,26 +24,28 @@ def mark_fresh(s: State) -> None:
 @kernel
 def shift_into_bounds(s: State) -> None:
     """Slide each loose group inside whole, since clamping alone would crush it like a spring."""
-    for g in range(len(s.groups)):
-        s.groups[g].shift = vec(0.0, 0.0)
-    for p in range(len(s.particles)):
-        group = s.groups[s.group_of[p]]
-        push, most = inside_bounds(s, p, s.x[p]) - s.x[p], group.shift
-        group.shift = vec(
-            push.x if abs(push.x) > abs(most.x) else most.x,
-            push.y if abs(push.y) > abs(most.y) else most.y,
-        )
-    for p in range(len(s.particles)):
-        group = s.groups[s.group_of[p]]
-        if group.fresh and s.group_of[p] != PINNED:
-            s.x[p] = inside_bounds(s, p, s.x[p] if group.tethered else s.x[p] + group.shift)
+    for g in range(PINNED + 1, len(s.groups)):
+        group, most = s.groups[g], vec(0.0, 0.0)
+        for moving in (False, True):
+            r = group.first_run if group.fresh else NONE
+            while r != NONE:
+                for p in range(s.runs[r].first, s.runs[r].end):
+                    if moving:
+                        s.x[p] = inside_bounds(s, p, s.x[p] if group.tethered else s.x[p] + most)
+                    else:
+                        push = inside_bounds(s, p, s.x[p]) - s.x[p]
+                        most = vec(
+                            push.x if abs(push.x) > abs(most.x) else most.x,
+                            push.y if abs(push.y) > abs(most.y) else most.y,
+                        )
+                r = s.runs[r].next
 
 
 @kernel
 def adopt_positions(s: State) -> None:
     """Start the step from the mended positions, and forget the forces that mended them."""
     for p in range(len(s.particles)):
-        s.motion[p].start = s.x[p]
+        s.start[p] = s.x[p]
     for t in range(len(s.ties)):
         s.ties[t].tension, s.ties[t].total = s.links[s.ties[t].link].pull, 0.0
 

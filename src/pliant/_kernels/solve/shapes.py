@@ -5,7 +5,8 @@ This is Müller's shape matching. In the plane, the best rotation is a normalise
 
 from math import inf, pi
 
-from pliant._kernels.lang import inline, stage, vec
+from pliant._kernels.lang import divide, inline, kernel, stage, vec
+from pliant._kernels.layout.crew import FEW_BODIES, NEVER
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Cluster
 from pliant._kernels.maths import TINY, cross, dot, perp, split, turn
@@ -22,9 +23,10 @@ def _distress(cluster: Cluster) -> float:
     return max(min(crushed + 0.005 * cluster.lasted**2, 0.3), 0.05 if cluster.tangled else 0.0)
 
 
-@stage("shapes")
-def match_shapes(s: State, only_rigid: bool) -> None:
-    for k in range(len(s.clusters)):
+@kernel
+def _match_shapes(s: State, first: int, end: int) -> None:
+    only_rigid = s.only_rigid
+    for k in range(first, end):
         cluster, shape = s.clusters[k], s.shapes[k]
         rescue = 0.0 if only_rigid else _distress(cluster)
         wanted = shape.frequency == inf if only_rigid else shape.frequency + rescue > 0.0
@@ -55,43 +57,51 @@ def match_shapes(s: State, only_rigid: bool) -> None:
 
 
 @stage("shapes")
+def match_shapes(s: State, only_rigid: bool) -> None:
+    s.only_rigid = only_rigid
+    divide(s, _match_shapes, len(s.clusters), NEVER if s.overlapping else FEW_BODIES)
+
+
+@kernel
+def _damp_shapes(s: State, first: int, end: int) -> None:
+    for k in range(first, end):
+        cluster, loss = s.clusters[k], s.shapes[k].damping * s.settings.dt
+        if s.only_crushed:
+            members = cluster.members.end - cluster.members.first + 1
+            loss, cluster.flattened = min(CRUSH_LOSS * cluster.flattened / members, 1.0), 0
+        if loss == 0.0 or not cluster.moves:
+            continue
+        origin = s.start[s.shape_members[cluster.members.first].particle]
+        center = travel = vec(0.0, 0.0)
+        for i in range(cluster.members.first, cluster.members.end):
+            p = s.shape_members[i].particle
+            center += (s.start[p] - origin) * s.motion[p].mass
+            travel += s.motion[p].velocity * s.motion[p].mass
+        center, travel = origin + center / cluster.mass, travel / cluster.mass
+        spin, inertia = 0.0, TINY
+        for i in range(cluster.members.first, cluster.members.end):
+            p = s.shape_members[i].particle
+            m, arm = s.motion[p], s.start[p] - center
+            spin += m.mass * cross(arm, m.velocity - travel)
+            inertia += m.mass * dot(arm, arm)
+        share = 1.0 - 1.0 / (1.0 + loss + 0.5 * loss * loss)  # close to 1 - exp(-loss)
+        for i in range(cluster.members.first, cluster.members.end):
+            p = s.shape_members[i].particle
+            m = s.motion[p]
+            if s.w[p] > 0.0:
+                change = (
+                    travel + perp(s.start[p] - center) * (spin / inertia) - m.velocity
+                ) * share
+                m.velocity += change
+                m.drift += change
+
+
+@stage("shapes")
 def damp_shapes(s: State, only_crushed: bool) -> None:
     """Shrink what differs from the rigid motion of the same momentum and spin.
 
     That is done once a step, and in each substep for a mesh that is crushed flat, which would
     otherwise rebound as hard as it struck.
     """
-    for k in range(len(s.clusters)):
-        cluster, loss = s.clusters[k], s.shapes[k].damping * s.settings.dt
-        if only_crushed:
-            loss, cluster.flattened = (
-                min(
-                    CRUSH_LOSS
-                    * cluster.flattened
-                    / (cluster.members.end - cluster.members.first + 1),
-                    1.0,
-                ),
-                0,
-            )
-        if loss == 0.0 or not cluster.moves:
-            continue
-        origin = s.motion[s.shape_members[cluster.members.first].particle].start
-        center = travel = vec(0.0, 0.0)
-        for i in range(cluster.members.first, cluster.members.end):
-            m = s.motion[s.shape_members[i].particle]
-            center += (m.start - origin) * (m.mass / cluster.mass)
-            travel += m.velocity * (m.mass / cluster.mass)
-        center += origin
-        spin, inertia = 0.0, TINY
-        for i in range(cluster.members.first, cluster.members.end):
-            m = s.motion[s.shape_members[i].particle]
-            spin += m.mass * cross(m.start - center, m.velocity - travel)
-            inertia += m.mass * dot(m.start - center, m.start - center)
-        share = 1.0 - 1.0 / (1.0 + loss + 0.5 * loss * loss)  # close to 1 - exp(-loss)
-        for i in range(cluster.members.first, cluster.members.end):
-            p = s.shape_members[i].particle
-            m = s.motion[p]
-            if s.w[p] > 0.0:
-                change = (travel + perp(m.start - center) * (spin / inertia) - m.velocity) * share
-                m.velocity += change
-                m.drift += change
+    s.only_crushed = only_crushed
+    divide(s, _damp_shapes, len(s.clusters), NEVER if s.overlapping else FEW_BODIES)

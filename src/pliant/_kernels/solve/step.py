@@ -6,10 +6,17 @@ from pliant._kernels.solve.areas import commit_areas, sweep_areas
 from pliant._kernels.solve.bends import aim_bends, sweep_bends
 from pliant._kernels.solve.bounds import keep_in_bounds, prop_on_bounds
 from pliant._kernels.solve.calm import calm_groups
+from pliant._kernels.solve.committing import (
+    commit_links,
+    commit_particles,
+    find_culprit,
+    snap_strands,
+)
 from pliant._kernels.solve.followers import move_followers
 from pliant._kernels.solve.grabs import aim_hands, pull_hands
 from pliant._kernels.solve.integrate import choose_orders, predict, update_velocities
-from pliant._kernels.solve.links import aim_links, sweep_back, sweep_forward, weigh_batches
+from pliant._kernels.solve.links import aim_links, sweep_links, weigh_batches
+from pliant._kernels.solve.loading import load_links, load_particles
 from pliant._kernels.solve.props import close_props
 from pliant._kernels.solve.response import pay_bounces
 from pliant._kernels.solve.settle import (
@@ -20,14 +27,6 @@ from pliant._kernels.solve.settle import (
 )
 from pliant._kernels.solve.shapes import damp_shapes, match_shapes
 from pliant._kernels.solve.strands import solve_strands
-from pliant._kernels.solve.transfer import (
-    commit_links,
-    commit_particles,
-    find_culprit,
-    load_links,
-    load_particles,
-    snap_strands,
-)
 
 
 @inline
@@ -60,7 +59,7 @@ def sweep_in(s: State) -> None:
     if s.stale_weights:
         weigh_batches(s)
     pull_hands(s)
-    sweep_forward(s)
+    sweep_links(s, False)
     sweep_bends(s, False)
     sweep_areas(s, False)
 
@@ -69,7 +68,7 @@ def sweep_in(s: State) -> None:
 def sweep_out(s: State) -> None:
     sweep_areas(s, True)
     sweep_bends(s, True)
-    sweep_back(s)
+    sweep_links(s, True)
 
 
 @inline
@@ -112,7 +111,7 @@ def end_step(s: State) -> int:
 
 
 @inline
-def step(s: State) -> int:
+def take_step(s: State) -> int:
     start_clock(s)
     begin_step(s)
     for i in range(s.settings.substeps):

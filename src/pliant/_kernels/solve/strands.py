@@ -6,14 +6,15 @@ term, its geometric stiffness, is what keeps a light rope under a heavy load fro
 
 from math import inf, sqrt
 
-from pliant._kernels.lang import inline, stage, vec
+from pliant._kernels.lang import divide, inline, kernel, stage, vec
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Strand
 from pliant._kernels.maths import cross, dot, split
+from pliant._kernels.solve.bundles import solve_bundles
 from pliant._kernels.solve.integrate import mobility
 from pliant._kernels.solve.joints import add_joints, update_joints
-from pliant._kernels.solve.matrix import LAST_RELEASE, solve_tree
+from pliant._kernels.solve.matrix import EXACT, LAST_RELEASE, MOST_ITERATIONS, TOLERANCE, solve_tree
 from pliant._kernels.solve.props import (
     add_props,
     lend_props,
@@ -22,41 +23,53 @@ from pliant._kernels.solve.props import (
 )
 from pliant._kernels.solve.reins import rein_in
 
-TOLERANCE = 1e-5
-"""The strain that the last linear solve may have overlooked."""
-EXACT = 1e-12
-"""The same, to stop after a single solve, which relies on the last substep's tensions."""
 LARGEST_SWING = 0.5
 """Among contacts, an iteration may turn a link by this many radians at most."""
-MOST_ITERATIONS = 40
 
 
 @stage("strands")
 def solve_strands(s: State) -> None:
-    """When `repeating`, what has moved a node since its last solve counts as an outside push."""
+    """Those with props push on other things, so they go first, and on one thread."""
     for k in range(len(s.strands)):
         strand = s.strands[k]
-        if (s.settling and not strand.fresh) or (s.repeating and not strand.jostled):
-            continue
+        strand.pending = strand.fresh if s.settling else strand.jostled or not s.repeating
         strand.jostled = False
-        if s.repeating:
-            lend_props(s, strand, False)
-        for i in range(strand.nodes.first, strand.nodes.end):
-            node = s.nodes[i]
-            at, node.inertia = s.x[node.particle], 1.0 / mobility(s, node.particle)
-            node.free = node.free + (at - node.solved) if s.repeating else at
-            if s.settling and s.particles[node.particle].anchor:
-                node.inertia *= 1e6  # its body is not being mended with it
-        for t in range(strand.ties.first, strand.ties.end if s.repeating else 0):
-            s.ties[t].total -= s.ties[t].tension
-        converged = _iterate(s, strand)
-        if strand.first_prop != NONE:
-            rein_in(s, strand, converged)
-        for t in range(strand.ties.first, strand.ties.end):
-            s.ties[t].total += s.ties[t].tension
-        for i in range(strand.nodes.first, strand.nodes.end):
-            s.nodes[i].solved = s.x[s.nodes[i].particle]
-        lend_props(s, strand, True)
+        if strand.pending and strand.first_prop != NONE:
+            _solve_strand(s, strand)
+    if not (s.settling or s.repeating):
+        divide(s, solve_bundles, len(s.bundles), 2)
+    divide(s, _solve_pending, len(s.strands), 2)
+
+
+@kernel
+def _solve_pending(s: State, first: int, end: int) -> None:
+    for k in range(first, end):
+        if s.strands[k].pending:
+            _solve_strand(s, s.strands[k])
+
+
+@kernel
+def _solve_strand(s: State, strand: Strand) -> None:
+    """When `repeating`, what has moved a node since its last solve counts as an outside push."""
+    strand.pending = False
+    if s.repeating:
+        lend_props(s, strand, False)
+    for i in range(strand.nodes.first, strand.nodes.end):
+        node = s.nodes[i]
+        at, node.inertia = s.x[node.particle], 1.0 / mobility(s, node.particle)
+        node.free = node.free + (at - node.solved) if s.repeating else at
+        if s.settling and s.particles[node.particle].anchor:
+            node.inertia *= 1e6  # its body is not being mended with it
+    for t in range(strand.ties.first, strand.ties.end if s.repeating else 0):
+        s.ties[t].total -= s.ties[t].tension
+    converged = _iterate(s, strand)
+    if strand.first_prop != NONE:
+        rein_in(s, strand, converged)
+    for t in range(strand.ties.first, strand.ties.end):
+        s.ties[t].total += s.ties[t].tension
+    for i in range(strand.nodes.first, strand.nodes.end):
+        s.nodes[i].solved = s.x[s.nodes[i].particle]
+    lend_props(s, strand, True)
 
 
 @inline
@@ -77,7 +90,7 @@ def _iterate(s: State, strand: Strand) -> bool:
         solve_tree(s.nodes, strand)
         error = _update_ties(s, strand, iteration)
         trusted = min(LARGEST_SWING / sqrt(2.0 * error), 1.0) if propped else 1.0
-        settled = s.ties_settled
+        settled = strand.ties_settled
         if jointed:
             settled &= update_joints(s, strand, iteration)
         for i in range(strand.nodes.first, strand.nodes.end):
@@ -131,7 +144,7 @@ def _add_ties(s: State, strand: Strand, rigid: float, first_iteration: bool) -> 
 @inline
 def _update_ties(s: State, strand: Strand, iteration: int) -> float:
     """Take the tensions that the solve implies, and return the worst strain that it overlooked."""
-    worst, s.ties_settled = 0.0, True
+    worst, strand.ties_settled = 0.0, True
     for t in range(strand.ties.first, strand.ties.end):
         tie = s.ties[t]
         move = -s.nodes[tie.node_a].force
@@ -147,6 +160,6 @@ def _update_ties(s: State, strand: Strand, iteration: int) -> float:
             worst = max(worst, 0.5 * swing * swing)
         if tie.slack and tie.taut != (stretch > 0.0) and (iteration < LAST_RELEASE or not tie.taut):
             if abs(stretch) > EXACT * tie.length or tie.taut:
-                s.ties_settled = False
+                strand.ties_settled = False
             tie.taut, tie.tension = stretch > 0.0, 0.0
     return worst

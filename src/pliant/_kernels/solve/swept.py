@@ -74,10 +74,10 @@ def _first_touch(gap0: Vec, gap: Vec, reach: float) -> Vec:
 @inline
 def measure(s: State, pair: Pair, reach: float, margin: float) -> tuple[float, Vec, float]:
     """The depth, the way out, and the place on the edge. Past the margin, the depth is -inf."""
-    gap, gap0 = s.x[pair.p] - s.x[pair.a], s.motion[pair.p].start - s.motion[pair.a].start
+    gap, gap0 = s.x[pair.p] - s.x[pair.a], s.start[pair.p] - s.start[pair.a]
     t = 0.0
     if pair.a != pair.b:
-        edge, edge0 = s.x[pair.b] - s.x[pair.a], s.motion[pair.b].start - s.motion[pair.a].start
+        edge, edge0 = s.x[pair.b] - s.x[pair.a], s.start[pair.b] - s.start[pair.a]
         t = along(gap, edge)
         side = crossing(gap0, edge0, gap, edge)
         if side != 0.0:

@@ -1,4 +1,4 @@
-"""What the processor offers beyond arithmetic."""
+"""Times the stages of a step by the processor's cycle counter."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,14 +7,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from pliant._kernels.lang.memory import LONG, field_address
+from pliant._kernels.lang.memory import LONG, field_address, long_field
 from pliant._kernels.lang.values import RowType, primitive
 from pliant._kernels.layout.clock import Clock, Ticks
 from pliant._kernels.layout.state import State
-
-
-def _long_field(builder: Any, address: Any, row: type, name: str) -> Any:
-    return builder.bitcast(field_address(builder, address, row, name), LONG.as_pointer())
 
 
 def end_lap(builder: Any, state: Any, stage: str | None) -> None:
@@ -23,9 +19,9 @@ def end_lap(builder: Any, state: Any, stage: str | None) -> None:
         builder.module, ir.FunctionType(LONG, []), "llvm.readcyclecounter"
     )
     clock, now = field_address(builder, state, State, "clock"), builder.call(counter, [])
-    mark = _long_field(builder, clock, Clock, "mark")
+    mark = long_field(builder, clock, Clock, "mark")
     if stage:
-        total = _long_field(builder, field_address(builder, clock, Clock, "ticks"), Ticks, stage)
+        total = long_field(builder, field_address(builder, clock, Clock, "ticks"), Ticks, stage)
         builder.store(builder.add(builder.load(total), builder.sub(now, builder.load(mark))), total)
     builder.store(now, mark)
 

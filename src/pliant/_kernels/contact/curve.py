@@ -1,0 +1,103 @@
+"""Sorts the colliders along a Hilbert curve, large ones apart from small."""
+
+from math import inf, sqrt
+
+from pliant._kernels.contact.boxes import box_of
+from pliant._kernels.lang import divide, inline, kernel, stage, vec
+from pliant._kernels.layout.crew import FEW_ROWS
+from pliant._kernels.layout.rows import WIDTH, Long, Rows, Vec
+from pliant._kernels.layout.state import State
+from pliant._kernels.maths import (
+    TINY,
+    lower,
+)
+
+RADIX = 2048
+INDEX_BITS = 30
+"""A key holds a collider's index in its low bits, and three digits of `RADIX` above."""
+CURVE_TABLE = 256
+SAMPLES = 64
+
+
+@kernel
+def tabulate_curve(s: State) -> None:
+    """From a pose and three bits each of y and x, to the next pose and six bits of the place.
+
+    Each level picks a quadrant, and flips or transposes it so that the curve runs on unbroken.
+    """
+    for entry in range(CURVE_TABLE):
+        flipped, transposed, place = entry >> 7, entry >> 6 & 1, 0
+        for bit in (2, 1, 0):
+            x, y = (entry >> bit ^ flipped) & 1, (entry >> (bit + 3) ^ flipped) & 1
+            right, up = (y, x) if transposed else (x, y)
+            place = place << 2 | (3 * right ^ up)
+            flipped, transposed = flipped ^ (right & ~up), transposed ^ up ^ 1
+        s.curve[entry] = flipped << 7 | transposed << 6 | place
+
+
+@inline
+def _place_on_curve(s: State, cell: Vec) -> int:
+    """Cells beyond 15 bits wrap round, which costs only time."""
+    x, y, place, entry = int(min(cell.x, 1e15)), int(min(cell.y, 1e15)), 0, 0
+    for shift in range(12, -1, -3):
+        entry = s.curve[entry & 0xC0 | (y >> shift & 7) << 3 | x >> shift & 7]
+        place = place << 6 | entry & 0x3F
+    return place
+
+
+@kernel
+def _make_keys(s: State, first: int, end: int) -> None:
+    for k in range(first, end):
+        low, high = box_of(s, s.colliders[k])
+        cell, size = ((low + high) * 0.5 - s.corner) * s.per_cell, (high - low) * s.per_cell
+        largest = max(size.x, size.y)
+        rank = (largest > 12.0) + (largest > 72.0) + (largest > 432.0)
+        s.keys[k] = (rank << 30 | _place_on_curve(s, cell)) << INDEX_BITS | k
+
+
+@kernel
+def _sort_digit(s: State, keys: Rows[Long], into: Rows[Long], shift: int) -> None:
+    for digit in range(RADIX):
+        s.tally[digit] = 0
+    for k in range(len(s.colliders)):
+        s.tally[(keys[k] >> shift) & (RADIX - 1)] += 1
+    used = 0
+    for digit in range(RADIX):
+        s.tally[digit], used = used, used + s.tally[digit]
+    for k in range(len(s.colliders)):
+        digit = (keys[k] >> shift) & (RADIX - 1)
+        into[s.tally[digit]] = keys[k]
+        s.tally[digit] += 1
+
+
+@kernel
+def _choose_grid(s: State) -> None:
+    corner, roots = vec(inf, inf), 0.0
+    for p in range(len(s.x) - 1):
+        corner = lower(corner, s.boxes[p].low)
+    for sample in range(SAMPLES):
+        low, high = box_of(s, s.colliders[sample * len(s.colliders) // SAMPLES])
+        roots += sqrt(max(high.x - low.x, high.y - low.y))
+    # A mean that a few giants hardly move.
+    s.corner, s.per_cell = corner, 2.0 / ((roots / SAMPLES) ** 2 + TINY)
+
+
+@stage("neighbours")
+def sort_colliders(s: State) -> None:
+    """Leave them in order in the low bits of `keys`."""
+    count = len(s.colliders)
+    if count <= WIDTH * WIDTH:
+        for k in range(count):
+            s.keys[k] = k
+        return
+    _choose_grid(s)
+    divide(s, _make_keys, count, FEW_ROWS)
+    used = 0
+    for k in range(count):
+        used |= s.keys[k]
+    _sort_digit(s, s.keys, s.spare_keys, INDEX_BITS)
+    _sort_digit(s, s.spare_keys, s.keys, INDEX_BITS + 11)
+    if used >> (INDEX_BITS + 22) != 0:
+        _sort_digit(s, s.keys, s.spare_keys, INDEX_BITS + 22)
+        for k in range(count):
+            s.keys[k] = s.spare_keys[k]

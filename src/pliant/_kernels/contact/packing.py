@@ -1,0 +1,77 @@
+"""Packs the plain pairs into vector batches. The awkward rest are solved one by one."""
+
+from pliant._kernels.contact.coloring import choose_color, clear_colors, place_colors, take_slot
+from pliant._kernels.lang import append, divide, kernel, pick, resize, stage, store, vec, wide
+from pliant._kernels.layout.crew import FEW_BATCHES
+from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, PLAIN
+from pliant._kernels.layout.rows import NONE, WIDTH
+from pliant._kernels.layout.state import State
+from pliant._kernels.solve.pairing import mix_frictions
+
+
+@kernel
+def _fill_batches(s: State, first: int, end: int) -> None:
+    for k in range(first, end):
+        batch = s.edge_batches[k]
+        owns_a = owns_b = edges = 0
+        for lane in range(WIDTH):
+            pair = s.pairs[batch.pairs[lane if lane < batch.count else 0]]
+            p, a, b = pair.p, pair.a, pair.b
+            batch.p[lane], batch.a[lane], batch.b[lane], batch.reach[lane] = p, a, b, pair.radius
+            owns_a |= int(pair.owns & OWNS_A != 0) << lane
+            owns_b |= int(pair.owns & OWNS_B != 0) << lane
+            edges |= int(a != b) << lane
+        batch.owns_a, batch.owns_b, batch.pressed = owns_a, owns_b, 0
+        batch.edges = edges & ((1 << batch.count) - 1)
+        store(batch.w_p, pick(s.w, batch.p))
+        store(batch.w_a, pick(s.w, batch.a))
+        store(batch.w_b, pick(s.w, batch.b))
+        store(batch.friction, mix_frictions(s, batch.p, batch.a))
+        store(batch.total, wide(0.0))
+
+
+@stage("neighbours")
+def pack_pairs(s: State) -> None:
+    resize(s.awkward, 0)
+    clear_colors(s, s.edge_colors)
+    for k in range(len(s.pairs)):
+        pair = s.pairs[k]
+        plain = s.traits[pair.p] & s.traits[pair.a] & s.traits[pair.b] & PLAIN
+        pair.slot = NONE
+        if plain and pair.allowance == 0.0:
+            pair.slot = choose_color(s, s.edge_colors, pair.p, pair.a, pair.b)
+    batched = resize(s.edge_batches, place_colors(s, s.edge_colors))
+    batched &= resize(s.doubtful, len(s.pairs))
+    awkward = False
+    for k in range(len(s.pairs) if batched else 0):
+        pair = s.pairs[k]
+        awkward |= pair.slot == NONE
+        if pair.slot != NONE:
+            pair.slot = slot = take_slot(s, pair.slot)
+            batch = s.edge_batches[slot >> 3]
+            batch.pairs[slot & 7], batch.count = k, (slot & 7) + 1
+    divide(s, _fill_batches, len(s.edge_batches) if batched else 0, FEW_BATCHES)
+    # Every fourth point in turn, so that one contact need not wait for its neighbour's result.
+    for turn in range(4 if awkward else 0):
+        for k in range(len(s.pairs)):
+            if s.pairs[k].slot == NONE and s.pairs[k].p & 3 == turn:
+                s.awkward[append(s.awkward)] = k
+
+
+@kernel
+def _unpack(s: State, first: int, end: int) -> None:
+    for k in range(first, end):
+        batch = s.edge_batches[k]
+        for lane in range(batch.count):
+            pair, normal = (
+                s.pairs[batch.pairs[lane]],
+                vec(batch.normal_x[lane], batch.normal_y[lane]),
+            )
+            pair.impulse, pair.near = batch.total[lane] / s.h, batch.near >> lane & 1 != 0
+            pair.normal, pair.point = normal, s.x[pair.p] - normal * s.radius[pair.p]
+
+
+@stage("events")
+def unpack_pairs(s: State) -> None:
+    """Tell each pair what its lane did."""
+    divide(s, _unpack, len(s.edge_batches), FEW_BATCHES)
