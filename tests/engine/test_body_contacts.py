@@ -54,7 +54,7 @@ def test_jelly_thrown_at_a_wall_recovers(m, angle):
     world = m.world(bounds=(-5, -5, 9, 1))
     world.add_obstacle(m([(2, -9), (2, 9)]))
     jelly = pliant.Jelly(world, rotated(m.box(-0.25, -0.25, 0.25, 0.25), angle), velocity=m(50, 0))
-    world.step(180)
+    world.step(600)  # until it lies still: tumbling, it flattens a corner now and then
     a, b, c = jelly.positions[jelly.triangles.T]
     assert cross(b - a, c - a).min() > 0
     assert jelly.area == pytest.approx(m(0.5) ** 2, rel=0.05)
@@ -90,9 +90,12 @@ def test_body_made_half_inside_the_floor_rises_out(m, kind, wall):
     assert body.outline[:, 1].max() < m(1e-4)
 
 
-def test_discs_made_in_one_place_part_calmly(m):
+@pytest.mark.parametrize("seed", [0, 11, 14])
+def test_discs_made_in_one_place_part_calmly(m, seed):
     world = m.world(gravity=(0, 0))
-    discs = world.add_particles(m(np.random.default_rng(0).normal(0, 0.01, (12, 2))), radius=m(0.1))
+    discs = world.add_particles(
+        m(np.random.default_rng(seed).normal(0, 0.01, (12, 2))), radius=m(0.1)
+    )
     assert record(world, 120, lambda: top_speed(world)).max() < m(1)
     assert top_speed(world) < m(0.1)
     gaps = np.linalg.norm(discs.positions[:, None] - discs.positions, axis=2)

@@ -78,12 +78,13 @@ def test_a_small_world_asks_for_no_help():
     assert world._scope.store.state["crew"]["jobs"] == 0
 
 
-def test_a_sheet_is_as_stiff_across_its_seams_as_within_its_patches():
+def test_a_sheet_holds_at_the_seam_between_its_patches():
     world = sheet(1)
     world.step(40)
     strain = np.linalg.norm(np.diff(world.positions.reshape(60, 300, 2), axis=0), axis=2) / 5 - 1
     assert len(world._stepper._solver.buffers["patches"].contents) == 2
-    assert strain[28:32].mean(axis=1).max() < 3 * strain[:20].mean()
+    assert strain[27:33].mean() < 1.5 * strain[:20].mean()
+    assert abs(strain[27:33].mean(axis=1)).max() < 0.03
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

@@ -19,7 +19,7 @@ from pliant._kernels.lang import (
 )
 from pliant._kernels.layout.crew import FEW_ROWS
 from pliant._kernels.layout.meeting import MOVES, VACANT, Branch, Collider, Probe
-from pliant._kernels.layout.rows import WIDTH, Lanes, Vec
+from pliant._kernels.layout.rows import ALL_LANES, WIDTH, Lanes, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import dots, lower, norm, upper
 
@@ -37,7 +37,8 @@ def moves(s: State, p: int) -> bool:
 
 @inline
 def cover(s: State, p: int, point: Vec, path: Vec) -> None:
-    box, pad = s.boxes[p], PADDING * (s.radius[p] + norm(path)) if moves(s, p) else 0.0
+    box, length = s.boxes[p], max(abs(path.x), abs(path.y))
+    pad = PADDING * (s.radius[p] + length) * moves(s, p)
     box.low = lower(box.low, lower(point, point + path) - vec(pad, pad))
     box.high = upper(box.high, upper(point, point + path) + vec(pad, pad))
 
@@ -125,11 +126,11 @@ def may_meet(s: State, p: int, probe: Probe, number: int) -> int:
     """
     leaf = s.leaves[number]
     gap = wide_vec(probe.origin.x - load(leaf.x), probe.origin.y - load(leaf.y))
-    edge = wide_vec(load(leaf.edge_x), load(leaf.edge_y))
-    gap -= edge * lesser(greater(dots(gap, edge) * leaf.per_length2, 0.0), 1.0)
+    hits = ~leaf.discs | above(load(leaf.a), probe.rank)
+    if leaf.discs != ALL_LANES:
+        edge = wide_vec(load(leaf.edge_x), load(leaf.edge_y))
+        gap -= edge * lesser(greater(dots(gap, edge) * leaf.per_length2, 0.0), 1.0)
+        hits &= differs(load(leaf.a), p) & differs(load(leaf.b), p)
     reach = load(leaf.reach) + probe.reach
-    hits = overlaps(s.branches[number], probe.low, probe.high) & ~above(
-        dots(gap, gap), reach * reach
-    )
-    hits &= differs(load(leaf.a), p) & differs(load(leaf.b), p)
-    return hits & (~leaf.discs | above(load(leaf.a), probe.rank))
+    hits &= ~above(dots(gap, gap), reach * reach)
+    return hits & overlaps(s.branches[number], probe.low, probe.high)

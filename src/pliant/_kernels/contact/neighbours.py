@@ -4,13 +4,25 @@ The points of a leaf search the tree together. Each then writes only its own lis
 threads can do this at once.
 """
 
+from math import inf
+
 from pliant._kernels.contact.boxes import may_meet
 from pliant._kernels.contact.rules import layers_meet, radius_between
 from pliant._kernels.contact.tree import begin_search, leaf_box, new_search, next_leaf
-from pliant._kernels.lang import divide, inline, insert, kernel, lowest_bit, scratch, stage
+from pliant._kernels.lang import (
+    above,
+    divide,
+    inline,
+    insert,
+    kernel,
+    load,
+    lowest_bit,
+    scratch,
+    stage,
+)
 from pliant._kernels.layout.crew import FEW_BODIES
 from pliant._kernels.layout.meeting import GRAIN, MOVES, OWNS_A, OWNS_B, VACANT, Finds
-from pliant._kernels.layout.rows import NONE, WIDTH
+from pliant._kernels.layout.rows import ALL_LANES, NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import (
     dot,
@@ -66,11 +78,15 @@ def _meet_leaves(s: State, finds: Finds, count: int) -> None:
 def _search_from(s: State, number: int, finds: Finds) -> None:
     search, branch, (low, high) = new_search(), s.branches[number], leaf_box(s, number)
     begin_search(s, search, low, high, branch.clique, branch.movers != 0)
-    other = next_leaf(s, search)
+    other, least_rank = next_leaf(s, search), inf
+    for i in range(finds.count):
+        least_rank = min(least_rank, s.probes[finds.points[i]].rank)
     while other != NONE:
         count = 0
         while other != NONE and count < WIDTH:
-            finds.leaves[count], count, other = other, count + 1, next_leaf(s, search)
+            leaf, finds.leaves[count] = s.leaves[other], other
+            count += (~leaf.discs | above(load(leaf.a), least_rank)) & ALL_LANES != 0
+            other = next_leaf(s, search)
         _meet_leaves(s, finds, count)
     finds.count = 0
 

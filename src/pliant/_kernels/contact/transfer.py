@@ -1,13 +1,15 @@
 """Loads and commits what only contacts need to know about a point."""
 
 from pliant._kernels.contact.obstacles import is_moving
-from pliant._kernels.lang import divide, kernel, resize, stage, vec
+from pliant._kernels.lang import divide, inline, kernel, resize, stage, vec
 from pliant._kernels.layout.crew import FEW_ROWS
 from pliant._kernels.layout.meeting import GRAIN, MOVES, PLAIN
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import dot
 from pliant._kernels.solve.pairing import dwindled
+
+TRACE = 1e-9
 
 
 @kernel
@@ -57,9 +59,15 @@ def load_dots(s: State) -> None:
     resize(s.stubborn, 0)
 
 
+@inline
+def _left_of(s: State, allowance: float, radius: float) -> float:
+    """A trace stays for one more step, so that the last of an overlap adds no speed either."""
+    trace = TRACE * radius
+    return max(dwindled(s, allowance, radius, s.settings.dt), trace if allowance > trace else 0.0)
+
+
 @kernel
 def _commit_dots(s: State, first: int, end: int) -> None:
-    dt = s.settings.dt
     for p in range(first, end):
         particle, point = s.particles[p], s.dots[p]
         particle.suspect, particle.creep = point.suspect, point.next_creep
@@ -67,9 +75,7 @@ def _commit_dots(s: State, first: int, end: int) -> None:
         if point.allowance.x + point.allowance.y > 0.0:
             movers, fixed = point.allowance.x, point.allowance.y
             radius = particle.radius
-            particle.allowance = vec(
-                dwindled(s, movers, radius, dt), dwindled(s, fixed, radius, dt)
-            )
+            particle.allowance = vec(_left_of(s, movers, radius), _left_of(s, fixed, radius))
 
 
 @stage("transfer")

@@ -16,6 +16,7 @@ T = TypeVar("T")
 WIDTH = 8
 """Lanes in a wide vector."""
 
+ALL_LANES = (1 << WIDTH) - 1
 CACHE_LINE = 64
 
 NONE = -1

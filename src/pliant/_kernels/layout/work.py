@@ -213,6 +213,7 @@ class Ring(Row):
     """An area constraint."""
 
     members: Span
+    group: int  # of those that move
     pressure: float
 
 
@@ -220,6 +221,7 @@ class Cluster(Row):
     """A shape constraint."""
 
     members: Span
+    group: int
     center: Vec  # of the rest shape
     mass: float
     inertia: float

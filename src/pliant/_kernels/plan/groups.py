@@ -99,6 +99,14 @@ def find_groups(s: State) -> None:
 
 @kernel
 def describe_groups(s: State) -> None:
+    for k in range(len(s.rings)):
+        ring, s.rings[k].group = s.rings[k], PINNED
+        for i in range(ring.members.first, ring.members.end):
+            ring.group = max(ring.group, s.group_of[s.area_members[i].particle])
+    for k in range(len(s.clusters)):
+        cluster, s.clusters[k].group = s.clusters[k], PINNED
+        for i in range(cluster.members.first, cluster.members.end):
+            cluster.group = max(cluster.group, s.group_of[s.shape_members[i].particle])
     for i in range(len(s.links)):
         link = s.links[i]
         if not link.broken:

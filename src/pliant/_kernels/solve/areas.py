@@ -6,8 +6,8 @@ from pliant._kernels.lang import divide, inline, kernel, stage
 from pliant._kernels.layout.crew import FEW_BODIES, NEVER
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Area
+from pliant._kernels.layout.work import PINNED
 from pliant._kernels.maths import clamp, cross, dot, perp
-from pliant._kernels.solve.integrate import mobility
 
 GROWTH = 3.0
 """The most that a rest area changes in a second, as a multiple of itself."""
@@ -31,7 +31,7 @@ def _sweep_areas(s: State, first: int, end: int) -> None:
     for n in range(first, end):
         k = first + end - 1 - n if backward else n
         ring, area = s.rings[k], s.areas[k]
-        if s.particles[members[ring.members.first].particle].asleep:
+        if ring.group == PINNED:
             continue
         origin = x[members[ring.members.first].particle]
         p = members[ring.members.end - 1].particle
@@ -41,8 +41,10 @@ def _sweep_areas(s: State, first: int, end: int) -> None:
             q = members[i].particle
             chord = x[q] - behind
             twice_area += cross(x[p] - origin, x[q] - origin)
-            give += 0.25 * mobility(s, p) * dot(chord, chord)
+            give += s.w[p] * dot(chord, chord)
             behind, p = x[p], q
+        h2 = s.groups[ring.group].h2
+        give *= 0.25 * h2
         if give == 0.0:
             continue
         rest = rest_area(area, s.progress * s.settings.dt) * (1.0 + area.boost)
@@ -57,7 +59,7 @@ def _sweep_areas(s: State, first: int, end: int) -> None:
             q = members[i].particle
             chord = (last if i == ring.members.end - 1 else x[q]) - behind
             behind = x[p]
-            x[p] -= perp(chord) * (0.5 * change * mobility(s, p))
+            x[p] -= perp(chord) * (0.5 * change * h2 * s.w[p])
             p = q
 
 

@@ -34,18 +34,15 @@ def _match_shapes(s: State, first: int, end: int) -> None:
             continue
         origin = s.x[s.shape_members[cluster.members.first].particle]
         moment = fit = vec(0.0, 0.0)
-        h2 = 0.0
         for i in range(cluster.members.first, cluster.members.end):
             member = s.shape_members[i]
             p = member.particle
             arm, weighted = member.rest - cluster.center, (s.x[p] - origin) * s.motion[p].mass
             moment += weighted
             fit += vec(dot(arm, weighted), cross(arm, weighted))
-            if s.w[p] > 0.0:
-                h2 = s.groups[s.group_of[p]].h2
         cluster.pivot = center = origin + moment / cluster.mass
         pose = fit / (cluster.inertia + TINY) if shape.scales else split(fit)[0]
-        pull = (2.0 * pi * shape.frequency) ** 2 * h2
+        pull = (2.0 * pi * shape.frequency) ** 2 * s.groups[cluster.group].h2
         share = 1.0 if shape.frequency == inf else max(pull / (1.0 + pull), rescue)
         for i in range(cluster.members.first, cluster.members.end):
             member = s.shape_members[i]

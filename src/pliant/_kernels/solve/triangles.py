@@ -60,9 +60,7 @@ def sweep_triangles(s: State, backward: bool) -> None:
                 lost = area < -INVERTED * rest
                 if area < FLATTEST * rest and not backward and s.shape_of[a] != NONE:
                     s.clusters[s.shape_of[a]].flattened += 1
-                    s.clusters[s.shape_of[a]].crushed += (
-                        area < INVERTED * rest
-                    )  # a wall may hold it flat
+                    s.clusters[s.shape_of[a]].crushed += lost
                 held = element.pressure * carried
                 growth = give * (rest - area - compliance * held) / (give + compliance)
                 growth = clamp(
