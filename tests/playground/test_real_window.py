@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 from PIL import ImageGrab
 
+import pliant
+
 pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
 )
@@ -94,7 +96,7 @@ class Desktop:
 
 
 @pytest.fixture
-def desktop():
+def desktop(drafts_folder):
     command = [
         "Xvfb",
         "-displayfd",
@@ -125,12 +127,62 @@ def player(desktop, tmp_path):
             process.kill()
 
 
-def test_mouse_and_keys(desktop, player):
-    do = desktop.do
+@pytest.fixture
+def window(desktop, player):
     window = until(lambda: player.poll() or desktop.titled("Court - pliant"), seconds=90)
     assert player.poll() is None
-    do("windowfocus", "--sync", window)
-    until(desktop.ball_at(200, 200))
+    desktop.do("windowfocus", "--sync", window)
+    until(desktop.boxes, seconds=180)  # which may take a first compile
+    return window
+
+
+def test_a_spring_chain_is_built_reconnected_undone_redone_and_saved(
+    desktop, player, window, tmp_path
+):
+    do, file = desktop.do, tmp_path / "court.toml"
+    hook, first, second, third, ball = (300, 60), (420, 100), (540, 160), (560, 300), (200, 200)
+
+    def drag(*points):
+        do(*desktop.moves(points[0]), "mousedown", 1, *desktop.moves(*points), "mouseup", 1)
+
+    def saved(path):
+        until(lambda: desktop.titled("Court (paused)"))
+        world = pliant.load(path)
+        springs = [link for link in world.links if link.stiffness < np.inf]
+        assert [link.a.pinned for link in springs] == [True, False, False]
+        return np.array([(link.a.position, link.b.position) for link in springs])
+
+    def save():
+        until(lambda: desktop.titled("Court* (paused)"))
+        do("key", "ctrl+s")
+        return saved(file)
+
+    do("key", "p", "key", "n")
+    drag(hook)
+    do("key", "s")
+    chain = [(hook, first), (first, second), (second, third)]
+    for ends in chain:
+        drag(*ends)
+    assert save() == pytest.approx(np.array(chain), abs=2)
+
+    drag((555, 265), (400, 260), ball)  # the last spring, by its lower end
+    reconnected = np.array([*chain[:2], (second, ball)])
+    assert save() == pytest.approx(reconnected, abs=2)
+    do("key", "ctrl+z")
+    assert save() == pytest.approx(np.array(chain), abs=2)
+    do("key", "ctrl+y")
+    until(lambda: desktop.titled("Court* (paused)"))
+    do("key", "ctrl+shift+s", "sleep", 0.5, "type", "chain")
+    do("key", "Return")
+    assert saved(tmp_path / "chain.toml") == pytest.approx(reconnected, abs=2)
+    world = pliant.load(tmp_path / "chain.toml")
+    assert world.links[-1].b.style.color == (0, 255, 0, 255)
+    do("key", "ctrl+q")
+    assert player.wait(15) == 0
+
+
+def test_mouse_and_keys(desktop, player, window):
+    do = desktop.do
 
     # A drag, and then a throw, which carries on past where it was let go.
     do(*desktop.moves((200, 200)), "mousedown", 1, *desktop.moves((150, 150), (100, 100)))

@@ -1,0 +1,128 @@
+"""A scene that is open: its world, its file, and whether the two agree."""
+
+import os
+import warnings
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+import pliant
+from pliant import PliantError, Scene, World
+from pliant._playground.editor.drafts import Draft, Stamp, new_key
+from pliant._playground.editor.history import State
+
+EMPTY = Path(__file__).with_name("empty.toml")
+SCENE_EXTENSIONS = (".toml", ".json", ".pliant")
+HAND = "the editor's hand"
+"""The name of the pointer's grab, which is no part of the scene."""
+
+_versions = count()
+
+
+def is_built_in(scene: Scene) -> bool:
+    return scene.path.resolve().is_relative_to(Path(pliant.__file__).resolve().parent)
+
+
+def stamp_of(path: Path | None) -> Stamp:
+    if path is None:
+        return None
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _without_hand(world: World) -> World:
+    if HAND in world:
+        world[HAND].release()
+    return world
+
+
+class Document:
+    def __init__(self, scene: Scene) -> None:
+        if scene.path == EMPTY:
+            scene = replace(scene, name="untitled", title="Untitled")
+        self.scene = scene
+        self.source = None if is_built_in(scene) else scene.path.absolute()  # it may be a picture
+        self.stamp = self._seen = stamp_of(self.source)
+        self.fault = ""  # what is wrong with the file as it is now
+        self._start_version = self._saved_version = next(_versions)
+        self.restart()
+
+    @classmethod
+    def recovered(cls, draft: Draft) -> Self:
+        document = cls(pliant.open_scene(draft.path))
+        document.source, document.stamp = draft.origin, draft.stamp
+        document._seen = stamp_of(draft.origin)
+        document._saved_version, document.draft = next(_versions), draft.key
+        return document
+
+    @property
+    def file(self) -> Path | None:
+        """Where it is saved."""
+        is_scene = self.source and self.source.suffix.lower() in SCENE_EXTENSIONS
+        return self.source if is_scene else None
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.version != self._saved_version
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether starting again would take an edit away."""
+        return self.version != self._start_version
+
+    @property
+    def would_overwrite(self) -> bool:
+        """Whether its file holds changes that it has not taken in."""
+        return self.file is not None and stamp_of(self.file) not in (None, self.stamp)
+
+    def restart(self) -> None:
+        self.world, self.version, self.draft = self.scene.build(), self._start_version, new_key()
+
+    def revise(self) -> None:
+        self.version = next(_versions)
+
+    def state(self) -> State:
+        return State(self.world, self.world.snapshot(), self.version, self.draft)
+
+    def go_to(self, state: State) -> None:
+        state.world.restore(state.snapshot)
+        self.world = _without_hand(state.world)
+        self.version, self.draft = state.version, state.draft
+
+    def copy_of_world(self) -> World:
+        return _without_hand(self.world.copy())
+
+    def save(self, path: str | os.PathLike[str]) -> list[str]:
+        """Returns what the file could not hold."""
+        file = Path(os.path.expanduser(path)).absolute()
+        with warnings.catch_warnings(record=True) as losses:
+            warnings.simplefilter("always")
+            self.copy_of_world().save(file)
+            self.source = file
+            self._adopt(pliant.open_scene(file), stamp_of(file), self.version)
+        return [str(loss.message) for loss in losses]
+
+    def changed_scene(self) -> tuple[Scene, Stamp] | None:
+        """The scene in its file, if that has changed and is right. Otherwise `fault` says why."""
+        if self.source is None or (stamp := stamp_of(self.source)) == self._seen:
+            return None
+        self._seen = stamp
+        try:
+            return pliant.open_scene(self.source), stamp
+        except PliantError as error:
+            self.fault = str(error).replace(f"{self.source.parent}{os.sep}", "")
+        if stamp is None:  # the only copy is now this one
+            self._saved_version = next(_versions)
+        return None
+
+    def reload(self, scene: Scene, stamp: Stamp) -> None:
+        self._adopt(scene, stamp, next(_versions))
+        self.restart()
+
+    def _adopt(self, scene: Scene, stamp: Stamp, version: int) -> None:
+        self.scene, self.stamp, self._seen, self.fault = scene, stamp, stamp, ""
+        self._start_version = self._saved_version = version

@@ -1,0 +1,211 @@
+"""What can be tuned, for each kind of thing and for the world, over ranges that suit the scene."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from math import degrees, inf, pi, radians, remainder, tau
+from typing import Any
+
+import pliant
+from pliant import PliantError
+from pliant._playground.editor.fields import (
+    Choice,
+    Colors,
+    Field,
+    Section,
+    Slider,
+    Toggle,
+    attribute,
+)
+from pliant._playground.editor.session import Session
+from pliant._playground.editor.things import kind_of
+
+COLORS = ("#ff7066", "#ffbe48", "#92d054", "#2dc8b2", "#54a4ff", "#a484ff", "#f07abe", "#e9edf5")
+GRAVITY = 980
+"""In the viewport's units a second squared."""
+
+
+def selection_section(session: Session) -> Section | None:
+    """The fields that all the selected things have. They show the first, and set every one."""
+    if not (things := session.selection):
+        return None
+    unit = session.viewport.unit
+    each = [{field.label: field for field in _fields(thing, unit)} for thing in things]
+    shared = [
+        replace(field, set=_for_all([fields[label].set for fields in each]))
+        for label, field in each[0].items()
+        if all(label in fields for fields in each)
+    ]
+    if len(things) > 1:
+        return Section(f"{len(things)} things", shared)
+    return Section(kind_of(things[0]).capitalize(), shared, note=things[0].name or "")
+
+
+def _for_all(setters: list[Callable[[Any], None]]) -> Callable[[Any], None]:
+    def set_all(value: Any) -> None:
+        for setter in setters:
+            setter(value)
+
+    return set_all
+
+
+def _fields(thing: Any, unit: float) -> Iterator[Field]:
+    if isinstance(thing, pliant.Body) and not len(thing.particles):
+        return
+
+    def slider(label: str, name: str, low: float, high: float, **more: Any) -> Slider:
+        return Slider(label, *attribute(thing, name), low, high, **more)
+
+    def around(label: str, name: str, usual: float, spread: float, **more: Any) -> Slider:
+        """From a fraction of the usual value to a multiple, or of its own if that is far off."""
+        now = getattr(thing, name)
+        middle = usual if now in (0, inf) or usual / spread <= now <= usual * spread else now
+        return slider(label, name, middle / spread, middle * spread, **more)
+
+    if hasattr(thing, "apply_material") and not isinstance(thing, pliant.Streamer):
+        yield Choice("Material", lambda: None, thing.apply_material, pliant.MATERIALS)
+    match thing:
+        case pliant.Link():
+            mass = min(thing.a.mass, thing.b.mass)
+            yield around("Length", "length", 100 * unit, 10)
+            yield around("Stiffness", "stiffness", 200 * mass, 100, endless="rigid")
+            yield slider("Damping", "damping", 0, max(20 * mass, thing.damping), curve=2.5)
+            yield around("Snaps at", "break_force", 20 * mass * GRAVITY * unit, 50, endless="never")
+            yield slider("Muscle", "amplitude", 0, 0.9)
+            yield slider("Beat", "frequency", 0, 5, curve=1.5, unit=" Hz")
+            yield _angle("Phase", thing, "phase")
+            yield Toggle("Goes slack", *attribute(thing, "slack"))
+        case pliant.Particle():
+            yield Toggle("Pinned", *attribute(thing, "pinned"))
+            yield slider("Radius", "radius", 0, max(80 * unit, thing.radius), curve=1.5)
+        case pliant.Blob():
+            yield slider("Firmness", "firmness", 0, 1)
+            yield slider("Inflation", "inflation", 0.3, 4, curve=1.5)
+        case pliant.Jelly():
+            yield slider("Softness", "softness", 0.002, 0.4)
+            yield slider("Damping", "damping", 0, 2, curve=2)
+            yield slider("Plasticity", "plasticity", 0, 1)
+        case pliant.Rigid():
+            yield _angle("Angle", thing, "angle")
+        case pliant.Streamer():
+            pass
+        case pliant.Rope():
+            yield around("Length", "length", thing.length or unit, 3)
+            yield slider("Stiffness", "stiffness", 0, 2, curve=4)
+            yield slider("Stretch", "stretch", 0, 1, curve=2)
+        case pliant.Creature():
+            yield slider("Speed", "speed", 0, max(5 * thing.size, thing.speed), curve=1.5)
+            yield slider("Turning", "turn_rate", 0.5, 12)
+            yield slider("Segments", "segments", 3, 50, whole=True)
+        case pliant.Follower():
+            yield slider("Ease", "ease", 0.01, 1)
+            yield slider("Offset", "offset", 0, 40 * unit)
+            yield slider("Dead zone", "dead_zone", 0, 40 * unit)
+        case pliant.Obstacle():
+            yield _angle("Angle", thing, "angle")
+            yield slider("Spin", "spin", -8, 8)
+            yield slider("Thickness", "radius", 0, max(80 * unit, thing.radius), curve=1.5)
+        case pliant.Hinge():
+            yield from _motor(thing)
+        case pliant.Attractor():
+            most = max(5 * GRAVITY * unit, abs(thing.strength))
+            yield slider("Strength", "strength", -most, most)
+            yield around("Radius", "radius", 80 * unit, 8)
+    if isinstance(thing, pliant.Rope | pliant.Cloth) and not isinstance(thing, pliant.Streamer):
+        yield slider("Damping", "damping", 0, 15, curve=2)
+        weight = thing.mass * GRAVITY * unit
+        yield around("Snaps at", "break_force", 5 * weight, 100, endless="never")
+    if isinstance(thing, pliant.Body | pliant.Particle):
+        yield around("Mass", "mass", 1, 50)
+    if isinstance(thing, pliant.Body | pliant.Particle | pliant.Obstacle):
+        yield slider("Friction", "friction", 0, 2)
+        yield slider("Bounce", "restitution", 0, 1)
+    if not isinstance(thing, pliant.Hinge | pliant.Attractor):
+        yield _color(thing)
+
+
+def _angle(label: str, thing: Any, name: str) -> Slider:
+    def get() -> float:
+        return round(degrees(remainder(getattr(thing, name), tau)), 1)
+
+    def turn(angle: float) -> None:
+        setattr(thing, name, radians(angle))
+
+    return Slider(label, get, turn, -180, 180, whole=True, unit="°")
+
+
+def _motor(hinge: pliant.Hinge) -> Iterator[Field]:
+    def power(on: bool) -> None:
+        hinge.torque = inf if on else 0
+
+    def drive(speed: float) -> None:
+        hinge.speed, hinge.torque = speed, hinge.torque or inf
+
+    yield Toggle("Motor", lambda: hinge.torque > 0, power)
+    yield Slider("Speed", lambda: hinge.speed, drive, -4 * pi, 4 * pi)
+
+
+def _color(thing: Any) -> Colors:
+    def get() -> str | None:
+        color = thing.style and thing.style.color
+        return f"#{bytes(color[:3]).hex()}" if color else None
+
+    def paint(color: str) -> None:
+        thing.style = {**(vars(thing.style) if thing.style else {}), "color": color}
+
+    return Colors("Colour", get, paint, COLORS)
+
+
+def world_section(session: Session) -> Section:
+    world, viewport = session.world, session.viewport
+    most = max(3 * GRAVITY * viewport.unit, *abs(world.gravity))
+    gale = 1000 * viewport.unit
+
+    def pull(label: str, axis: int, sign: int) -> Slider:
+        def set_pull(value: float) -> None:
+            gravity = world.gravity.copy()
+            gravity[axis] = sign * value
+            world.gravity = gravity
+
+        return Slider(label, lambda: sign * world.gravity[axis], set_pull, -most, most)
+
+    def winds() -> list[pliant.Wind]:
+        return [field for field in world.fields if isinstance(field, pliant.Wind)]
+
+    def blow(speed: float) -> None:
+        if not winds():
+            world.add_wind((speed, 0), drag=1, gust_size=300 * viewport.unit)
+        wind = winds()[0]
+        wind.velocity = speed, wind.velocity[1]
+        if not (wind.velocity.any() or wind.name):
+            wind.remove()  # or still air would go on dragging
+
+    def wall(on: bool) -> None:
+        world.bounds = viewport.home if on else None
+
+    fields = [
+        pull("Gravity", 1, -1 if viewport.y_up else 1),
+        pull("Sideways", 0, 1),
+        Slider("Wind", lambda: next((w.velocity[0] for w in winds()), 0), blow, -gale, gale),
+        Slider("Air drag", *attribute(world, "drag"), 0, 10, curve=2.5),
+        Slider("Friction", *attribute(world, "friction"), 0, 2),
+        Slider("Substeps", *attribute(world, "substeps"), 1, 32, whole=True),
+        Toggle("Walls", lambda: world.bounds is not None, wall),
+        Toggle("Things may sleep", *attribute(world, "sleep")),
+    ]
+    return Section("World", fields)
+
+
+def change(
+    session: Session, section: Section, field: Field, value: Any, gesture: object = None
+) -> None:
+    """Set a field, as an edit if it bears on the world. Text is read as a slider's number."""
+    with session.notice.reporting():
+        if isinstance(field, Slider) and isinstance(value, str):
+            value = field.parse(value)
+        if section.edits:
+            with session.editing(f"the change of {field.label.lower()}", gesture):
+                field.set(value)
+        elif isinstance(field, Slider) and not field.low <= value <= field.high:
+            raise PliantError(f"{field.label.lower()} must be from {field.low:g} to {field.high:g}")
+        else:
+            field.set(value)

@@ -1,0 +1,69 @@
+"""What a tool shows over the scene, in the world's units. A window gives each role its look."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from pliant import Body, Cloth, Follower, Link, Obstacle
+from pliant._playground.editor.viewport import Floats
+
+Role: TypeAlias = Literal["sketch", "selected", "hovered", "harm"]
+
+
+@dataclass(frozen=True)
+class Line:
+    points: Floats
+    role: Role
+    closed: bool = False
+
+
+@dataclass(frozen=True)
+class Ring:
+    center: Floats
+    radius: float  # it is drawn a little outside this
+    role: Role
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A dot that can be dragged."""
+
+    center: Floats
+    role: Role
+
+
+Mark: TypeAlias = Line | Ring | Knob
+
+
+def corners(corner: Floats, other: Floats) -> Floats:
+    (left, top), (right, bottom) = np.minimum(corner, other), np.maximum(corner, other)
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+
+def marks_of(thing: Any, role: Role) -> list[Mark]:
+    """What picks a thing out from the rest."""
+    if thing is None or thing.removed:
+        return []
+    if isinstance(thing, Link):
+        return [Line(np.array([thing.a.position, thing.b.position]), role)]
+    if isinstance(thing, Obstacle) and len(thing.points) > 1:
+        return [Line(thing.points, role, thing.closed)]
+    if isinstance(thing, Follower):
+        return [Line(thing.positions, role)]
+    if isinstance(thing, Body):
+        return _body(thing, role) if len(thing.particles) else []
+    return [Ring(thing.position, getattr(thing, "radius", 0), role)]
+
+
+def _body(body: Body, role: Role) -> list[Mark]:
+    if hasattr(type(body), "outline"):
+        return [Line(body.outline, role, closed=True)]  # type: ignore[attr-defined]
+    places, broken = body.positions, body.links.broken
+    if isinstance(body, Cloth) and len(places) == body.rows * body.columns and not broken.any():
+        grid = places.reshape(body.rows, body.columns, 2)
+        hem = [grid[0], grid[:, -1], grid[-1, ::-1], grid[::-1, 0]]
+        return [Line(np.concatenate(hem), role, closed=True)]
+    if len(broken) == len(places) - 1:  # a chain, which may have been cut
+        return [Line(piece, role) for piece in np.split(places, np.flatnonzero(broken) + 1)]
+    return [Line(corners(places.min(axis=0), places.max(axis=0)), role, closed=True)]

@@ -1,0 +1,142 @@
+"""Finding, naming, moving and removing things, whatever their kind."""
+
+from typing import Any
+
+import numpy as np
+
+from pliant import (
+    Attractor,
+    Body,
+    Cloth,
+    Follower,
+    Hinge,
+    Link,
+    Obstacle,
+    Particle,
+    World,
+)
+from pliant._playground.editor.viewport import Floats
+
+CANDIDATES = 12
+"""So many of the nearest particles or links are looked at one by one."""
+
+
+def distance(a: Floats, b: Floats) -> Floats:
+    return np.hypot(*np.transpose(np.subtract(a, b)))  # type: ignore[no-any-return]
+
+
+def kind_of(thing: Any) -> str:
+    if isinstance(thing, Link):
+        return "muscle" if thing.amplitude else "link" if thing.stiffness == np.inf else "spring"
+    if isinstance(thing, Particle):
+        return "pin" if thing.pinned else "particle"
+    return {"Rigid": "rigid body"}.get(name := type(thing).__name__, name.lower())
+
+
+def _is_seen(thing: Any) -> bool:
+    return thing.style is None or thing.style.visible is not False
+
+
+def _nearest(gaps: Floats, reach: float) -> list[int]:
+    near = np.flatnonzero(gaps <= reach)
+    return near[np.argsort(gaps[near])[:CANDIDATES]].tolist()  # type: ignore[no-any-return]
+
+
+def particle_at(world: World, point: Floats, reach: float) -> Particle | None:
+    """A loose particle, or a pin that holds a body. Other particles stand for their bodies."""
+    particles = world.particles
+    for index in _nearest(distance(world.positions, point) - particles.radii, reach):
+        particle = particles[index]
+        if (particle.body or particle.host) is None:
+            return particle
+        if particle.pinned and particle.body not in world.creatures:
+            return particle
+    return None
+
+
+def link_at(world: World, point: Floats, reach: float) -> Link | None:
+    links = world.links
+    a, b = world.positions[links.pairs.T]
+    squares = np.maximum(((b - a) ** 2).sum(axis=1), 1e-300)
+    shares = np.clip(((point - a) * (b - a)).sum(axis=1) / squares, 0, 1)
+    gaps = np.where(links.broken, np.inf, distance(a + (b - a) * shares[:, None], point))
+    near = (links[index] for index in _nearest(gaps, reach))
+    return next((link for link in near if link.body is None and _is_seen(link)), None)
+
+
+def solids_at(world: World, point: Floats, reach: float) -> list[Any]:
+    """The bodies and obstacles there, the uppermost first."""
+    found = world.query_point(point) or world.query_point(point, radius=reach)
+    bodies = [thing for thing in found if isinstance(thing, Body)]
+    for cloth in (body for body in world.bodies if isinstance(body, Cloth) and not bodies):
+        mesh = cloth.links.lengths.max(initial=0)
+        if distance(cloth.positions, point).min(initial=np.inf) < 0.75 * mesh:
+            bodies.append(cloth)
+    return [*bodies[::-1], *(thing for thing in found[::-1] if isinstance(thing, Obstacle))]
+
+
+def thing_at(world: World, point: Floats, reach: float) -> Any:
+    """Small things come before the large ones that they lie on."""
+    for spot in (*world.hinges, *world.fields):
+        if isinstance(spot, Hinge | Attractor) and distance(spot.position, point) <= reach:
+            return spot
+    if small := particle_at(world, point, reach / 2) or link_at(world, point, reach / 1.5):
+        return small
+    for follower in world.creatures:
+        if isinstance(follower, Follower) and _nearest(distance(follower.positions, point), reach):
+            return follower
+    return next(iter(solids_at(world, point, reach)), None)
+
+
+def things_in(world: World, corner: Floats, other: Floats) -> list[Any]:
+    return world.query_box((*np.minimum(corner, other), *np.maximum(corner, other)))
+
+
+def movers(world: World, things: list[Any]) -> list[Any]:
+    """What must be put elsewhere for these things to move, each of it once."""
+    found: list[Any] = []
+    for thing in things:
+        if isinstance(thing, Link):
+            found += [end.host or end.body or end for end in (thing.a, thing.b)]
+        elif isinstance(thing, Body | Particle | Obstacle | Attractor):
+            found.append(thing)
+    if bodies := {thing for thing in found if isinstance(thing, Body)}:
+        found = [thing for thing in found if getattr(thing, "body", None) not in bodies]
+        found += [nail for nail in _points(world) if nail.pinned and nail.host in bodies]
+    return list(dict.fromkeys(found))
+
+
+def place_of(thing: Any) -> Floats:
+    return thing.center if isinstance(thing, Body) else thing.position
+
+
+def put(thing: Any, place: Floats) -> None:
+    """It is held still there."""
+    if isinstance(thing, Body):
+        thing.center, thing.velocity, thing.spin = place, (0, 0), 0
+    else:
+        thing.position = place
+        if isinstance(thing, Particle):
+            thing.velocity = (0, 0)
+
+
+def remove(world: World, things: list[Any]) -> None:
+    """A pin in a body is pulled out, and leaves the body whole."""
+    for thing in things:
+        if isinstance(thing, Particle) and not thing.removed and (thing.body or thing.host):
+            thing.pinned = False
+        else:
+            thing.remove()
+    sweep(world)
+
+
+def sweep(world: World) -> None:
+    """Remove the unseen points of bodies that nothing is fixed to any more."""
+    linked = set(world.links.pairs.ravel().tolist())
+    for point in [p for p in _points(world) if not (p.pinned or p.name or p.index in linked)]:
+        point.remove()
+
+
+def _points(world: World) -> list[Particle]:
+    particles = world.particles
+    return [each for each in particles[np.flatnonzero(particles.radii == 0)] if each.host]

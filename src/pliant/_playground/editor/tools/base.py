@@ -1,0 +1,91 @@
+"""What every tool has."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+import pliant
+from pliant._playground.editor.fields import Choice, Field, attribute
+from pliant._playground.editor.marks import Mark
+from pliant._playground.editor.session import Session
+from pliant._playground.editor.things import distance
+from pliant._playground.editor.viewport import Floats
+
+AREA_OF_UNIT_MASS = 6400
+"""In the viewport's units squared."""
+
+
+class Tool:
+    """A gesture is `press`, any number of `drag`s, and `release` or `cancel`.
+
+    Points are in the world. A tool keeps its options from one session to the next.
+    """
+
+    name: ClassVar[str]
+    key: ClassVar[str]
+    hint: ClassVar[str]
+    keeps_to_walls: ClassVar[bool] = True  # whether the pointer is taken to stop at them
+    session: Session
+
+    def __init__(self) -> None:
+        self.start = self.end = np.zeros(2)
+        self.has_moved = False  # far enough to be a drag, and not a click
+
+    @property
+    def world(self) -> pliant.World:
+        return self.session.world
+
+    @property
+    def unit(self) -> float:
+        return self.session.viewport.unit
+
+    @property
+    def reach(self) -> float:
+        return self.session.viewport.reach
+
+    def press(self, point: Floats, adding: bool) -> None:
+        self.start = self.end = point
+        self.has_moved = False
+
+    def drag(self, point: Floats) -> None:
+        self.end = point
+        self.has_moved |= bool(distance(self.start, point) > self.reach / 2)
+
+    def hold(self, share: float) -> None:
+        """Called before each slice of a frame's time, with its share of what is left."""
+
+    def release(self) -> None:
+        pass
+
+    def cancel(self) -> None:
+        pass
+
+    def sketch(self) -> Sequence[Mark]:
+        """What the gesture under way shows."""
+        return []
+
+    def hover(self, point: Floats) -> Sequence[Mark]:
+        """What a press here would act on."""
+        return []
+
+    def options(self) -> list[Field]:
+        return []
+
+
+class BodyTool(Tool):
+    """Makes a body of a chosen material."""
+
+    material = "plain"
+
+    def options(self) -> list[Field]:
+        return [Choice("Material", *attribute(self, "material"), ("plain", *pliant.MATERIALS))]
+
+    def stuff(self, area: float) -> dict[str, Any]:
+        """Larger things are heavier, within what the others can bear."""
+        mass = float(f"{np.clip(area / self.unit**2 / AREA_OF_UNIT_MASS, 0.2, 20):.2g}")
+        return {"mass": mass, "material": None if self.material == "plain" else self.material}
+
+    def tidy(self, value: Any) -> Any:
+        """To a tenth of a unit or less, so that a saved scene reads well."""
+        return np.round(value, 1 - int(np.floor(np.log10(self.unit)))).tolist()

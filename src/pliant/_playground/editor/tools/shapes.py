@@ -1,0 +1,97 @@
+"""The tools that drag out a round or a square body: blob, wheel, box and cloth."""
+
+from collections.abc import Sequence
+from math import pi
+
+import numpy as np
+
+from pliant import Blob, Body, Cloth, Rigid
+from pliant._playground.editor.fields import Choice, Field, attribute
+from pliant._playground.editor.marks import Line, Mark, Ring, corners
+from pliant._playground.editor.things import distance
+from pliant._playground.editor.tools.base import BodyTool
+from pliant._playground.editor.viewport import Floats
+
+THINNEST = 8
+THREAD = 13
+"""Between a cloth's threads. Like the other sizes here, it is in the viewport's units."""
+
+
+class ShapeTool(BodyTool):
+    def release(self) -> None:
+        with self.session.editing(f"the new {self.name}"):
+            self.session.selection = [self.make()]
+
+    def make(self) -> Body:
+        raise NotImplementedError
+
+
+class BlobTool(ShapeTool):
+    name, key = "blob", "b"
+    hint = "Click for a blob, or drag out from its centre."
+
+    @property
+    def radius(self) -> float:
+        drawn = float(distance(self.start, self.end)) if self.has_moved else 45 * self.unit
+        return self.tidy(max(drawn, THINNEST * self.unit))  # type: ignore[no-any-return]
+
+    def make(self) -> Body:
+        points = int(np.clip(self.radius / self.unit / 2.2, 14, 48))
+        stuff = self.stuff(pi * self.radius**2)
+        return Blob(self.world, self.tidy(self.start), self.radius, points=points, **stuff)
+
+    def sketch(self) -> Sequence[Mark]:
+        return [Ring(self.start, self.radius, "sketch")]
+
+
+class WheelTool(BlobTool):
+    name, key = "wheel", "w"
+    hint = "Click for a wheel, or drag out from its centre. The pin tool gives it an axle."
+
+    def make(self) -> Body:
+        stuff = self.stuff(pi * self.radius**2)
+        return Rigid.wheel(self.world, self.tidy(self.start), self.radius, points=32, **stuff)
+
+
+class BoxTool(ShapeTool):
+    name, key = "box", "h"
+    hint = "Click for a crate, or drag from corner to corner."
+    usual = 70.0
+
+    @property
+    def box(self) -> tuple[Floats, Floats]:
+        """Its centre and its size."""
+        size = abs(self.end - self.start) if self.has_moved else np.full(2, self.usual * self.unit)
+        return (self.start + self.end) / 2, np.maximum(size, THINNEST * self.unit)
+
+    def make(self) -> Body:
+        center, size = self.box
+        return Rigid.box(self.world, self.tidy(center), self.tidy(size), **self.stuff(size.prod()))
+
+    def sketch(self) -> Sequence[Mark]:
+        center, size = self.box
+        return [Line(corners(center - size / 2, center + size / 2), "sketch", closed=True)]
+
+
+class ClothTool(BoxTool):
+    name, key = "cloth", "c"
+    hint = "Drag from corner to corner to hang up a cloth."
+    usual, pin = 180.0, "corners"
+
+    def make(self) -> Body:
+        center, size = self.box
+        columns, rows = np.clip(size / self.unit / THREAD + 1, 2, 28).astype(int).tolist()
+        downward = size * (1, -1 if self.session.viewport.y_up else 1)
+        return Cloth(
+            self.world,
+            self.tidy(center - downward / 2),
+            self.tidy(downward),
+            columns=columns,
+            rows=rows,
+            pin=None if self.pin == "nothing" else self.pin,
+            **self.stuff(size.prod() / 4),
+        )
+
+    def options(self) -> list[Field]:
+        pins = Choice("Hung by", *attribute(self, "pin"), ("corners", "top", "left", "nothing"))
+        return [*super().options(), pins]

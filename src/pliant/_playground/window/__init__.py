@@ -1,0 +1,1 @@
+"""The window over the editor, in pygame-ce and pygame_gui."""

@@ -1,0 +1,49 @@
+"""What the dialogs share: a sheet in the middle of the window, with a heading."""
+
+from pygame import Event, Rect, Surface
+from pygame_gui.elements import UIScrollingContainer
+
+from pliant._playground.editor.editor import Editor
+from pliant._playground.window import theme
+from pliant._playground.window.layout import SMALLEST
+from pliant._playground.window.widgets import Button, Kit, icon_look, label
+
+PADDING, HEAD, SCROLL_BAR = 20, 56, 20
+
+
+class Dialog:
+    """The scene stands still while one is open. `room` is what lies below the heading."""
+
+    def __init__(self, kit: Kit, editor: Editor, title: str, size: tuple[int, int]) -> None:
+        self.kit, self.editor = kit, editor
+        window = Rect((0, 0), kit.window_resolution).union((0, 0), SMALLEST)
+        self.sheet = Rect(0, 0, *map(kit.px, size)).move_to(center=window.center)
+        self.sheet = self.sheet.clip(window.inflate(-kit.px(24), -kit.px(24)))
+        inner = self.sheet.inflate(-2 * kit.px(PADDING), 0)
+        head = inner.move_to(height=kit.px(HEAD))
+        label(kit, head.move_to(width=head.width - kit.px(40)), title, "heading")
+        corner = Rect(0, 0, kit.px(32), kit.px(32)).move_to(midright=head.midright)
+        self.buttons = {
+            "close": Button(
+                kit, corner.move(kit.px(6), 0), self.close, look=icon_look(kit, "close")
+            )
+        }
+        bottom = self.sheet.bottom - kit.px(PADDING)
+        self.room = Rect(inner.left, head.bottom, inner.width, bottom - head.bottom)
+
+    def scrolling(self) -> UIScrollingContainer:
+        """Over the whole room, with its bar in the margin."""
+        area = self.room.move_to(width=self.room.width + SCROLL_BAR - 2)
+        return UIScrollingContainer(area, self.kit, allow_scroll_x=False)
+
+    def close(self) -> None:
+        self.editor.dialog = ""
+
+    def paint(self, backdrop: Surface) -> None:
+        backdrop.blit(self.kit.art.plate(self.sheet.size, theme.PANEL, 12, theme.HOVER), self.sheet)
+
+    def handle(self, event: Event) -> None:
+        pass
+
+    def refresh(self) -> None:
+        pass
