@@ -6,15 +6,14 @@ Each says here what it is about to change, so that an ordinary step copies littl
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from pliant._store.table import Array, Table
+from pliant._store.table import Array
 from pliant._world.scope import Checkpoint, Scope
 
 _MOVED_WITH_CREATURES = (
-    *("creatures", "vertebrae", "legs", "pursuits", "mounts", "brushes"),
+    *("creatures", "vertebrae", "legs", "pursuits", "mounts"),
     *("followers", "follower_parts"),
 )
 
@@ -22,7 +21,6 @@ _MOVED_WITH_CREATURES = (
 class Undo:
     def __init__(self, scope: Scope) -> None:
         self._scope, self._store = scope, scope.store
-        self._living = [scope.store[table] for table in _MOVED_WITH_CREATURES]
         # Each way back, with the store's revision at the time and whether it restores everything.
         self._ways: list[tuple[Callable[[], None], int, bool]] = []
 
@@ -33,26 +31,16 @@ class Undo:
     def keep_table(self, table: str) -> None:
         self._keep(partial(self._store[table].undump, self._store[table].dump()))
 
-    def keep_particles(self, rows: Array, *columns: str) -> None:
-        particles = self._store["particles"]
-        for column in columns:
-            self._keep(partial(_put, particles, column, rows, _take(particles[column], rows)))
+    def keep_particles(self, rows: Array, column: str) -> None:
+        table = self._store["particles"]
+        values = table[column][rows]
+        self._keep(lambda: table[column].__setitem__(rows, values))
 
     def keep_life(self) -> None:
-        """All that `_kernels.life` writes."""
-        store, lived = self._store, self._store.settings["lived"]
-        dumps = [table.dump() for table in self._living]
-
-        def put_back() -> None:
-            store.settings["lived"] = lived
-            for table, dump in zip(self._living, dumps, strict=True):
-                table.undump(dump)
-
-        self._keep(put_back)
-        spines, ropes = self._scope.derived(_carried_particles)
-        self.keep_particles(spines, "target")
-        if len(ropes):
-            self.keep_particles(ropes, "position", "previous", "target", "banked_force", "fresh")
+        life = self._scope.derived(_Life)
+        life.keep()
+        self.keep_table("brushes")  # whose length changes from step to step
+        self._keep(life.put_back)
 
     def _keep(self, way: Callable[[], None]) -> None:
         self._ways.append((way, self._store.revision, False))
@@ -70,18 +58,38 @@ class Undo:
                 revision = then
 
 
-def _carried_particles(scope: Scope) -> tuple[Array, Array]:
-    store = scope.store
-    ropes = np.append(store["mounts"]["root"], store["tufts"]["particle"])
-    return store["vertebrae"]["particle"].astype(np.intp), ropes.astype(np.intp)
+class _Life:
+    """All that `_kernels.life` writes. It is copied in every step, so its views are made once."""
 
+    def __init__(self, scope: Scope) -> None:
+        self._store = scope.store
+        wholes, self._picks = self._views()
+        self._copies = [(memoryview(bytearray(len(octets))), octets) for octets in wholes]
 
-def _take(column: Array, rows: Array) -> Array:
-    """Points are gathered as complex numbers, which is several times as quick as by rows."""
-    if column.ndim == 1:
-        return column[rows]
-    return column.view(complex)[:, 0][rows].view(float).reshape(-1, 2)
+    def _views(self) -> tuple[list[memoryview], list[tuple[Array, Array]]]:
+        """The bytes of whole tables; and particles' targets or rows, to gather by index."""
+        store, particles = self._store, self._store["particles"].rows
+        tables = [store[table].rows for table in _MOVED_WITH_CREATURES]
+        ropes = np.append(store["mounts"]["root"], store["tufts"]["particle"])
+        picks = [
+            (particles["target"].view("V16")[:, 0], store["vertebrae"]["particle"]),
+            (particles.view(f"V{particles.itemsize}"), ropes),
+        ]
+        return (
+            [rows.view(np.uint8).data for rows in tables if len(rows)],
+            [(items, rows.astype(np.intp)) for items, rows in picks if len(rows)],
+        )
 
+    def keep(self) -> None:
+        self._lived = self._store.settings["lived"]
+        for copy, octets in self._copies:
+            copy[:] = octets
+        self._picked = [items[rows] for items, rows in self._picks]
 
-def _put(table: Table, column: str, rows: Array, values: Any) -> None:
-    table[column][rows] = values
+    def put_back(self) -> None:
+        self._store.settings["lived"] = self._lived
+        wholes, picks = self._views()  # afresh, in case a table has moved in memory
+        for octets, (copy, _) in zip(wholes, self._copies, strict=True):
+            octets[:] = copy
+        for (items, rows), picked in zip(picks, self._picked, strict=True):
+            items[rows] = picked
