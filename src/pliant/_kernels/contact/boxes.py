@@ -36,11 +36,10 @@ def moves(s: State, p: int) -> bool:
 
 
 @inline
-def cover(s: State, p: int, point: Vec, path: Vec) -> None:
-    box, length = s.boxes[p], max(abs(path.x), abs(path.y))
-    pad = PADDING * (s.radius[p] + length) * moves(s, p)
-    box.low = lower(box.low, lower(point, point + path) - vec(pad, pad))
-    box.high = upper(box.high, upper(point, point + path) + vec(pad, pad))
+def path_box(s: State, p: int, path: Vec) -> tuple[Vec, Vec]:
+    pad = PADDING * (s.radius[p] + max(abs(path.x), abs(path.y))) * moves(s, p)
+    start, end = s.x[p], s.x[p] + path
+    return lower(start, end) - vec(pad, pad), upper(start, end) + vec(pad, pad)
 
 
 @inline
@@ -68,8 +67,8 @@ def _foresee(s: State, first: int, end: int) -> None:
     dt = s.settings.dt
     for p in range(first, end):
         m, neighbours = s.motion[p], s.neighbours[p]
-        s.boxes[p].low = s.boxes[p].high = s.probes[p].origin = s.x[p]
-        cover(s, p, s.x[p], m.velocity * dt + m.acceleration * (0.5 * dt * dt * (s.w[p] > 0.0)))
+        path = m.velocity * dt + m.acceleration * (0.5 * dt * dt * (s.w[p] > 0.0))
+        s.probes[p].origin, (s.boxes[p].low, s.boxes[p].high) = s.x[p], path_box(s, p, path)
         aim_probe(s, p)
         neighbours.crowded = False
         for lane in range(WIDTH):

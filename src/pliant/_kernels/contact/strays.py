@@ -4,7 +4,7 @@ So no pair is ever missed, however fast things move. A pair exists just when `ma
 the new ones are those for which it holds now and did not before.
 """
 
-from pliant._kernels.contact.boxes import aim_probe, box_of, cover, may_meet
+from pliant._kernels.contact.boxes import aim_probe, box_of, may_meet, path_box
 from pliant._kernels.contact.pairs import add_pair, list_near, new_probe
 from pliant._kernels.contact.tree import find_colliders, widen
 from pliant._kernels.lang import append, divide, inline, kernel, stage
@@ -12,7 +12,7 @@ from pliant._kernels.layout.crew import FEW_ROWS
 from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Collider
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
-from pliant._kernels.maths import lower
+from pliant._kernels.maths import lower, upper
 
 
 @kernel
@@ -27,7 +27,8 @@ def _check_boxes(s: State, first: int, end: int) -> None:
             if s.final or not soft_outline:
                 s.strayed[p] = s.any_stray = True
                 to_come = min((1.0 - s.progress) * s.settings.substeps, 4.0)
-                cover(s, p, s.x[p], (s.x[p] - s.start[p]) * to_come)
+                box, (low, high) = s.boxes[p], path_box(s, p, (s.x[p] - s.start[p]) * to_come)
+                box.low, box.high = lower(box.low, low), upper(box.high, high)
 
 
 @inline
