@@ -90,3 +90,15 @@ def test_jelly_diced_on_the_floor_stays_whole(m):
     assert len(world.bodies) > 5
     assert sum(body.mass for body in world.bodies) == pytest.approx(3)
     assert all(polygon(body).is_valid for body in world.bodies)
+
+
+@pytest.mark.parametrize("firmness", [0, 0.5, 1])
+@pytest.mark.parametrize("radius", [0.06, 60])
+def test_the_halves_of_a_blob_part_gently(firmness, radius):
+    world = pliant.World(gravity=(0, 16 * radius))
+    blob = pliant.Blob(world, (0, 0), radius, firmness=firmness)
+    world.gravity = 0, 0
+    [other] = world.cut((0.1 * radius, -2 * radius), (0, 2 * radius))
+    world.step(90)
+    assert np.hypot(*(blob.velocity - other.velocity)) < 1.5 * radius
+    assert np.hypot(*(blob.center - other.center)) > 1.38 * radius

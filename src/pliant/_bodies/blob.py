@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pliant._bodies.common import consecutive, frame_round, weight_scale
-from pliant._bodies.halving import halve_ring, resample
+from pliant._bodies.halving import halve_ring, overlap, resample
 from pliant._bodies.materials import Made, Material, given, material_named
 from pliant._bodies.pieces import replace, surface_of
 from pliant._world import check
@@ -99,13 +99,14 @@ class Blob(Made, ClosedBody):
         """Cut right through, it becomes two blobs. A nick only bursts it."""
         old, surface, area, mass = self._members, surface_of(self), self.area, self.mass
         states = np.hstack([old["position"], old["velocity"], old["home"]])
-        halves = halve_ring(states, start, end, gap=SKIN * self._notes["radius"])
+        halves = halve_ring(states, start, end)
         if halves is None or area <= 0:
             return None
         shares = np.array([signed_area(half[:, :2]) for half in halves])
         shares /= shares.sum()
         if shares.min() < SMALLEST_PIECE:
             return []
+        overlap(halves)
         rest_area = self._notes["area"]
 
         def fill(half: Floats, share: float, blob: Blob) -> None:

@@ -3,11 +3,14 @@
 import numpy as np
 
 from pliant._world.check import Floats
-from pliant._world.geometry import cross, norm, perp, segments_cross, trace
+from pliant._world.geometry import cross, dot, norm, perp, segments_cross, signed_area, trace
+
+BOW = 0.03
+"""As a share of the length of the cut."""
 
 
-def halve_ring(ring: Floats, start: Floats, end: Floats, gap: float) -> list[Floats] | None:
-    """The two sides, each drawn back by `gap` from the knife; None unless it crosses just twice."""
+def halve_ring(ring: Floats, start: Floats, end: Floats) -> list[Floats] | None:
+    """The two sides, each ending on the middle of the cut; None unless it crosses just twice."""
     following = np.roll(ring, -1, axis=0)
     edges = np.flatnonzero(segments_cross(start, end, ring[:, :2], following[:, :2]))
     if len(edges) != 2:
@@ -19,14 +22,19 @@ def halve_ring(ring: Floats, start: Floats, end: Floats, gap: float) -> list[Flo
     halves = []
     for k, (first, last) in enumerate((edges, edges[::-1])):
         between = (first + 1 + np.arange((last - first) % len(ring))) % len(ring)
-        half = np.vstack([cuts[k], ring[between], cuts[1 - k]])
-        side = 1.0 if heights[between[0]] > 0 else -1.0
-        clearance = side * cross(way, half[:, :2] - start)
-        half[:, :2] += (
-            perp(way) * side * (gap * (1 - clearance / max(clearance.max(), gap)))[:, None]
-        )
-        halves.append(half)
+        halves.append(np.vstack([cuts[k], ring[between], cuts[1 - k], cuts.mean(axis=0)]))
     return halves
+
+
+def overlap(halves: list[Floats]) -> None:
+    """Bow each cut face into the other half, but not so far as to come out behind it.
+
+    Things that overlap drift apart. Halves that only touched would kick off each other.
+    """
+    for half, other in (halves, halves[::-1]):
+        face = half[-2, :2] - half[0, :2]
+        thickness = signed_area(other[:-1, :2]) / dot(face, face)  # as a share of the face
+        half[-1, :2] += perp(face) * min(BOW, 0.5 * float(thickness))
 
 
 def resample(ring: Floats, count: int) -> Floats:
