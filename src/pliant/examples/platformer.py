@@ -41,7 +41,7 @@ class Platformer(Game):
         self.world = world = pliant.World(gravity=(0, GRAVITY), bounds=BOUNDS, friction=0.6)
         self.build_level()
         [start] = pliant.read_svg(LEVEL, group="hero")
-        self.radius, self.checkpoint = start.radius, start.center
+        self.checkpoint, self.race_time = start.center, 0.0
         self.hero = pliant.Blob(
             world, start.center, start.radius, firmness=0.55, friction=2, layer=HERO, mask=SOLID
         )
@@ -87,6 +87,8 @@ class Platformer(Game):
         self.sticky = bool(controls.held & {"x", "left shift", "right shift"})
         if controls.pressed & {"space", "up", "w"}:
             self.last_request = self.world.time
+        if (way or self.race_time) and not self.ending:
+            self.race_time += seconds
         self.cling()
         self.move(way)
         self.jump()
@@ -102,7 +104,7 @@ class Platformer(Game):
             self.vine = None
             self.let_go()
             return
-        for vine in world.query_point(hero.center, radius=1.4 * self.radius, mask=VINE):
+        for vine in world.query_point(hero.center, radius=1.4 * hero.radius, mask=VINE):
             if self.hand is None and vine is not self.vine:
                 self.vine, self.hand = vine, hero.point(hero.center)
                 knot, unseen = vine.nearest(hero.center), {"visible": False}
@@ -129,8 +131,8 @@ class Platformer(Game):
         elif way * hero.velocity[0] < ROLL:
             hero.apply_force((way * weight * STEER * (0.4 if footholds else 1), 0))
         top_speed = 0 if self.hand else CLIMB if self.sticky else ROLL
-        lacking = (way * top_speed - hero.spin * self.radius) / 150
-        hero.apply_torque(np.clip(lacking, -1, 1) * GRIP * weight * self.radius)
+        lacking = (way * top_speed - hero.spin * hero.radius) / 150
+        hero.apply_torque(np.clip(lacking, -1, 1) * GRIP * weight * hero.radius)
 
     def jump(self) -> None:
         now, velocity = self.world.time, self.hero.velocity
@@ -139,7 +141,7 @@ class Platformer(Game):
         self.last_request, self.last_footing, self.last_jump = -1, -1, now
         leap = JUMP * (0.75 if self.hand else 1) * self.leap / np.hypot(*self.leap)
         self.hero.velocity = velocity[0] + leap[0], min(0.3 * velocity[1], 0) + leap[1]
-        self.burst(self.hero.center - UP * self.radius, "white", count=6, speed=90)
+        self.burst(self.hero.center - UP * self.hero.radius, "white", count=6, speed=90)
         self.let_go()
 
     def score(self) -> None:
@@ -154,7 +156,7 @@ class Platformer(Game):
                 self.splashes += 1
                 self.hero.center, self.hero.velocity, self.hero.spin = self.checkpoint, (0, 0), 0
             elif event.b in self.goal and not self.ending:
-                tally = f"{self.tally()} coins in {self.world.time:.1f} seconds."
+                tally = f"{self.tally()} coins in {self.race_time:.1f} seconds."
                 self.ending = "You made it!", f"{tally} Press R to go again."
                 for color in ("#ff5f6d", "#ffd23f", "#6fcf5f", "#d560e8"):
                     self.burst(self.hero.center, color, count=25, speed=600)
@@ -173,8 +175,7 @@ class Platformer(Game):
         self.hero.style = STICKY_FACE if self.sticky else FACE
         pliant.draw.pygame(screen, self.world, camera=self.camera)
         write(screen, f"Coins {self.tally()}", 34, "#ffe680", topleft=(16, 12))
-        if not self.ending:
-            write(screen, f"{self.world.time:.1f} s", 34, topright=(WIDTH - 16, 12))
+        write(screen, f"{self.race_time:.1f} s", 34, topright=(WIDTH - 16, 12))
         for (start, end), hint in HINTS.items():
             if start <= self.hero.center[0] < end:
                 write(screen, hint, 32, midtop=(WIDTH // 2, 56))

@@ -70,8 +70,8 @@ class Puzzle(Game):
             self.stroke.clear()
             return
         self.stroke.append(self.camera.to_world(controls.pointer))
-        if len(self.stroke) > 1:
-            self.world.cut(self.stroke[-2], self.stroke[-1], mask=ROPE)
+        # The blade reaches back a few frames, or a swinging rope could hop over a slow stroke.
+        self.world.cut(self.stroke[-min(len(self.stroke), 4)], self.stroke[-1], mask=ROPE)
 
     def meet(self, thing: pliant.Obstacle | pliant.Body) -> None:
         if thing.removed or not isinstance(thing, pliant.Obstacle):

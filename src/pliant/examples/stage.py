@@ -78,6 +78,8 @@ def play(game: Game) -> None:
     pygame.display.init()
     pygame.display.set_caption(game.title)
     screen = pygame.display.set_mode(SIZE, pygame.SCALED | pygame.RESIZABLE)
+    write(screen, "The first run on a machine takes a minute.", 30, center=(WIDTH // 2, 250))
+    pygame.display.flip()  # it stays up while the first frame has the engine compiled
     clock, held = pygame.time.Clock(), set[str]()
     while True:
         pressed = set()

@@ -53,6 +53,18 @@ class Figure:
 
 def figures(path: Any, group: str | None = None, name: str = "path") -> list[Figure]:
     """From back to front: all of them, or those of the layer, group or shape with a label or id."""
+    found = _all_figures(path, name, _digest(name, path))
+    return list(found) if group is None else _in_group(describe(name, path), found, group)
+
+
+def _digest(name: str, path: Any) -> bytes:
+    with opened(name, path) as file:
+        return blake2b(file.read(MOST_BYTES + 1)).digest()
+
+
+@lru_cache(4)
+def _all_figures(path: Any, name: str, digest: bytes) -> list[Figure]:
+    """Kept, since a level reads its drawing once for each group."""
     import svgelements
 
     subject, (xml, gradients), found = describe(name, path), safe_xml(name, path), list[Figure]()
@@ -73,7 +85,7 @@ def figures(path: Any, group: str | None = None, name: str = "path") -> list[Fig
         raise BadValueError(f"{subject} is damaged: {reason}") from None
     if not found:
         raise BadValueError(f"{subject} is blank: it has no shape with a fill or a stroke")
-    return found if group is None else _in_group(subject, found, group)
+    return found
 
 
 def _in_group(subject: str, found: list[Figure], group: str) -> list[Figure]:
@@ -193,12 +205,11 @@ def drawing_shapes(path: Any, name: str = "path") -> "tuple[list[Any], list[Poly
 
 def drawing_art(path: Any, name: str = "path") -> Art:
     """Painting one takes many frames' time, so the last few are kept, for a level's next try."""
-    with opened(name, path) as file:
-        return _drawing_art(path, name, blake2b(file.read(MOST_BYTES + 1)).digest())
+    return _drawing_art(path, name, _digest(name, path))
 
 
 @lru_cache(8)
-def _drawing_art(path: Any, name: str, contents: bytes) -> Art:
+def _drawing_art(path: Any, name: str, digest: bytes) -> Art:
     import shapely
 
     layers, islands = drawing_shapes(path, name)
