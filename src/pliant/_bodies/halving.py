@@ -3,7 +3,7 @@
 import numpy as np
 
 from pliant._world.check import Floats
-from pliant._world.geometry import cross, dot, norm, perp, segments_cross, signed_area, trace
+from pliant._world.geometry import cross, norm, segments_cross, trace
 
 BOW = 0.03
 """As a share of the length of the cut."""
@@ -31,10 +31,10 @@ def overlap(halves: list[Floats]) -> None:
 
     Things that overlap drift apart. Halves that only touched would kick off each other.
     """
-    for half, other in (halves, halves[::-1]):
-        face = half[-2, :2] - half[0, :2]
-        thickness = signed_area(other[:-1, :2]) / dot(face, face)  # as a share of the face
-        half[-1, :2] += perp(face) * min(BOW, 0.5 * float(thickness))
+    middles = [half[:-1].mean(axis=0) for half in halves]
+    for half, beyond in zip(halves, middles[::-1], strict=True):
+        face, way = norm(half[-2, :2] - half[0, :2]), beyond - half[-1]
+        half[-1] += way * min(BOW * float(face / norm(way[:2])), 0.5)
 
 
 def resample(ring: Floats, count: int) -> Floats:

@@ -13,7 +13,7 @@ FACE, STICKY_FACE = (pliant.Style(image=ART / name) for name in ("hero.svg", "he
 BOUNDS = 0, -200, 4600, 1000
 GRAVITY = 1300
 UP = np.array([0.0, -1.0])
-LOOK_AHEAD = np.array([110, -30])  # pixels
+LOOK_AHEAD = np.array([110, -60])  # pixels
 LOOSE = pliant.Rigid, pliant.Particle  # too light to hang from
 SOLID, HERO, VINE = 1, 2, 4  # layers
 
