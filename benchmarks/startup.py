@@ -78,6 +78,7 @@ def run(options: Options) -> list[dict[str, Any]]:
     later, ratio = _later_start(runs=1 if options.quick else 7)
     side = round(1000 * options.scale)
     peak = int(_python("-c", SHEET.format(side=side)).stdout) / 1e6
+    bare = int(_python("-c", SHEET.format(side=2)).stdout) / 1e6
     imported = _numba_modules("--help") + _numba_modules("list")
     costs = [
         Cost("The first frame ever, with no contacts", _first_frame(ROPE, options), "s", 15),
@@ -86,5 +87,6 @@ def run(options: Options) -> list[dict[str, Any]]:
         Cost("The same, against a one-line Numba program", ratio, "x", 1.5),
         Cost("Modules of Numba that `pliant --help` and `pliant list` import", imported, "", 0),
         Cost(f"A sheet of {side**2:,} linked particles: the whole process's peak", peak, "MB", 600),
+        Cost("... of which Python, NumPy and Numba take", bare, "MB"),
     ]
     return [asdict(cost) for cost in costs]

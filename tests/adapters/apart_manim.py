@@ -43,7 +43,8 @@ def test_a_stone_falls_in_the_scenes_time_wherever_the_mobject_is_put():
     assert rows == pytest.approx(150 - 37.5 * (1 - (np.arange(10) / 10) ** 2), abs=1.5)
     assert columns == pytest.approx(237.5, abs=1)
     stone = scene.shown.world["stone"]
-    assert scene.shown.point(stone) == pytest.approx((1, stone.position[1], 0))
+    drawn = scene.shown.world.drawn_positions[stone.index]
+    assert scene.shown.point(stone) == pytest.approx((1, drawn[1], 0))
     assert world.time == 0
 
 
