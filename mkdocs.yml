@@ -72,4 +72,5 @@ nav:
   - Inside:
       - performance.md
       - how-it-works.md
+      - architecture.md
       - development.md

@@ -2,7 +2,8 @@
 
 A TOML snippet that starts with `format` is saved as `scene.toml` and loaded; any other is loaded as
 an addition to the last such. A pygame loop is given a drag of the mouse, and then told to quit. A
-Python snippet that stands under `<!-- not run -->` is only compiled.
+Python snippet that stands under `<!-- not run -->` is only compiled, as is one that belongs
+`<!-- in` some file, which `apart_new_constraint.py` runs.
 """
 
 import doctest
@@ -22,7 +23,9 @@ from pliant._scene.schema import schema_of
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-SNIPPET = re.compile(r"(<!-- not run -->\s*)?^```(python|pycon|toml|json)\n(.*?)^```", re.M | re.S)
+SNIPPET = re.compile(
+    r"(<!-- (?:not run|in [^\n]*) -->\s*)?^```(python|pycon|toml|json)\n(.*?)^```", re.M | re.S
+)
 SCENES = (ROOT / "docs" / "scenes.md").read_text("utf-8")
 DRAG = [
     Event(pygame.MOUSEBUTTONDOWN, pos=(200, 100), button=1),

@@ -7,6 +7,7 @@ is weak or its default is `NONE`. The exceptions, and all other ranges, are here
 from math import inf, pi
 
 from pliant._kernels.layout.tables import ALL_LAYERS, DEFAULT_FRICTION
+from pliant._store.joins import ENDS
 
 TINY = 5e-324
 """As a lower limit, this means "greater than 0"."""
@@ -88,7 +89,7 @@ MAY_BE_INFINITE = {("bends", "stiffness"), ("shapes", "frequency"), ("hinges", "
 MAY_BE_NONE = {("touches", "q"), ("touches", "obstacle")}
 NEVER_NONE = {("outlines", "body")}
 
-DISTINCT = {"links": "ab", "bends": "abc", "triangles": "abc"}
+DISTINCT = {"links": ["a", "b"], **ENDS}
 """References that must differ within a row."""
 
 LEAST_MEMBERS = {

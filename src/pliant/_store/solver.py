@@ -10,6 +10,7 @@ from pliant._kernels.layout.state import DONE, FULL, TORN, WOKE
 from pliant._kernels.layout.work import Work
 from pliant._kernels.loader import entry
 from pliant._store.crew import Crew
+from pliant._store.joins import list_joins
 from pliant._store.stopwatch import Stopwatch
 from pliant._store.store import Store
 from pliant._store.table import Array, Buffer
@@ -29,10 +30,7 @@ class Solver:
         self._step_entry = "step"
         self.stopwatch = Stopwatch(store.state)
         self.buffers = {name: Buffer(row, store.header(name)) for name, row in WORK_ROWS.items()}
-        self._crew, self._particles = (
-            Crew(store.state, self.buffers["seats"], threads),
-            store["particles"],
-        )
+        self._crew = Crew(store.state, self.buffers["seats"], threads)
         self.notices: Array | None = None  # the touches that began and ended in the last step
 
     def live(self) -> tuple[bool, Array]:
@@ -54,7 +52,7 @@ class Solver:
                 self._plan()
                 planned = perf_counter()
                 self.stopwatch.planning += planned - start
-            status = self._run(self._step_entry, len(self._particles))
+            status = self._run(self._step_entry, len(self._store["particles"]))
             self.stopwatch.stepping += perf_counter() - planned
             self._store.planned = status != WOKE
         if status in (DONE, TORN) and self._step_entry == "step_with_contacts":
@@ -74,12 +72,14 @@ class Solver:
             store["particles"]["asleep"][:] = False
             store["touches"].resize(0)
         entry(self._step_entry, meanwhile=(*plans, "paint"))
+        list_joins(store, self.buffers["joins"])
         for name in plans:
             self._run(name)
         store.planned = True
 
-    def _run(self, name: str, divisible: int = 0) -> int:
-        while (status := self._crew.run(entry(name), self._address, divisible)) == FULL:
+    def _run(self, name: str, particles: int = 0) -> int:
+        """Threads help if there are enough `particles`."""
+        while (status := self._crew.run(entry(name), self._address, particles)) == FULL:
             for buffer in self.buffers.values():
                 buffer.grow_if_asked()
         return status

@@ -10,8 +10,7 @@ from pliant._kernels.layout.state import DIVERGED, DONE, SNAPPED
 from pliant._store.pushes import last_pushes
 from pliant._store.solver import Solver
 from pliant._store.table import Array
-from pliant._world import check
-from pliant._world.events import Event, touch_events
+from pliant._world.events import Event, break_events, touch_events
 from pliant._world.forces import user_forces
 from pliant._world.interrupts import Patience
 from pliant._world.links import sever
@@ -127,13 +126,8 @@ class Stepper:
                 return
 
     def _break_links(self) -> None:
-        store, rows = self._scope.store, self._solver.buffers["snapped"].contents.astype(np.intp)
-        time = float(store.settings["steps"] * store.settings["dt"])
-        positions, links = store["particles"]["position"], store["links"]
-        for row in rows:
-            middle = check.frozen((positions[links["a"][row]] + positions[links["b"][row]]) / 2)
-            link = self._scope.handle("links", row)
-            self._happened.append(Event("break", time, middle, link.a, link.b, link=link))
+        rows = self._solver.buffers["snapped"].contents.astype(np.intp)
+        self._happened += break_events(self._scope, rows)
         sever(self._scope, rows)
 
     def _divergence(self) -> PliantError:

@@ -17,8 +17,9 @@ from pliant._kernels.lang import (
     vec,
     wide_vec,
 )
+from pliant._kernels.layout.broad import VACANT, Branch, Collider, Probe
 from pliant._kernels.layout.crew import FEW_ROWS
-from pliant._kernels.layout.meeting import MOVES, VACANT, Branch, Collider, Probe
+from pliant._kernels.layout.meeting import MOVES
 from pliant._kernels.layout.rows import ALL_LANES, WIDTH, Lanes, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import dots, lower, norm, upper

@@ -5,7 +5,8 @@ from math import inf
 from pliant._kernels.contact.coloring import COLORS
 from pliant._kernels.contact.curve import CURVE_TABLE, RADIX, tabulate_curve
 from pliant._kernels.lang import append, inline, kernel, resize
-from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, STEERED, Dot
+from pliant._kernels.layout.broad import OWNS_A, OWNS_B
+from pliant._kernels.layout.meeting import STEERED, Dot
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.plan.groups import leader_of

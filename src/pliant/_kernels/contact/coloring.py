@@ -6,8 +6,8 @@ While colouring, each span's `end` counts its pairs. Once placed, a span is that
 
 from pliant._kernels.lang import inline, kernel, lowest_bit
 from pliant._kernels.layout.rows import NONE, WIDTH, Rows
+from pliant._kernels.layout.span import Span
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import Span
 
 COLORS = 62
 

@@ -6,7 +6,7 @@ from pliant._kernels.contact.boxes import NEAR
 from pliant._kernels.contact.edges import sweep_edges
 from pliant._kernels.contact.sleep import stir
 from pliant._kernels.lang import append, inline, kernel, overflowed, resize, stage, vec
-from pliant._kernels.layout.meeting import Pair
+from pliant._kernels.layout.pairs import Pair
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Contact, Prop

@@ -27,7 +27,7 @@ from pliant._kernels.lang import (
     wide_vec,
 )
 from pliant._kernels.layout.crew import FEW_BATCHES
-from pliant._kernels.layout.meeting import EdgeBatch
+from pliant._kernels.layout.pairs import EdgeBatch
 from pliant._kernels.layout.rows import Rows, Vec, WideVec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import (

@@ -18,7 +18,7 @@ from pliant._kernels.lang import (
     stage,
 )
 from pliant._kernels.layout.crew import FEW_BATCHES, FEW_ROWS
-from pliant._kernels.layout.meeting import GrainBatch
+from pliant._kernels.layout.pairs import GrainBatch
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import dots, split

@@ -26,8 +26,9 @@ from pliant._kernels.lang import (
     where,
     wide,
 )
+from pliant._kernels.layout.broad import OWNS_A
 from pliant._kernels.layout.crew import FEW_BATCHES, FEW_ROWS
-from pliant._kernels.layout.meeting import OWNS_A, GrainBatch
+from pliant._kernels.layout.pairs import GrainBatch
 from pliant._kernels.layout.rows import NONE, WIDTH, Rows, Vec, Wide
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import crosses, dots, perps, splits

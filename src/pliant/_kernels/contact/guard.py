@@ -21,7 +21,7 @@ from pliant._kernels.lang import (
     vec,
 )
 from pliant._kernels.layout.crew import FEW_BATCHES
-from pliant._kernels.layout.meeting import Pair
+from pliant._kernels.layout.pairs import Pair
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import along, cross, crosses, dot, dots, norm, perp, split

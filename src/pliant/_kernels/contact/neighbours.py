@@ -20,8 +20,9 @@ from pliant._kernels.lang import (
     scratch,
     stage,
 )
+from pliant._kernels.layout.broad import OWNS_A, OWNS_B, VACANT, Finds
 from pliant._kernels.layout.crew import FEW_BODIES
-from pliant._kernels.layout.meeting import GRAIN, MOVES, OWNS_A, OWNS_B, VACANT, Finds
+from pliant._kernels.layout.meeting import GRAIN, MOVES
 from pliant._kernels.layout.rows import ALL_LANES, NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import (

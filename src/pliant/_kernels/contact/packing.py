@@ -2,8 +2,9 @@
 
 from pliant._kernels.contact.coloring import choose_color, clear_colors, place_colors, take_slot
 from pliant._kernels.lang import append, divide, kernel, pick, resize, stage, store, vec, wide
+from pliant._kernels.layout.broad import OWNS_A, OWNS_B
 from pliant._kernels.layout.crew import FEW_BATCHES
-from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, PLAIN
+from pliant._kernels.layout.meeting import PLAIN
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.solve.pairing import mix_frictions

@@ -17,8 +17,9 @@ from pliant._kernels.lang import (
     stage,
     vec,
 )
+from pliant._kernels.layout.broad import Probe
 from pliant._kernels.layout.crew import FEW_ROWS
-from pliant._kernels.layout.meeting import Pair, Probe
+from pliant._kernels.layout.pairs import Pair
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import (

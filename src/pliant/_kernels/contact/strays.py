@@ -8,8 +8,8 @@ from pliant._kernels.contact.boxes import aim_probe, box_of, may_meet, path_box
 from pliant._kernels.contact.pairs import add_pair, list_near, new_probe
 from pliant._kernels.contact.tree import find_colliders, widen
 from pliant._kernels.lang import append, divide, inline, kernel, stage
+from pliant._kernels.layout.broad import OWNS_A, OWNS_B, Collider
 from pliant._kernels.layout.crew import FEW_ROWS
-from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Collider
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import lower, upper

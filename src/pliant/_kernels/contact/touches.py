@@ -17,7 +17,8 @@ from pliant._kernels.lang import (
     stage,
     vec,
 )
-from pliant._kernels.layout.meeting import Collider, Encounter, Shell
+from pliant._kernels.layout.broad import Collider
+from pliant._kernels.layout.meeting import Encounter, Shell
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import BOUNDS, Touch

@@ -30,8 +30,9 @@ from pliant._kernels.lang import (
     vec,
     wide_vec,
 )
+from pliant._kernels.layout.broad import OWNS_A, OWNS_B, Branch, Collider, Search
 from pliant._kernels.layout.crew import FEW_BATCHES
-from pliant._kernels.layout.meeting import GRAIN, OWNS_A, OWNS_B, Branch, Collider, Search
+from pliant._kernels.layout.meeting import GRAIN
 from pliant._kernels.layout.rows import NONE, WIDTH, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import (

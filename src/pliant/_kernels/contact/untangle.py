@@ -11,7 +11,8 @@ from pliant._kernels.contact.shells import contains, crossing_point, ends, surve
 from pliant._kernels.contact.sleep import stir
 from pliant._kernels.contact.tree import find_colliders
 from pliant._kernels.lang import append, inline, kernel, stage, vec
-from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Shell
+from pliant._kernels.layout.broad import OWNS_A, OWNS_B
+from pliant._kernels.layout.meeting import Shell
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import TINY, along, cross, dot, norm, perp, split, upper

@@ -6,30 +6,20 @@ These types carry a pointer and nothing else, which makes kernels quick to compi
 
 from pliant._kernels.lang.declare import inline, kernel, stage
 from pliant._kernels.lang.division import divide
+from pliant._kernels.lang.lanes import gather, load, pick, scatter, store
 from pliant._kernels.lang.laps import start_clock
 from pliant._kernels.lang.lists import insert, matches
-from pliant._kernels.lang.memory import append, capacity, overflowed, resize, scratch
-from pliant._kernels.lang.vectors import (
+from pliant._kernels.lang.masks import (
     above,
     at_least,
     at_most,
     below,
     count_bits,
     differs,
-    gather,
-    greater,
-    lesser,
-    load,
     lowest_bit,
-    pick,
-    root,
-    scatter,
-    store,
-    vec,
-    where,
-    wide,
-    wide_vec,
 )
+from pliant._kernels.lang.memory import append, capacity, overflowed, resize, scratch
+from pliant._kernels.lang.vectors import greater, lesser, root, vec, where, wide, wide_vec
 
 __all__ = [
     "above",

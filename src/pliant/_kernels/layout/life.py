@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from pliant._kernels.layout.meeting import Box, Notice
+from pliant._kernels.layout.broad import Box
+from pliant._kernels.layout.meeting import Notice
 from pliant._kernels.layout.rows import NONE, Long, Ref, Row, Rows, Vec
+from pliant._kernels.layout.span import Span
 from pliant._kernels.layout.tables import BodyRef, Part, ParticleRef
-from pliant._kernels.layout.work import Span
 
 CreatureRef = Annotated[int, Ref("creatures")]
 PartRef = Annotated[int, Ref("follower_parts")]

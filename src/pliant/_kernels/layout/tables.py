@@ -55,6 +55,10 @@ class Part(Thing):
     body: BodyRef = NONE
 
 
+class Constraint(Part):
+    """Ties the particles that it refers to, which must differ, into one group and island."""
+
+
 class Particle(Part):
     position: Vec
     velocity: Vec
@@ -104,7 +108,7 @@ class Link(Part):
     driven: bool  # its length has been changed, and may be again
 
 
-class Bend(Part):
+class Bend(Constraint):
     a: ParticleRef
     b: ParticleRef
     c: ParticleRef
@@ -157,7 +161,7 @@ class Face(Row):
     c: ParticleRef
 
 
-class Triangle(Part):
+class Triangle(Constraint):
     """A piece of elastic material."""
 
     a: ParticleRef

@@ -3,8 +3,8 @@
 from pliant._kernels.lang import inline, kernel, resize, vec
 from pliant._kernels.layout.life import Animal, Creature
 from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.span import Span
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import Span
 
 
 @kernel

@@ -3,8 +3,8 @@
 from math import inf
 
 from pliant._kernels.lang import append, inline, kernel, resize, vec
+from pliant._kernels.layout.broad import Box
 from pliant._kernels.layout.life import Animal, Creature, Fence, Wall
-from pliant._kernels.layout.meeting import Box
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import (

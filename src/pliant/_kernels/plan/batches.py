@@ -13,9 +13,10 @@ from math import inf
 
 from pliant._kernels.lang import inline, kernel, resize
 from pliant._kernels.layout.rows import NONE, WIDTH
+from pliant._kernels.layout.span import Span
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Link
-from pliant._kernels.layout.work import Batch, Span
+from pliant._kernels.layout.work import Batch
 
 COLORS = 62
 """The stages kept for springs. One that finds them all taken, at a hub, queues as if rigid."""

@@ -3,7 +3,7 @@
 from pliant._kernels.lang import append, inline, kernel, overflowed, resize
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import Bundle, Strand
+from pliant._kernels.layout.strands import Bundle, Strand
 
 FEWEST = 3
 """Fewer chains than this are solved sooner one by one."""

@@ -42,12 +42,8 @@ def join_stiff(s: State) -> None:
         link = s.links[i]
         if not link.broken and is_stiff(s, link):
             unite(s, link.a, link.b)
-    for i in range(len(s.bends)):
-        unite(s, s.bends[i].a, s.bends[i].b)
-        unite(s, s.bends[i].b, s.bends[i].c)
-    for i in range(len(s.triangles)):
-        triangle = s.triangles[i]
-        _join_on(s, _join_on(s, _join_on(s, NONE, triangle.a), triangle.b), triangle.c)
+    for i in range(len(s.joins)):
+        unite(s, s.joins[i].p, s.joins[i].q)
     for i in range(len(s.anchor_members)):
         unite(s, s.anchor_members[i].owner, s.anchor_members[i].particle)
     for k in range(len(s.rings)):

@@ -4,8 +4,8 @@ from math import inf
 
 from pliant._kernels.lang import append, inline, kernel, resize, vec
 from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.span import Span
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import Span
 from pliant._kernels.maths import TINY, dot
 
 PIN_WEIGHT = 1e6

@@ -21,7 +21,7 @@ from pliant._kernels.lang import (
 )
 from pliant._kernels.layout.rows import NONE, WIDTH, Wide
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import Bundle
+from pliant._kernels.layout.strands import Bundle
 from pliant._kernels.maths import crosses, dots, splits
 from pliant._kernels.solve.integrate import mobility
 from pliant._kernels.solve.matrix import EXACT, MOST_ITERATIONS, TOLERANCE

@@ -4,9 +4,9 @@ from math import floor
 
 from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.rows import NONE, Vec
+from pliant._kernels.layout.span import Span
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Follower, FollowerPart
-from pliant._kernels.layout.work import Span
 from pliant._kernels.maths import norm
 
 

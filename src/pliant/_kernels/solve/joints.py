@@ -3,8 +3,8 @@
 from pliant._kernels.lang import inline, kernel
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
+from pliant._kernels.layout.strands import Strand
 from pliant._kernels.layout.tables import Bend
-from pliant._kernels.layout.work import Strand
 from pliant._kernels.maths import TINY, dot
 from pliant._kernels.solve.bends import measure_bend
 from pliant._kernels.solve.matrix import LAST_RELEASE, add_coupling, add_stiffness

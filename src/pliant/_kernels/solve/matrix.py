@@ -7,7 +7,7 @@ would lose a light node's mass to rounding beside a rigid link's stiffness.
 
 from pliant._kernels.lang import inline, kernel, vec
 from pliant._kernels.layout.rows import NONE, Rows, Vec
-from pliant._kernels.layout.work import Node, Strand
+from pliant._kernels.layout.strands import Node, Strand
 from pliant._kernels.maths import dot
 
 TOLERANCE = 1e-5

@@ -3,7 +3,7 @@
 from math import sqrt
 
 from pliant._kernels.lang import at_least, greater, inline, kernel, lesser, pick, root, where
-from pliant._kernels.layout.meeting import Pair
+from pliant._kernels.layout.pairs import Pair
 from pliant._kernels.layout.rows import NONE, Lanes, Vec, Wide
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import Contact

@@ -10,7 +10,8 @@ from math import inf, sqrt
 from pliant._kernels.lang import append, inline, kernel
 from pliant._kernels.layout.rows import NONE, Vec
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import Contact, Prop, Strand
+from pliant._kernels.layout.strands import Strand
+from pliant._kernels.layout.work import Contact, Prop
 from pliant._kernels.maths import TINY, clamp, dot, norm, perp
 from pliant._kernels.solve.matrix import LAST_RELEASE, add_coupling, add_stiffness
 from pliant._kernels.solve.pairing import close_contact

@@ -9,7 +9,7 @@ from math import sqrt
 from pliant._kernels.lang import inline, kernel
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import Strand
+from pliant._kernels.layout.strands import Strand
 from pliant._kernels.maths import dot
 from pliant._kernels.solve.integrate import roughen
 from pliant._kernels.solve.props import other_give

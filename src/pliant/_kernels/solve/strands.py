@@ -9,7 +9,7 @@ from math import inf, sqrt
 from pliant._kernels.lang import divide, inline, kernel, stage, vec
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
-from pliant._kernels.layout.work import Strand
+from pliant._kernels.layout.strands import Strand
 from pliant._kernels.maths import cross, dot, split
 from pliant._kernels.solve.bundles import solve_bundles
 from pliant._kernels.solve.integrate import mobility

@@ -3,7 +3,8 @@
 from math import inf, sqrt
 
 from pliant._kernels.lang import inline, kernel, vec
-from pliant._kernels.layout.meeting import OWNS_A, OWNS_B, Pair
+from pliant._kernels.layout.broad import OWNS_A, OWNS_B
+from pliant._kernels.layout.pairs import Pair
 from pliant._kernels.layout.rows import Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import TINY, along, cross, dot, norm, perp, split

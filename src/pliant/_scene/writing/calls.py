@@ -1,7 +1,7 @@
 """For each unit, a call that comes near to making it. Its `state` will say the rest."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
@@ -14,6 +14,8 @@ from pliant._kernels.layout.tables import ALL_LAYERS, WIND
 from pliant._scene.kinds import KINDS
 from pliant._scene.snapshot.things import base_of, name_of
 from pliant._scene.writing.units import Unit
+from pliant._store.joins import ENDS
+from pliant._store.store import columns_of
 from pliant._store.table import Array
 from pliant._world.anchors import host_body
 from pliant._world.scope import Scope
@@ -24,13 +26,9 @@ Refer = Callable[[str, Any], Any]
 """From a table and a row, or several, to what a scene calls that."""
 
 _SINGULAR = {
-    "particles": "particle",
-    "links": "link",
-    "bends": "bend",
-    "areas": "area",
-    "shapes": "shape",
-    "obstacles": "obstacle",
-    "hinges": "hinge",
+    table: table.removesuffix("s")
+    for table in ("particles", "links", "areas", "shapes", "obstacles", "hinges", *ENDS)
+    if table.removesuffix("s") in KINDS
 }
 
 
@@ -107,7 +105,15 @@ class Caller:
         if has_recipe(unit):
             return {} if unit.origin else self._recipe()
         method = {"spring": "link", "muscle": "link"}.get(unit.kind, unit.kind)
-        return getattr(self, "_" + method)()  # type: ignore[no-any-return]
+        return getattr(self, "_" + method, self._constraint)()
+
+    def _constraint(self) -> Values:
+        """For a call whose arguments have the names of the columns."""
+        ends = ENDS[self._unit.table]
+        numbers = [
+            name for name, column in columns_of(self._rows).items() if column.dtype.kind != "i"
+        ]
+        return self._ends(ends, "") | _take(self._rows, *numbers)
 
     def _recipe(self) -> Values:
         try:
@@ -137,7 +143,7 @@ class Caller:
             raise BadValueError("it is gone")
         return self._refer(table, row)
 
-    def _ends(self, ends: str, key: str) -> Values:
+    def _ends(self, ends: Sequence[str], key: str) -> Values:
         rows = [[self._refer("particles", row[end]) for end in ends] for row in self._rows]
         return {key: rows} if self._unit.many else dict(zip(ends, rows[0], strict=True))
 
