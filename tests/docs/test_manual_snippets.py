@@ -70,7 +70,7 @@ def test_snippets_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=page_name)
 def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
-    for target in re.findall(r"\]\((?!\w+:)([^)#]+)", page.read_text("utf-8")):
+    for target in re.findall(r"\]\((?!\w+:)([^)#]+)", SNIPPET.sub("", page.read_text("utf-8"))):
         assert (page.parent / target).exists(), target
     assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text("utf-8")
 
