@@ -13,7 +13,7 @@ FACE, STICKY_FACE = (pliant.Style(image=ART / name) for name in ("hero.svg", "he
 BOUNDS = 0, -200, 4600, 1000
 GRAVITY = 1300
 UP = np.array([0.0, -1.0])
-LOOK_AHEAD = np.array([110, -60])  # pixels
+LOOK_AHEAD = np.array([110, -25])  # pixels
 LOOSE = pliant.Rigid, pliant.Particle  # too light to hang from
 SOLID, HERO, VINE = 1, 2, 4  # layers
 
@@ -50,6 +50,7 @@ class Platformer(Game):
         self.sticky, self.splashes = False, 0
         self.last_footing = self.last_request = self.last_jump = -1.0  # times
         self.leap = UP  # the way that a jump would go
+        self.camera.zoom = 0.8
         self.camera.follow(self.hero, 0, lag=0, within=BOUNDS)
         self.sky, self.hills = gradient("#5eb4f0", "#dff3f5"), pliant.World()
         self.hills.add_level(ART / "hills.svg")
