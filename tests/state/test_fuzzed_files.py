@@ -5,6 +5,7 @@ import tomllib
 
 import fuzz
 import pytest
+from PIL import Image
 from worlds import SQUARE
 
 import pliant
@@ -35,3 +36,14 @@ def test_a_jelly_whose_rest_shape_is_no_polygon_is_not_cut():
     area = jelly.area
     assert world.cut((-9, 27), (70, 28)) == []
     assert jelly.area == area
+
+
+@pytest.mark.parametrize(("size", "collapsed"), [(1e-14, False), (50, True)])
+def test_a_crate_is_drawn_however_small_its_rest_shape(size, collapsed, tmp_path):
+    world = pliant.World()
+    pliant.Rigid.box(world, (0, 0), (size, size), style="red")
+    if collapsed:
+        world._scope.store["particles"]["home"][:] = -1
+    pliant.render(world, tmp_path / "a.png", size=(40, 40), view=(-size, -size, size, size))
+    with Image.open(tmp_path / "a.png") as picture:
+        assert picture.convert("RGB").getpixel((20, 20))[0] > 120

@@ -40,9 +40,10 @@ def _markings(scope: Scope) -> Markings:
     home = as_plane(scope.store["particles"]["home"])
     found: list[tuple[Any, ...]] = []
     for body in np.flatnonzero(of_kind(scope, Rigid)).tolist():
-        if len(rows_of(scope, "outlines", body)):
-            rows = rows_of(scope, "particles", body)[:-1]
-            far = rows[abs(home[rows] - home[rows[0]]).round(12).argmax()]
+        rows = rows_of(scope, "particles", body)[:-1]
+        spans = abs(home[rows] - home[rows[:1]])
+        if len(rows_of(scope, "outlines", body)) and len(rows) > 2 and spans.any():
+            far = rows[(spans / spans.max()).round(9).argmax()]
             ring = (home[rows] - home[rows[0]]) / (home[far] - home[rows[0]])
             patches = _patches(ring.round(6).tobytes())
             found += [(at, len(at), shade, body, rows[0], far) for at, shade in patches]
