@@ -218,3 +218,17 @@ def test_names_as_people_type_them(tmp_path):
     for typed in ("", "no/x", "a\0"):
         with pytest.raises(pliant.PliantError):
             browser.choose(typed)
+
+
+def test_drafts_do_not_pile_up(opened):
+    editor = opened(SCENE)
+    for _ in range(2):
+        editor.drag("particle", (100, 100))
+        editor.keys("r", "r")
+    editor.recover(editor.unsaved()[0])
+    editor.keys("r", "r")
+    editor.session.autosave.finish()
+    assert len(editor.drafts.listed()) == 2
+    editor.drag("particle", (100, 100))
+    editor.keys("r", "ctrl+s")
+    assert len(editor.drafts.listed()) == 1  # which is of the earlier session

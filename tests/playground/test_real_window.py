@@ -132,7 +132,8 @@ def window(desktop, player):
     window = until(lambda: player.poll() or desktop.titled("Court - pliant"), seconds=90)
     assert player.poll() is None
     desktop.do("windowfocus", "--sync", window)
-    until(desktop.boxes, seconds=180)  # which may take a first compile
+    until(lambda: player.poll() or desktop.boxes(), seconds=180)  # it may be a first compile
+    assert player.poll() is None
     return window
 
 

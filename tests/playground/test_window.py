@@ -91,7 +91,7 @@ def test_the_buttons_and_sliders_reach_the_scene(shown):
     user.click(user.bars.buttons["blob"])
     user.drag(user.stage.rect.center)
     user.frames(30)
-    [blob], controls = user.editor.world.bodies, user.inspector.controls
+    [blob], controls = user.editor.world.bodies, user.inspector.page.controls
     track = controls["Firmness"].rect
     user.drag(track.center, track.midleft, (track.right + 300, 0))
     user.click(controls["Mass value"])

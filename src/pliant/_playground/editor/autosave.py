@@ -43,7 +43,7 @@ class Autosave:
             where = document.draft, document.scene.name
             world = document.copy_of_world()
             self._job = self._drafts.keep(*where, world, document.file, document.stamp)
-        elif document.draft == self._kept[0]:  # it has been saved, or all its edits undone
+        else:  # it has been saved, or all its edits undone
             self._drafts.forget(document.draft)
         self._kept, self._waited, self._failed = self._standing, 0.0, False
 

@@ -49,7 +49,9 @@ class Document:
         self.stamp = self._seen = stamp_of(self.source)
         self.fault = ""  # what is wrong with the file as it is now
         self._start_version = self._saved_version = next(_versions)
-        self.restart()
+        self.draft = new_key()
+        self.given_up: set[str] = set()  # the drafts of edits that the user has gone back on
+        self.world, self.version = scene.build(), self._start_version
 
     @classmethod
     def recovered(cls, draft: Draft) -> Self:
@@ -80,7 +82,14 @@ class Document:
         return self.file is not None and stamp_of(self.file) not in (None, self.stamp)
 
     def restart(self) -> None:
-        self.world, self.version, self.draft = self.scene.build(), self._start_version, new_key()
+        self.world = self.scene.build()
+        self.fall_back(self._start_version)
+
+    def fall_back(self, version: int) -> None:
+        """The edits since then stay in their draft until the next save."""
+        if version != self.version:
+            self.given_up.add(self.draft)
+            self.version, self.draft = version, new_key()
 
     def revise(self) -> None:
         self.version = next(_versions)
@@ -120,8 +129,9 @@ class Document:
         return None
 
     def reload(self, scene: Scene, stamp: Stamp) -> None:
+        """The user did not choose to give up the edits, so no save will remove their draft."""
         self._adopt(scene, stamp, next(_versions))
-        self.restart()
+        self.world, self.version, self.draft = scene.build(), self._start_version, new_key()
 
     def _adopt(self, scene: Scene, stamp: Stamp, version: int) -> None:
         self.scene, self.stamp, self._seen, self.fault = scene, stamp, stamp, ""

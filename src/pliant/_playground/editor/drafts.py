@@ -91,7 +91,7 @@ class Drafts:
             raise PliantError(f"cannot write in {str(self.folder)!r}: {error.strerror}") from None
         try:
             world.save(folder / f"{name}.toml")  # which keeps the scene's keys and comments
-        except PliantError:
+        except Exception:  # whatever kept it from being a scene, the work matters more
             world.save(folder / f"{name}.pliant")
 
 

@@ -1,6 +1,7 @@
 """The part of the editor that opens, saves and leaves documents without losing anything."""
 
 import os
+import time
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from pliant._playground.editor.pointer import Pointer
 from pliant._playground.editor.session import Session
 
 Source = str | os.PathLike[str]
+RECENT = 3 * 24 * 3600
+"""Seconds for which a draft is mentioned at the start. It stays in the gallery for good."""
 
 
 class Files:
@@ -26,7 +29,7 @@ class Files:
         self.folder = Path().absolute()  # where the dialogs start
         self._warned_of: int | None = None
         self._begin(Document(pliant.open_scene(source)))
-        if count := len(self.drafts.listed()):
+        if count := sum(time.time() - draft.time < RECENT for draft in self.drafts.listed()):
             scenes = "A scene that was" if count == 1 else f"{count} scenes that were"
             self.notice.say(f"{scenes} not saved can be opened from the gallery (Ctrl+G)")
 
@@ -91,7 +94,8 @@ class Files:
         with self.notice.reporting():
             losses = session.document.save(path)
             self._own = session.document.source
-            self.drafts.forget(session.document.draft)
+            for key in (session.document.draft, *session.document.given_up):
+                self.drafts.forget(key)
             self.notice.say("\n".join([f"Saved {self._own}", *losses]), error=bool(losses))
             return True
         return False

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from pliant import Body, Cloth, Follower, Link, Obstacle
+from pliant import Body, Cloth, Follower, Link, Obstacle, Particle
 from pliant._playground.editor.viewport import Floats
 
 Role: TypeAlias = Literal["sketch", "selected", "hovered", "harm"]
@@ -46,20 +46,24 @@ def marks_of(thing: Any, role: Role) -> list[Mark]:
     if thing is None or thing.removed:
         return []
     if isinstance(thing, Link):
-        return [Line(np.array([thing.a.position, thing.b.position]), role)]
+        return [Line(thing.world.drawn_positions[[thing.a.index, thing.b.index]], role)]
+    if isinstance(thing, Particle):
+        return [Ring(thing.world.drawn_positions[thing.index], thing.radius, role)]
     if isinstance(thing, Obstacle) and len(thing.points) > 1:
         return [Line(thing.points, role, thing.closed)]
     if isinstance(thing, Follower):
-        return [Line(thing.positions, role)]
+        return [Line(thing.drawn_positions, role)]
     if isinstance(thing, Body):
         return _body(thing, role) if len(thing.particles) else []
     return [Ring(thing.position, getattr(thing, "radius", 0), role)]
 
 
 def _body(body: Body, role: Role) -> list[Mark]:
+    places = body.world.drawn_positions[body.particles.indices]
     if hasattr(type(body), "outline"):
-        return [Line(body.outline, role, closed=True)]  # type: ignore[attr-defined]
-    places, broken = body.positions, body.links.broken
+        lag = (places - body.positions).mean(axis=0)  # it is drawn between two steps
+        return [Line(body.outline + lag, role, closed=True)]  # type: ignore[attr-defined]
+    broken = body.links.broken
     if isinstance(body, Cloth) and len(places) == body.rows * body.columns and not broken.any():
         grid = places.reshape(body.rows, body.columns, 2)
         hem = [grid[0], grid[:, -1], grid[-1, ::-1], grid[::-1, 0]]

@@ -13,7 +13,7 @@ from pliant._playground.editor.tools import TOOLBAR
 from pliant._playground.editor.tools.base import Tool
 from pliant._playground.editor.viewport import Floats
 
-MOST_MARKED = 300
+MOST_MARKED = 100
 """Selected things that are outlined. More would slow the frame."""
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from pliant import PliantError, World
 from pliant._playground.editor.autosave import Autosave
 from pliant._playground.editor.document import Document
-from pliant._playground.editor.drafts import Drafts, new_key
+from pliant._playground.editor.drafts import Drafts
 from pliant._playground.editor.history import History, State, Timeline
 from pliant._playground.editor.notices import Notice
 from pliant._playground.editor.viewport import Viewport
@@ -83,21 +83,21 @@ class Session:
         if not (self.history.undoable if back else self.history.redoable):
             self.notice.say(f"Nothing to {'undo' if back else 'redo'}")
             return
-        self.autosave.start()
-        now = self.timeline.states[-1] if self._scrubbed else self.document.state()
-        label, state = self.history.travel(now, back=back)
+        label, state = self.history.travel(self._present(), back=back)
+        if state.draft != self.document.draft:
+            self.autosave.start()
         self.document.go_to(state)
         self._arrive()
         self.notice.say(f"{'Undid' if back else 'Redid'} {label}")
 
     def restart(self) -> None:
-        with self._setting_aside("the restart"):
+        with self._setting_aside("the restart", self.document.is_edited):
             self.document.restart()
 
     def reload_if_changed(self) -> None:
         if changed := self.document.changed_scene():
             before = self.document.scene
-            with self._setting_aside("the reload"):
+            with self._setting_aside("the reload", self.document.is_unsaved):
                 self.document.reload(*changed)
             if (before.view, before.build().bounds) != (changed[0].view, self.world.bounds):
                 self.viewport = Viewport(changed[0])
@@ -105,16 +105,18 @@ class Session:
                 self.notice.say(f"Reloaded {changed[0].path.name}")
 
     @contextmanager
-    def _setting_aside(self, label: str) -> Iterator[None]:
+    def _setting_aside(self, label: str, has_edits: bool) -> Iterator[None]:
         """The block replaces the world. Any edits stay in their draft, and one undo away."""
         self.autosave.start()
         self.notice.say("")
-        if self.document.is_edited or self.document.is_unsaved:
-            now = self.timeline.states[-1] if self._scrubbed else self.document.state()
-            self.history.note(label, now)
+        if has_edits:
+            self.history.note(label, self._present())
             self.notice.say(f"Undo {label} to have your edits back")
         yield
         self._arrive()
+
+    def _present(self) -> State:
+        return self.timeline.states[-1] if self._scrubbed else self.document.state()
 
     def _arrive(self, *, is_edit: bool = True) -> None:
         """The world as it stands is the present."""
@@ -155,7 +157,7 @@ class Session:
         if (past := self._scrubbed) is not None:
             if undoes_edits := past.version != self.document.version:
                 self.history.note("the rewind", self.timeline.states[-1])
-                self.document.version, self.document.draft = past.version, new_key()
+                self.document.fall_back(past.version)
                 self.notice.say("Undo the rewind to have your later edits back")
             self._arrive(is_edit=undoes_edits)
 

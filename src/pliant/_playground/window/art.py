@@ -93,6 +93,11 @@ class Art:
         paint = f'fill="{hex_of(fill)}" stroke="{hex_of(edge or fill)}"'
         return drawing((width, height), f"<rect {box} {paint}/>")
 
+    def frame(self, size: tuple[int, int], radius: float) -> Surface:
+        """A faint line round a picture, so that a dark one stands out."""
+        box = f'x=".5" y=".5" width="{size[0] - 1}" height="{size[1] - 1}" rx="{self.px(radius)}"'
+        return drawing(size, f'<rect {box} fill="none" stroke="white" stroke-opacity=".14"/>')
+
     def blank(self, size: tuple[int, int]) -> Surface:
         return Surface((max(size[0], 1), max(size[1], 1)), pygame.SRCALPHA)
 

@@ -71,6 +71,7 @@ class GalleryDialog(Dialog):
             )
             picture = art.plate(self._size, (255, 255, 255), 6).copy()
             picture.blit(photo, (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+        picture.blit(art.frame(self._size, 6), (0, 0))
         if card.is_empty:
             plus = art.icon("new", theme.ACCENT, 40)
             picture.blit(plus, plus.get_rect(center=picture.get_rect().center))

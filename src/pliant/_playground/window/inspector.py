@@ -1,38 +1,23 @@
 """The panel at the right: the tool's options and the selection, the world, and the overlays."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
-from pygame import Rect, Surface
-from pygame_gui.elements import UIScrollingContainer
+from pygame import Rect
 
-from pliant import PliantError
-from pliant._playground.editor import commands, fields, inspector
+from pliant._playground.editor import fields, inspector
 from pliant._playground.editor.editor import OVERLAYS, Editor
 from pliant._playground.editor.fields import Field, Section
-from pliant._playground.window import theme
-from pliant._playground.window.widgets import Button, Entry, Kit, Picture, Slider, icon_look, label
+from pliant._playground.window.page import ROW, Page, safely
+from pliant._playground.window.widgets import Button, Kit
 
-T = TypeVar("T")
 TABS = ("Edit", "World", "View")
-ROW, MARGIN, NAME, VALUE, SCROLL_BAR = 28, 14, 80, 56, 20
-NOTHING = "Click a thing to tune it here, or pick a tool at the left to make one."
-
-
-def _or(fallback: T, read: Callable[[], T]) -> T:
-    """A thing can go in the very frame in which its widgets are read."""
-    with suppress(PliantError):
-        return read()
-    return fallback
 
 
 class Inspector:
     def __init__(self, kit: Kit, editor: Editor, panel: Rect, tab: str) -> None:
         self._kit, self._editor, self.tab = kit, editor, tab
-        self.controls: dict[str, Any] = {}  # by their fields' labels
-        self._page: UIScrollingContainer | None = None
+        self.page: Page | None = None
         self._subject, self._built_for = self._now(), None
         head = Rect(panel.left + kit.px(10), panel.top + kit.px(8), 0, kit.px(ROW))
         head.width = (panel.width - kit.px(20)) // len(TABS)
@@ -70,151 +55,25 @@ class Inspector:
             self._built_for = wanted  # type: ignore[assignment]
             self._build()
 
-    def _sections(self) -> list[Section]:
-        editor = self._editor
-        if self.tab == "World":
-            return [inspector.world_section(editor.session)]
-        if self.tab == "View":
-            toggles = [
-                fields.Toggle(
-                    name.capitalize(),
-                    partial(editor.overlays.__contains__, name),
-                    lambda on, name=name: editor.toggle_overlay(name),  # type: ignore[misc]
-                )
-                for name in OVERLAYS
-            ]
-            return [Section("Overlays", toggles, edits=False)]
-        tool, selected = (
-            editor.pointer.tool,
-            _or(None, partial(inspector.selection_section, editor.session)),
-        )
-        coming = Section(f"Next {tool.name}", tool.options(), edits=False)
-        return [section for section in (coming, selected) if section and section.fields]
-
     def _build(self) -> None:
-        kit = self._kit
-        if self._page is not None:
-            self._page.kill()  # type: ignore[no-untyped-call]
-        self._page = UIScrollingContainer(self._room, kit, allow_scroll_x=False)
-        self._top, self.controls = 0, {}
-        self._width = self._room.width - kit.px(MARGIN) - max(kit.px(MARGIN), SCROLL_BAR)
-        for section in (sections := self._sections()):
-            self._heading(section)
-            for field in section.fields:
-                self._control(section, field)
-            self._top += kit.px(8)
-        if not sections:
-            words = kit.art.wrapped(NOTHING, "body", theme.MUTED, self._width)
-            Picture(kit, self._row(70), lambda: words, within=self._page)
-        self._page.set_scrollable_area_dimensions((self._room.width - SCROLL_BAR, self._top))
+        editor, selected = self._editor, None
+        if self.tab == "World":
+            sections = [inspector.world_section(editor.session)]
+        elif self.tab == "View":
+            sections = [Section("Overlays", list(map(self._overlay, OVERLAYS)), edits=False)]
+        else:
+            tool = editor.pointer.tool
+            selected = safely(None, partial(inspector.selection_section, editor.session))
+            coming = Section(f"Next {tool.name}", tool.options(), edits=False)
+            sections = [coming] * bool(coming.fields) + ([selected] if selected else [])
+        if self.page is not None:
+            self.page.kill()
+        self.page = Page(self._kit, editor, self._room, sections, selected)
 
-    def _row(self, height: float = ROW) -> Rect:
-        row = Rect(self._kit.px(MARGIN), self._top, self._width, self._kit.px(height))
-        self._top = row.bottom
-        return row
-
-    def _heading(self, section: Section) -> None:
-        kit, art, row = self._kit, self._kit.art, self._row(36)
-        title = art.text(section.title, "title")
-        room = row.width - title.get_width() - kit.px(44)
-        heading = art.row(title, art.text(section.note, "body", theme.MUTED, room))
-        Picture(kit, row, lambda: heading, within=self._page)
-        if self.tab == "Edit" and section.edits:
-            place = Rect(0, 0, kit.px(ROW), kit.px(ROW)).move_to(midright=row.midright)
-            act, look = partial(commands.run, self._editor, "remove"), icon_look(kit, "remove", 18)
-            self.controls["Remove"] = Button(
-                kit, place, act, look=look, tip="Remove", within=self._page
-            )
-
-    def _control(self, section: Section, field: Field) -> None:
-        change = partial(inspector.change, self._editor.session, section, field)
-        match field:
-            case fields.Slider():
-                self._slider(field, change)
-            case fields.Colors():
-                self._swatches(field, change)
-            case fields.Choice():
-                self._chips(field, change)
-            case _:
-                self._switch(field, change)
-
-    def _name(self, field: Field, row: Rect) -> None:
-        label(self._kit, row, field.label, color=theme.MUTED, within=self._page)
-
-    def _slider(self, field: fields.Slider, change: Callable[..., None]) -> None:
-        kit, row, page = self._kit, self._row(), self._page
-        name = row.move_to(width=kit.px(NAME))
-        value = row.move_to(width=kit.px(VALUE), right=row.right).inflate(0, -kit.px(2))
-        track = Rect(name.right, row.top, value.left - name.right - kit.px(2), row.height)
-        self._name(field, name)
-
-        def move(share: float, gesture: object) -> None:
-            if (wanted := field.value_at(share)) != _or(wanted, field.get):
-                change(wanted, gesture)
-
-        def enter(text: str) -> None:
-            if kit.typing is not None:
-                kit.typing.kill()
-            if text != _or(text, field.text):
-                change(text)
-
-        share, origin = partial(_or, 0.0, field.share), 0.5 * (field.low < 0)
-        self.controls[field.label] = Slider(kit, track, share, move, origin=origin, within=page)
-        text = partial(_or, "", field.text)
-        box = value.union(value.move(-kit.px(24), 0))
-        self.controls[f"{field.label} value"] = Button(
-            kit, value, lambda: Entry(kit, box, text(), enter, page).change_layer(99), within=page
+    def _overlay(self, name: str) -> Field:
+        editor = self._editor
+        return fields.Toggle(
+            name.capitalize(),
+            lambda: name in editor.overlays,
+            lambda _: editor.toggle_overlay(name),
         )
-        label(kit, value.inflate(-kit.px(6), 0), text, align="midright", within=page)
-
-    def _switch(self, field: Field, change: Callable[..., None]) -> None:
-        art, row = self._kit.art, self._row().inflate(self._kit.px(10), 0)
-
-        def look(state: str) -> Surface:
-            picture = art.blank((self._width, row.height - 4))
-            box, words = picture.get_rect(), art.text(field.label, "body", theme.MUTED)
-            switch = art.switch(state == "selected")
-            picture.blit(words, words.get_rect(midleft=box.midleft))
-            picture.blit(switch, switch.get_rect(midright=box.midright))
-            return picture
-
-        is_on = partial(_or, False, field.get)
-        self.controls[field.label] = Button(
-            self._kit, row, lambda: change(not is_on()), look=look, kind="quiet", chosen=is_on,
-            within=self._page,
-        )  # fmt: skip
-
-    def _option(
-        self, field: Field, option: str, rect: Rect, change: Callable[..., None], **more: Any
-    ) -> None:
-        self.controls[option] = Button(
-            self._kit,
-            rect,
-            partial(change, option),
-            chosen=lambda: _or(None, field.get) == option,
-            within=self._page,
-            **more,
-        )
-
-    def _chips(self, field: fields.Choice, change: Callable[..., None]) -> None:
-        self._name(field, self._row(24))
-        across = 4 if len(field.options) == 4 else 3
-        for number, option in enumerate(field.options):
-            if number % across == 0:
-                row = self._row()
-            pitch = (row.width + self._kit.px(4)) // across
-            rect = Rect(row.left + number % across * pitch, row.top, pitch, row.height)
-            rect.size = rect.width - self._kit.px(4), rect.height - self._kit.px(4)
-            self._option(field, option, rect, change, text=option.capitalize(), kind="chip")
-        self._top += self._kit.px(4)
-
-    def _swatches(self, field: fields.Colors, change: Callable[..., None]) -> None:
-        row, art = self._row(34), self._kit.art
-        pitch = row.width // len(field.options)
-        for number, color in enumerate(field.options):
-            rect = Rect(row.left + number * pitch, row.top + art.px(4), pitch, art.px(ROW))
-
-            def look(state: str, color: str = color) -> Surface:
-                return art.swatch(color, ringed=state == "selected")
-
-            self._option(field, color, rect, change, look=look, kind="quiet")

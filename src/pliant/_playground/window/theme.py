@@ -81,6 +81,7 @@ def widget_theme(scale: float) -> dict[str, Any]:
             "misc": flat | {"shape": "ellipse"},
         },
         "vertical_scroll_bar": {"misc": bar},
+        "vertical_scroll_bar.button": thumb,
         "vertical_scroll_bar.#sliding_button": thumb,
         "text_entry_line": {
             "colours": field | _colors(normal_border=ACCENT, selected_bg=FAINT, selected_text=TEXT),

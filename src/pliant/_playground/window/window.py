@@ -1,5 +1,6 @@
 """The window: turns pygame's events into the editor's actions, and shows the editor."""
 
+import gc
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -60,7 +61,10 @@ class Window:
 
     def run(self) -> None:
         clock, last = pygame.time.Clock(), perf_counter()
+        is_settled = False
         while self.editor.running:
+            if not is_settled and (is_settled := self.editor.is_ready):
+                gc.freeze()  # Numba's objects live on, and every scan of them would cost frames
             now = perf_counter()  # the clock's whole milliseconds would make motion uneven
             self.frame(now - last)
             last = now
@@ -153,17 +157,13 @@ class Window:
         self._clear(size)
         if (scale := layout.scale_for(size)) != self.kit.art.scale:
             self.kit = Kit(size, scale)
-        self._fills: list[tuple[theme.RGB, Rect]] = []
         if (plan := layout.lay_out(size, scale, self.editor.shows_inspector)) is None:
             self.stage.place(Rect((0, 0), size), 0)
             return
         self.bars = bars = Bars(self.kit, self.editor, plan)
         if plan.inspector.width:
             self.inspector = Inspector(self.kit, self.editor, plan.inspector, self._tab)
-        stage = plan.stage.move_to(height=plan.stage.height - bars.keys.height)
-        self.stage.place(stage, self.kit.px(STAGE_MARGIN))
-        self._fills = [(theme.PANEL, bar) for bar in (*plan.bars, bars.keys)]
-        self._fills += [(theme.RULE, rule) for rule in (*bars.rules, *plan.rules(bars.keys))]
+        self.stage.place(bars.stage, self.kit.px(STAGE_MARGIN))
 
     def _draw(self, seconds: float) -> None:
         editor, art = self.editor, self.kit.art
@@ -183,11 +183,10 @@ class Window:
 
     def _draw_editor(self, seconds: float) -> None:
         self.stage.draw(self._screen, self.kit.art, seconds)
-        for color, rect in self._fills:
-            self._screen.fill(color, rect)
-        for panel in (self.bars, self.inspector):
-            if panel is not None:
-                panel.refresh()
+        if self.bars is not None:
+            self.bars.paint(self._screen)
+        if self.inspector is not None:
+            self.inspector.refresh()
         self._draw_widgets(seconds)
 
     def _draw_widgets(self, seconds: float) -> None:
