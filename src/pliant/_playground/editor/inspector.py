@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from math import degrees, inf, pi, radians, remainder, tau
 from typing import Any
 
@@ -70,7 +71,7 @@ def _fields(thing: Any, unit: float) -> Iterator[Field]:
             yield around("Stiffness", "stiffness", 200 * mass, 100, endless="rigid")
             yield slider("Damping", "damping", 0, max(20 * mass, thing.damping), curve=2.5)
             yield around("Snaps at", "break_force", 20 * mass * GRAVITY * unit, 50, endless="never")
-            yield slider("Muscle", "amplitude", 0, 0.9)
+            yield Slider("Muscle", lambda: thing.amplitude, partial(_flex, thing), 0, 0.9)
             yield slider("Beat", "frequency", 0, 5, curve=1.5, unit=" Hz")
             yield _angle("Phase", thing, "phase")
             yield Toggle("Goes slack", *attribute(thing, "slack"))
@@ -121,6 +122,14 @@ def _fields(thing: Any, unit: float) -> Iterator[Field]:
         yield slider("Bounce", "restitution", 0, 1)
     if not isinstance(thing, pliant.Hinge | pliant.Attractor):
         yield _color(thing)
+
+
+def _flex(link: pliant.Link, amplitude: float) -> None:
+    """A link that becomes a muscle starts to beat."""
+    is_new = not (link.amplitude or link.frequency)
+    link.amplitude = amplitude
+    if is_new:
+        link.frequency = 1
 
 
 def _angle(label: str, thing: Any, name: str) -> Slider:

@@ -6,9 +6,9 @@ from pygame_gui.elements import UIScrollingContainer
 from pliant._playground.editor.editor import Editor
 from pliant._playground.window import theme
 from pliant._playground.window.layout import SMALLEST
-from pliant._playground.window.widgets import Button, Kit, icon_look, label
+from pliant._playground.window.widgets import SCROLL_BAR, Button, Kit, icon_look, label, scrolling
 
-PADDING, HEAD, SCROLL_BAR = 20, 56, 20
+PADDING, HEAD = 20, 56
 
 
 class Dialog:
@@ -34,7 +34,7 @@ class Dialog:
     def scrolling(self) -> UIScrollingContainer:
         """Over the whole room, with its bar in the margin."""
         area = self.room.move_to(width=self.room.width + SCROLL_BAR - 2)
-        return UIScrollingContainer(area, self.kit, allow_scroll_x=False)
+        return scrolling(self.kit, area)
 
     def close(self) -> None:
         self.editor.dialog = ""

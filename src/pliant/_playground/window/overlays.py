@@ -12,9 +12,9 @@ from pliant.draw import Camera
 from pliant.draw._shapes import Batch, Paint, Plane, Strokes, as_plane, discs, segments
 
 ROLES = {
-    "sketch": (*theme.ACCENT, 255),
-    "selected": (255, 255, 255, 235),
     "hovered": (*theme.SKY, 220),
+    "selected": (255, 255, 255, 235),
+    "sketch": (*theme.ACCENT, 255),
     "harm": (*theme.HARM, 255),
 }
 SHADE = (*theme.GROUND, 110)

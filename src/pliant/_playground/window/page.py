@@ -6,17 +6,26 @@ from functools import partial
 from typing import Any, TypeVar
 
 from pygame import Rect, Surface
-from pygame_gui.elements import UIScrollingContainer
 
 from pliant import PliantError
 from pliant._playground.editor import commands, fields, inspector
 from pliant._playground.editor.editor import Editor
 from pliant._playground.editor.fields import Field, Section
 from pliant._playground.window import theme
-from pliant._playground.window.widgets import Button, Entry, Kit, Picture, Slider, icon_look, label
+from pliant._playground.window.widgets import (
+    SCROLL_BAR,
+    Button,
+    Entry,
+    Kit,
+    Picture,
+    Slider,
+    icon_look,
+    label,
+    scrolling,
+)
 
 T = TypeVar("T")
-ROW, MARGIN, NAME, VALUE, SCROLL_BAR = 28, 14, 80, 56, 20
+ROW, MARGIN, NAME, VALUE = 28, 14, 80, 56
 NOTHING = "Click a thing to tune it here, or pick a tool at the left to make one."
 
 
@@ -40,7 +49,7 @@ class Page:
     ) -> None:
         self._kit, self._editor, self._top = kit, editor, 0
         self.controls: dict[str, Any] = {}  # by their fields' labels
-        self._page = UIScrollingContainer(room, kit, allow_scroll_x=False)
+        self._page = scrolling(kit, room)
         self._width = room.width - kit.px(MARGIN) - max(kit.px(MARGIN), SCROLL_BAR)
         for section in sections:
             self._heading(section, section is selection)

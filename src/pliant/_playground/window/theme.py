@@ -55,11 +55,12 @@ def widget_theme(scale: float) -> dict[str, Any]:
     button = rounded | {"text_horiz_alignment_padding": "0", "tool_tip_delay": "0.45"}
     field = _colors(dark_bg=GROUND, normal_border=RULE, normal_text=TEXT)
     bar = flat | {"enable_arrow_buttons": "0"}
-    thumb = {
-        "colours": _button(HOVER, FAINT, FAINT, TEXT, TEXT)
-        | _colors(**{f"{s}_border": PANEL for s in ("normal", "hovered", "selected", "active")}),
-        "misc": flat | {"border_width": "7"},
+    # The library's bar is 20 pixels wide, so a border that cannot be seen slims it.
+    scroll_bar = {
+        "colours": _colors(normal_border=PANEL, disabled_border=PANEL),
+        "misc": bar | {"border_width": {"left": 7, "right": 4, "top": 2, "bottom": 2}},
     }
+    thumb = {"colours": _button(HOVER, FAINT, FAINT, TEXT, TEXT), "misc": flat}
     return {
         "defaults": {"colours": _colors(normal_text=TEXT, dark_bg=PANEL, disabled_dark_bg=PANEL)},
         "button": {
@@ -80,8 +81,7 @@ def widget_theme(scale: float) -> dict[str, Any]:
             "colours": _button(TEXT, (255, 255, 255), ACCENT, TEXT, TEXT),
             "misc": flat | {"shape": "ellipse"},
         },
-        "vertical_scroll_bar": {"misc": bar},
-        "vertical_scroll_bar.button": thumb,
+        "vertical_scroll_bar": scroll_bar,
         "vertical_scroll_bar.#sliding_button": thumb,
         "text_entry_line": {
             "colours": field | _colors(normal_border=ACCENT, selected_bg=FAINT, selected_text=TEXT),
@@ -92,7 +92,7 @@ def widget_theme(scale: float) -> dict[str, Any]:
             "colours": _colors(dark_bg=PANEL, normal_border=RULE),
             "misc": flat | {"border_width": "1", "list_item_height": px(26)},
         },
-        "selection_list.vertical_scroll_bar": {"misc": bar},
+        "selection_list.vertical_scroll_bar": scroll_bar,
         "selection_list.@selection_list_item": {
             "misc": flat | {"text_horiz_alignment": "left", "text_horiz_alignment_padding": px(10)}
         },

@@ -7,11 +7,19 @@ import pygame
 from pygame import Event, Rect, Surface
 from pygame_gui import UI_TEXT_ENTRY_FINISHED, UIManager
 from pygame_gui.core import ObjectID
-from pygame_gui.elements import UIButton, UIHorizontalSlider, UIImage, UITextEntryLine
+from pygame_gui.elements import (
+    UIButton,
+    UIHorizontalSlider,
+    UIImage,
+    UIScrollingContainer,
+    UITextEntryLine,
+)
 
 from pliant._playground.window import theme
 from pliant._playground.window.art import Art
 
+SCROLL_BAR = 20
+"""Pixels, at any scale."""
 Look = Callable[[str], Surface]
 """A button's picture in a state: "normal", "selected" or "disabled"."""
 
@@ -34,6 +42,13 @@ class Kit(UIManager):
         self.set_window_resolution(size)
         self.set_focus_set(None)
         self.clear_and_reset()  # type: ignore[no-untyped-call]
+
+
+def scrolling(kit: Kit, rect: Rect) -> UIScrollingContainer:
+    page = UIScrollingContainer(rect, kit, allow_scroll_x=False)
+    if page.vert_scroll_bar is not None:
+        page.vert_scroll_bar.scroll_wheel_speed *= 2.5 * kit.art.scale
+    return page
 
 
 class Picture(UIImage):
