@@ -41,6 +41,8 @@ def medley(threads):
         pliant.Blob(world, center, 15, mass=20)
     for k in range(24):
         pliant.Rope(world, (20 + 35 * k, 170), (50 + 35 * k, 175), segments=6 + k % 5, pin="start")
+    for k in range(20):
+        pliant.Jelly(world, grid(2, 2, 30.0)[[0, 1, 3, 2]] + np.array([20 + 34 * k, 130]))
     pliant.Rigid.box(world, (300, 200), (30, 20), mass=30)
     return world
 

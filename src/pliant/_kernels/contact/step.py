@@ -20,6 +20,7 @@ from pliant._kernels.lang import inline, kernel, overflowed, resize, start_clock
 from pliant._kernels.layout.state import DIVERGED, DONE, FULL, SNAPPED, WOKE, State
 from pliant._kernels.solve.anchors import drive_motors, follow_bodies, pull_bodies
 from pliant._kernels.solve.bounds import keep_in_bounds, prop_on_bounds
+from pliant._kernels.solve.flow import flow_triangles
 from pliant._kernels.solve.followers import move_followers
 from pliant._kernels.solve.shapes import damp_shapes, match_shapes
 from pliant._kernels.solve.step import (
@@ -31,7 +32,7 @@ from pliant._kernels.solve.step import (
     sweep_out,
 )
 from pliant._kernels.solve.strands import solve_strands
-from pliant._kernels.solve.triangles import flow_triangles, sweep_triangles
+from pliant._kernels.solve.triangles import load_triangles, sweep_triangles, weigh_triangles
 
 
 @inline
@@ -41,6 +42,7 @@ def substep(s: State) -> None:
     drive_motors(s)
     follow_bodies(s)
 
+    weigh_triangles(s)
     sweep_in(s)
     sweep_triangles(s, False)
     match_shapes(s, False)
@@ -118,6 +120,7 @@ def take_step(s: State) -> int:
         return DONE
     if not s.woke:
         begin_step(s)
+        load_triangles(s)
         _broad_phase(s)
     for i in range(s.settings.substeps):
         if s.woke or _is_cramped(s):

@@ -1,7 +1,7 @@
 """The solver's working memory. All of it follows from the tables, so none of it is saved."""
 
 from pliant._kernels.layout.crew import Seat
-from pliant._kernels.layout.rows import Lanes, Long, Row, Rows, Vec
+from pliant._kernels.layout.rows import Lanes, Long, Row, Rows, Vec, Wide, WideRow, WideVec
 from pliant._kernels.layout.span import Span
 from pliant._kernels.layout.strands import Bundle, Joint, Node, Rank, RankSystem, Strand, Tie
 
@@ -148,11 +148,25 @@ class Bounce(Row):
     whole: bool
 
 
-class Element(Row):
-    """A triangle's multipliers."""
+class TriangleBatch(WideRow):
+    """Triangles with no moving particle in common, one in each vector lane."""
 
-    shear: Vec
-    pressure: float
+    a: Lanes[int]
+    b: Lanes[int]
+    c: Lanes[int]
+    triangles: Lanes[int]
+    ab_x: Lanes[float]  # at rest
+    ab_y: Lanes[float]
+    ac_x: Lanes[float]
+    ac_y: Lanes[float]
+    shear_compliance: Lanes[float]
+    bulk_compliance: Lanes[float]
+    mobility_a: Lanes[float]
+    mobility_b: Lanes[float]
+    mobility_c: Lanes[float]
+    shear: WideVec  # the multipliers
+    pressure: Wide
+    count: int
 
 
 class Anchor(Row):
@@ -206,7 +220,10 @@ class Work(Row):
     props: Rows[Prop]
     rings: Rows[Ring]
     clusters: Rows[Cluster]
-    elements: Rows[Element]
+    triangle_batches: Rows[TriangleBatch]
+    meshes: Rows[Span]  # of those; no two of them share a group
+    triangle_stages: Rows[int]  # this and the next while planning
+    stage_slots: Rows[int]
     anchors: Rows[Anchor]
     hands: Rows[Hand]
     paths: Rows[Span]

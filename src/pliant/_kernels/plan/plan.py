@@ -48,7 +48,7 @@ def _make_room(s: State) -> bool:
     fits = resize(s.x, points) & resize(s.w, points) & resize(s.group_of, points)
     fits &= resize(s.radius, points) & resize(s.motion, points) & resize(s.rigid_of, points)
     fits &= resize(s.node_of, points) & resize(s.vertices, n) & resize(s.wall_push, n)
-    fits &= resize(s.elements, len(s.triangles)) & resize(s.anchors, len(s.anchor_members))
+    fits &= resize(s.anchors, len(s.anchor_members))
     fits &= resize(s.groups, n + 1) & resize(s.runs, n) & resize(s.start, points)
     fits &= resize(s.queue, max(n, m + COLORS * (MOST_PATCHES + 1)))
     fits &= resize(s.blocks, (n + BLOCK - 1) // BLOCK)
