@@ -79,3 +79,14 @@ def test_a_snapshot_s_size_follows_its_world_s():
     empty = world.snapshot().nbytes
     world.add_particles(np.zeros((1000, 2)))
     assert 32 * 1000 < world.snapshot().nbytes - empty < 1000 * 1000
+
+
+def test_a_step_that_fails_leaves_no_contacts():
+    world = pliant.World(bounds=(0, 0, 100, 100), sleep=False)
+    world.add_particle((50, 90), radius=10)
+    world.step(5)
+    assert len(world.contacts) == 1
+    world.add_force(lambda positions, velocities, time: positions * np.nan)
+    with pytest.raises(pliant.PliantError):
+        world.step()
+    assert len(world.contacts) == 0

@@ -199,3 +199,4 @@ def test_a_material_is_given_by_the_tool_or_to_the_selection(editor, loop):
 
 def test_nothing_is_made_beyond_the_walls(editor):
     assert editor.drag("box", (-500, 500), (100, 9000)).center == pytest.approx((50, 550))
+    assert np.ptp(editor.drag("wheel", (400, 300), (0, 0)).outline[:, 1]) < 600

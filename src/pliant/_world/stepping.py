@@ -7,7 +7,7 @@ import numpy as np
 from pliant._errors import PliantError
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import DIVERGED, DONE, SNAPPED
-from pliant._store.pushes import last_pushes
+from pliant._store.pushes import forget_pushes, last_pushes
 from pliant._store.solver import Solver
 from pliant._store.table import Array
 from pliant._world.events import Event, break_events, touch_events
@@ -72,6 +72,7 @@ class Stepper:
         except BaseException:
             self._undo.rewind()
             del self._happened[events:]
+            forget_pushes(store)
             store.planned = False  # it may have been cut short anywhere
             raise
         self._undo.forget()

@@ -33,6 +33,8 @@ class BlobTool(ShapeTool):
     @property
     def radius(self) -> float:
         drawn = float(distance(self.start, self.end)) if self.has_moved else 45 * self.unit
+        if (bounds := self.world.bounds) is not None:  # one that cannot fit would be crushed
+            drawn = min(drawn, 0.45 * min(bounds[2] - bounds[0], bounds[3] - bounds[1]))
         return self.tidy(max(drawn, THINNEST * self.unit))  # type: ignore[no-any-return]
 
     def make(self) -> Body:
