@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pliant._kernels.layout.canvas import POLYGONS, STROKES, TRIANGLES, Canvas, Cells, Ink
+from pliant._kernels.layout.canvas import POLYGONS, STROKES, TRIANGLES, Canvas, Cells, Ink, Margins
 from pliant._kernels.layout.rows import WIDTH, dtype_of
 from pliant._kernels.loader import entry
 from pliant.draw._shapes import Batch, Polygons, Strokes, Triangles
@@ -34,6 +34,8 @@ def paint(
     depths, cells = _scratch_for(height * (width // WIDTH + 1))
     _lend(canvas, "depths", depths, len(depths))
     _lend(canvas, "cells", cells, len(cells))
+    margins = np.empty(height, dtype_of(Margins))
+    _lend(canvas, "margins", margins, height)
     for batch in batches:
         if len(batch.points):
             canvas["kind"], arrays = _pack(batch, shifts)
@@ -50,6 +52,9 @@ def _lend(canvas: NDArray[Any], name: str, array: NDArray[Any], count: int) -> N
 
 def _scratch_for(blocks: int) -> tuple[NDArray[np.int32], NDArray[Any]]:
     if not hasattr(_scratch, "depths") or len(_scratch.depths) < blocks * WIDTH:
+        # Once glibc has freed so large a block, it keeps the memory of a frame's arrays, where
+        # it would hand it back to the system and fault it in again in every frame.
+        np.empty(16 << 20, np.uint8)
         _scratch.depths = np.zeros(blocks * WIDTH, np.int32)
         _scratch.cells = np.zeros(2 * blocks, dtype_of(Cells))
     return _scratch.depths, _scratch.cells

@@ -28,10 +28,18 @@ class Cells(Row):
     coverage: Lanes[int]
 
 
+class Margins(Row):
+    """The outermost blocks of a row that a polygon's sides cross."""
+
+    first: int
+    last: int
+
+
 class Canvas(Row):
     pixels: Rows[int]
     depths: Rows[int]  # scratch, for each pixel and for each of `cells`; zero between shapes
     cells: Rows[Cells]  # scratch for polygons, two for each block; zero between shapes
+    margins: Rows[Margins]  # scratch for polygons, one for each row
     width: int
     height: int
     pitch: int  # from one row of pixels to the next

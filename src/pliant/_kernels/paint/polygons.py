@@ -28,12 +28,16 @@ INNER, OUTER = range(2)
 
 
 @inline
-def add_piece(c: Canvas, row: int, blocks: int, enters: float, leaves: float, weight: int) -> None:
-    """The part of a side that lies in one row, whose cells begin at `row`."""
+def add_piece(
+    c: Canvas, y: int, layer: int, blocks: int, enters: float, leaves: float, weight: int
+) -> None:
+    """The part of a side that lies in one row."""
+    row, margins = 2 * y * blocks + layer, c.margins[y]
     left, span = min(enters, leaves), abs(leaves - enters) + 1e-6
     block = within(left * (1.0 / WIDTH), blocks - 1)
     last = within((left + span) * (1.0 / WIDTH), blocks - 1)
     c.depths[row + 2 * last] += weight
+    margins.first, margins.last = min(margins.first, block), max(margins.last, last)
     while block <= last:
         add_ramp(c.cells[row + 2 * block].coverage, block * WIDTH + 1.0 - left, span, weight)
         block += 1
@@ -50,7 +54,7 @@ def add_side(c: Canvas, a: Vec, b: Vec, layer: int, blocks: int, height: int) ->
         y = low // WHOLE
         reached = min((y + 1) * WHOLE, high)
         leaves = a.x + (reached * (1.0 / WHOLE) - a.y) * slope
-        add_piece(c, 2 * y * blocks + layer, blocks, enters, leaves, sign * (reached - low))
+        add_piece(c, y, layer, blocks, enters, leaves, sign * (reached - low))
         low, enters = reached, leaves
 
 
@@ -122,6 +126,8 @@ def paint_polygon(c: Canvas, ink: Ink, ring: int, first: int) -> None:
         return
     grow, blocks = ink.edge_width if area > 0.0 else -ink.edge_width, (width - 1) // WIDTH + 1
     all_edge = grow != 0.0 and ink.fill == ink.edge and ink.falloff == 0.0
+    for y in range(height):
+        c.margins[y].first, c.margins[y].last = blocks, 0
     for k in range(ring, ink.end):
         if not all_edge:
             add_ring(c, first, c.indices[k], vec(left, top), blocks, height)
@@ -129,7 +135,8 @@ def paint_polygon(c: Canvas, ink: Ink, ring: int, first: int) -> None:
             add_edge(c, first, c.indices[k], grow, vec(left, top), blocks, height)
         first = c.indices[k]
     for y in range(height):
-        paint_row(c, ink, 2 * y * blocks, blocks, left, top + y)
+        begin, count = c.margins[y].first, c.margins[y].last + 1 - c.margins[y].first
+        paint_row(c, ink, 2 * (y * blocks + begin), count, left + begin * WIDTH, top + y)
 
 
 @kernel
