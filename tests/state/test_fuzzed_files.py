@@ -2,13 +2,16 @@
 
 import json
 import tomllib
+from contextlib import suppress
 
 import fuzz
+import numpy as np
 import pytest
 from PIL import Image
-from worlds import SQUARE
+from worlds import SQUARE, medley
 
 import pliant
+from pliant._world.properties import settable_names
 
 
 @pytest.mark.parametrize(("damaged", "trials"), [(fuzz.scene, 20), (fuzz.snapshot, 30)])
@@ -47,3 +50,24 @@ def test_a_crate_is_drawn_however_small_its_rest_shape(size, collapsed, tmp_path
     pliant.render(world, tmp_path / "a.png", size=(40, 40), view=(-size, -size, size, size))
     with Image.open(tmp_path / "a.png") as picture:
         assert picture.convert("RGB").getpixel((20, 20))[0] > 120
+
+
+@pytest.mark.parametrize("tiny", [1e-200, 5e-324])
+def test_a_number_too_small_to_square_is_taken_or_refused(tiny):
+    world, taken = medley(), set()
+    for thing in (world, *(world[name] for name in world.names)):
+        for key in settable_names(thing):
+            if type(before := getattr(thing, key)) is float:
+                with suppress(pliant.PliantError), np.errstate(all="ignore"):
+                    setattr(thing, key, tiny)
+                    setattr(thing, key, before)
+                    taken.add(key)
+    assert {"plasticity", "firmness", "damping", "friction"} <= taken
+
+
+def test_a_blob_with_no_area_at_rest_bursts_under_the_knife():
+    world = pliant.World()
+    blob = pliant.Blob(world, (0, 0), 30)
+    blob._notes["area"] = -1.0
+    assert world.cut((0, -50), (1, 50)) == []
+    assert any(link.broken for link in blob.links)

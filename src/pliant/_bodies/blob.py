@@ -100,7 +100,7 @@ class Blob(Made, ClosedBody):
         old, surface, area, mass = self._members, surface_of(self), self.area, self.mass
         states = np.hstack([old["position"], old["velocity"], old["home"]])
         halves = halve_ring(states, start, end)
-        if halves is None or area <= 0:
+        if halves is None or min(area, self._notes["area"]) <= 0:
             return None
         shares = np.array([signed_area(half[:, :2]) for half in halves])
         shares /= shares.sum()

@@ -153,9 +153,9 @@ class Jelly(Made, ClosedBody):
         young = density * notes["weight"] * notes["height"] / (2 * notes["softness"])
         triangles["shear"][rows] = shear = young * (BULK + 1) / (4 * BULK)
         triangles["bulk"][rows] = BULK * shear
-        plasticity = notes["plasticity"]
+        plasticity, square = notes["plasticity"], notes["plasticity"] ** 2
         # Even the most plastic holds up its own weight, which strains its foot by 3.3 softnesses.
-        triangles["yields"][rows] = 4 * notes["softness"] / plasticity**2 if plasticity else inf
+        triangles["yields"][rows] = 4 * notes["softness"] / square if square else inf
         triangles["flow"][rows] = 200 * plasticity
         frequency = pi / 2 * sqrt(young / density) / notes["height"]
         for shape in self._parts("shapes"):
