@@ -17,22 +17,22 @@ from pliant._creatures.leg import Leg
 from pliant._creatures.reach import reach
 from pliant._creatures.streamer import Streamer
 from pliant._errors import PliantError
-from pliant._world.anchors import Hinge
+from pliant._world.actions.grab import Grab
 from pliant._world.art.shapes import SvgShape, read_svg
-from pliant._world.body import Body
-from pliant._world.constraints import Area, Bend, Bends, Shape, Triangles
-from pliant._world.contacts import Contacts
-from pliant._world.events import Event
-from pliant._world.forces import Attractor, Force, Wind
-from pliant._world.grab import Grab
-from pliant._world.handle import Handle
-from pliant._world.keeping import Snapshot
-from pliant._world.links import Link, Links
-from pliant._world.obstacles import Obstacle
-from pliant._world.particles import Particle, Particles
-from pliant._world.queries import Hit
+from pliant._world.handles.handle import Handle
+from pliant._world.methods.keeping import Snapshot
+from pliant._world.queries.contacts import Contacts
+from pliant._world.queries.events import Event
+from pliant._world.queries.searches import Hit
+from pliant._world.stepping.timeline import Cue, Motion
 from pliant._world.style import Style
-from pliant._world.timeline import Cue, Motion
+from pliant._world.things.anchors import Hinge
+from pliant._world.things.body import Body
+from pliant._world.things.constraints import Area, Bend, Bends, Shape, Triangles
+from pliant._world.things.forces import Attractor, Force, Wind
+from pliant._world.things.links import Link, Links
+from pliant._world.things.obstacles import Obstacle
+from pliant._world.things.particles import Particle, Particles
 from pliant._world.world import World
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from pliant._bodies.rigid import Rigid
 from pliant._bodies.rigid_outlines import rigid_outlines
 from pliant._creatures.creature import Creature
 from pliant._creatures.outlines import creature_outlines
-from pliant._world.keeping import WRITERS
-from pliant._world.outlines import READERS
+from pliant._world.methods.keeping import WRITERS
+from pliant._world.queries.outlines import READERS
 from pliant._world.world import PORTRAITS, World
 
 

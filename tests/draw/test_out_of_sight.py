@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from pliant import Creature, World
-from pliant._world.body import scope_of
-from pliant.draw._camera import Camera
+from pliant._world.handles.scope import scope_of
 from pliant.draw._picture import shapes
+from pliant.draw._projection import Projection
 from pliant.draw._shapes import Triangles
 
 
@@ -22,14 +22,14 @@ def test_a_creature_is_drawn_whenever_any_of_it_is_in_the_picture(preset):
     creature = Creature(world, (0, 0), preset=preset, target=(300, 400))
     world.step(40)
     middle = complex(*creature.center)
-    points = np.concatenate([*corners(shapes(world, Camera(middle, 0j, 3, 1)))])
+    points = np.concatenate([*corners(shapes(world, Projection(middle, 0j, 3, 1)))])
     for tip in points[
         [f(axis) for f in (np.argmin, np.argmax) for axis in (points.real, points.imag)]
     ]:
-        peephole = Camera(middle, 0.5 + 0.5j - tip, 3, 1)
+        peephole = Projection(middle, 0.5 + 0.5j - tip, 3, 1)
         kept = np.concatenate([*corners(shapes(world, peephole, size=(1, 1)))])
         assert abs(kept - (0.5 + 0.5j)).min() < 1e-6
-    far = Camera(middle + 20 * creature.size, 0j, 3, 1)
+    far = Projection(middle + 20 * creature.size, 0j, 3, 1)
     assert not any(len(batch.points) for batch in shapes(world, far, size=(100, 100)))
 
 

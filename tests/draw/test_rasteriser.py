@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from pliant.draw._canvas import paint
+from pliant.draw._painters.canvas import paint
 from pliant.draw._shapes import Paint, Polygons, Triangles, discs, lines, polygons
 
 WHITE, RED, BLUE = (255, 255, 255, 255), (255, 0, 0, 255), (0, 0, 255, 255)

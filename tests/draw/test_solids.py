@@ -9,7 +9,7 @@ from test_looks import area, center, drawn
 
 import pliant
 from pliant import Blob, Jelly, Rigid, World
-from pliant.draw._framing import fit
+from pliant.draw._viewing.framing import fit
 
 ELL = [(40, 40), (160, 40), (160, 80), (80, 80), (80, 160), (40, 160)]
 

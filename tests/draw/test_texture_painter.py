@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from pliant._world.art.images import image_of
-from pliant.draw._canvas import paint
+from pliant.draw._painters.canvas import paint
 from pliant.draw._shapes import Texture, Triangles
 
 SQUARE = np.array([0, 1, 1 + 1j, 1j])

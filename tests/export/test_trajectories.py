@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 import pliant
 from pliant import Follower, PliantError, Rope, World
-from pliant._export.trajectories import record
+from pliant._export.data.trajectories import record
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import pytest
 import shapely
 from outlines import PLACES, SHAPES, angles, assert_sound, edges, polygon_of, random_rings
 
+from pliant._bodies.cutting.slicing import locate, slice_mesh
 from pliant._bodies.meshing import mesh
-from pliant._bodies.slicing import locate, slice_mesh
 
 
 def cut(made, a, b, positions=None):

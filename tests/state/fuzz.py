@@ -33,7 +33,7 @@ from pliant._scene.kinds import KINDS
 from pliant._scene.schema import schema_of
 from pliant._scene.state import STATEFUL
 from pliant._store.invariants import verify
-from pliant._world.properties import settable_names
+from pliant._world.handles.properties import settable_names
 
 NUMBERS = [0, 1, -1, 2, -2, 3, 7, 0.5, 1e-9, 1e-300, 1e9, -1e9, 1e99, 1e300, 2**31, 2**63]
 NUMBERS += [float("inf"), -float("inf"), float("nan")]

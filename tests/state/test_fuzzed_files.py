@@ -11,7 +11,7 @@ from PIL import Image
 from worlds import SQUARE, medley
 
 import pliant
-from pliant._world.properties import settable_names
+from pliant._world.handles.properties import settable_names
 
 
 @pytest.mark.parametrize(("damaged", "trials"), [(fuzz.scene, 20), (fuzz.snapshot, 30)])

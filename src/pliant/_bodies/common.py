@@ -3,9 +3,9 @@
 import numpy as np
 
 from pliant._world import check
-from pliant._world.body import scope_of
 from pliant._world.check import Floats, Ints
 from pliant._world.geometry import norm
+from pliant._world.handles.scope import scope_of
 from pliant._world.world import World
 
 MOST_PARTICLES = 10_000_000

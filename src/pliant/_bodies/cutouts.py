@@ -13,11 +13,11 @@ from pliant._bodies.meshing.outline import edge_lengths, is_sound
 from pliant._world import check
 from pliant._world.art.placing import Art, Placing
 from pliant._world.art.silhouettes import polygons_of
-from pliant._world.body import Body
 from pliant._world.check import Floats
 from pliant._world.geometry import signed_area
 from pliant._world.polygons import reverse
 from pliant._world.style import Style, parse_style
+from pliant._world.things.body import Body
 from pliant._world.world import World
 
 if TYPE_CHECKING:

@@ -9,20 +9,22 @@ import numpy as np
 
 from pliant._bodies.common import down, frame_round, weight_scale
 from pliant._bodies.cutouts import cut_out
+from pliant._bodies.cutting.pieces import replace, surface_of
+from pliant._bodies.cutting.slicing import slice_mesh
 from pliant._bodies.materials import Made, Material, given, material_named
 from pliant._bodies.meshing import Mesh, mesh
-from pliant._bodies.pieces import replace, surface_of
-from pliant._bodies.slicing import slice_mesh
 from pliant._world import check
 from pliant._world.art.drawings import drawing_art
 from pliant._world.art.placing import Placing
 from pliant._world.art.silhouettes import picture_art
-from pliant._world.body import Body, ClosedBody
 from pliant._world.check import Floats, Point, Points
 from pliant._world.geometry import cross
+from pliant._world.handles.scope import scope_of
 from pliant._world.options import options_of
 from pliant._world.polygons import area_moments, clean_polygon
 from pliant._world.style import StyleLike
+from pliant._world.things.body import Body
+from pliant._world.things.closed import ClosedBody
 from pliant._world.world import World
 
 SKIN = 0.06
@@ -105,7 +107,7 @@ class Jelly(Made, ClosedBody):
         nothing in it is transparent, a plain background is: give a colour as `background` to say
         which, or False to keep it all. `path` may also be a Pillow image or an array.
         """
-        placing = Placing.of(world, position, scale)
+        placing = Placing.of(position, scale, scope_of(world).world.y_up)
         art = picture_art(path, background, holes=check.flag("holes", holes))
         return cut_out(cls, world, art, placing, holes, options)
 
@@ -122,7 +124,7 @@ class Jelly(Made, ClosedBody):
         **options: Any,
     ) -> Self:
         """A jelly in the shape and colours of an SVG drawing. See `from_image`."""
-        placing = Placing.of(world, position, scale)
+        placing = Placing.of(position, scale, scope_of(world).world.y_up)
         return cut_out(cls, world, drawing_art(path), placing, holes, options)
 
     def _fill(self, grid: Mesh, rest: Floats, mass: float, surface: dict[str, Any]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pliant._world import check
-from pliant._world.body import Body
+from pliant._world.things.body import Body
 
 T = TypeVar("T")
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from pliant._bodies.rigid import Rigid
-from pliant._world.outlines import Reader, particle_plane, splitter
-from pliant._world.scope import Scope
+from pliant._world.handles.scope import Scope
+from pliant._world.queries.outlines import Reader, particle_plane, splitter
 
 
 def rigid_outlines(scope: Scope, bodies: list[Rigid]) -> Reader:

@@ -9,12 +9,13 @@ from pliant._bodies.fabric import Fabric
 from pliant._bodies.materials import Material, given, material_named
 from pliant._bodies.slack import lay_out
 from pliant._errors import BadValueError
-from pliant._world import check, links
+from pliant._world import check
 from pliant._world.check import Ints, Point, Points
 from pliant._world.geometry import along_segments, norm, trace
-from pliant._world.particles import Particle
 from pliant._world.style import StyleLike
-from pliant._world.surface import Rounded
+from pliant._world.things import links
+from pliant._world.things.particles import Particle
+from pliant._world.things.surface import Rounded
 from pliant._world.world import World
 
 CABLE_DAMPING_RATIO = 0.15

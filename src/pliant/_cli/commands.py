@@ -91,7 +91,7 @@ def run(
     ] = None,
 ) -> None:
     """Simulate a scene, and write its trajectories as .csv or .npz, or plot them."""
-    from pliant._export.trajectories import record
+    from pliant._export.data.trajectories import record
 
     if output is None and plot is None:
         raise BadValueError("give --output FILE for the numbers, or --plot FILE, or both")

@@ -11,7 +11,7 @@ from pliant._errors import PliantError
 from pliant._world.world import World
 from pliant.draw._extras import need
 from pliant.draw._pixels import CLEAR, shoot
-from pliant.draw._tracking import Camera
+from pliant.draw._viewing.camera import Camera
 
 PATIENCE = 10
 """Seconds to wait for a scheduler, and again for its first worker."""

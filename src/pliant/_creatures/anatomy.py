@@ -16,7 +16,7 @@ from pliant._creatures import fields as f
 from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
 from pliant._world.art.images import Image, parse_image
-from pliant._world.style import Color
+from pliant._world.colors import Color
 
 MOST_SEGMENTS = 10_000
 Pair = tuple[float, float]

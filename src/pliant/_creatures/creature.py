@@ -17,11 +17,12 @@ from pliant._errors import BadValueError
 from pliant._kernels.layout.life import PATROL, ROAM, SEEK
 from pliant._kernels.layout.rows import NONE
 from pliant._world import check
-from pliant._world.body import Body, rows_of, scope_of
 from pliant._world.check import Floats, Ints, Point, Points
 from pliant._world.geometry import signed_area
-from pliant._world.handle import Handle
+from pliant._world.handles.handle import Handle
+from pliant._world.handles.scope import rows_of, scope_of
 from pliant._world.style import StyleLike
+from pliant._world.things.body import Body
 from pliant._world.world import World
 
 LEASH = 3.0

@@ -10,7 +10,7 @@ import numpy as np
 
 from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
-from pliant._world.style import parse_color
+from pliant._world.colors import parse_color
 
 T = TypeVar("T")
 Parser = Callable[[str, Any], Any]

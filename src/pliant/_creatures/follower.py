@@ -11,10 +11,9 @@ from pliant._errors import BadValueError
 from pliant._kernels.layout.rows import NONE
 from pliant._store.rules import LEAST_PERIOD
 from pliant._world import check
-from pliant._world.body import rows_of, scope_of
 from pliant._world.check import Floats, Ints, Point, Points
-from pliant._world.handle import Handle, LiveColumn, row_in
-from pliant._world.reading import blended
+from pliant._world.handles.handle import Handle, LiveColumn, row_in
+from pliant._world.handles.scope import rows_of, scope_of
 from pliant._world.style import StyleLike
 from pliant._world.world import World
 
@@ -135,7 +134,7 @@ class Follower(Handle, table="followers"):
     @property
     def drawn_positions(self) -> Floats:
         """`(n, 2)`: where to draw the parts, between the last two steps after `advance`."""
-        return check.frozen(blended(self._scope, "follower_parts")[self._rows])
+        return check.frozen(self._scope.drawn("follower_parts")[self._rows])
 
     @property
     def headings(self) -> Floats:

@@ -8,8 +8,8 @@ import numpy as np
 from pliant._creatures.creature import Creature
 from pliant._creatures.figure import silhouettes
 from pliant._world.check import Floats, Ints
-from pliant._world.outlines import Reader, particle_plane
-from pliant._world.scope import Scope
+from pliant._world.handles.scope import Scope
+from pliant._world.queries.outlines import Reader, particle_plane
 
 
 def creature_outlines(scope: Scope, creatures: list[Creature]) -> Reader:

@@ -6,9 +6,8 @@ import numpy as np
 
 from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
-from pliant._world.body import rows_of
-from pliant._world.handle import Handle, row_in
-from pliant._world.scope import Scope
+from pliant._world.handles.handle import Handle, row_in
+from pliant._world.handles.scope import Scope, rows_of
 
 _COLUMNS = {"particles": "particle", "follower_parts": "part", "bodies": "body"}
 

@@ -13,10 +13,9 @@ from pliant._creatures.figure import as_plane, as_points, forwards
 from pliant._errors import BadTypeError, BadValueError
 from pliant._kernels.layout.rows import NONE
 from pliant._world import check
-from pliant._world.body import scope_of
 from pliant._world.check import Floats, Point
-from pliant._world.handle import Handle
-from pliant._world.scope import Scope
+from pliant._world.handles.handle import Handle
+from pliant._world.handles.scope import Scope, scope_of
 from pliant._world.style import StyleLike, parse_style
 from pliant._world.world import World
 

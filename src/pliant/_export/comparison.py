@@ -18,8 +18,8 @@ from pliant._export.formats import format_of
 from pliant._export.pictures import prepare, span
 from pliant._export.playback import Progress, counted, parse_seconds
 from pliant._export.staging import LONGEST_SIDE, Staging
-from pliant._world.style import Color
-from pliant.draw._canvas import Pixels
+from pliant._world.colors import Color
+from pliant.draw._painters.canvas import Pixels
 from pliant.draw._palette import ink_on, is_light
 from pliant.draw._pixels import packed
 

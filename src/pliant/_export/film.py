@@ -7,13 +7,13 @@ from typing import Protocol
 
 from pliant._export import looping
 from pliant._export.playback import Playback, steps_in
-from pliant._world.style import Color
-from pliant._world.timeline import find
+from pliant._world.colors import Color
+from pliant._world.handles.addresses import find
 from pliant._world.world import World
-from pliant.draw._camera import Camera as Projection
-from pliant.draw._canvas import Pixels
+from pliant.draw._painters.canvas import Pixels
 from pliant.draw._pixels import shoot
-from pliant.draw._tracking import Camera
+from pliant.draw._projection import Projection
+from pliant.draw._viewing.camera import Camera
 
 
 class Footage(Protocol):

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from pliant._store.store import Store
-from pliant._world.body import rows_of, scope_of
-from pliant._world.scope import Scope
+from pliant._world.handles.scope import Scope, rows_of, scope_of
 from pliant._world.world import World
-from pliant.draw._canvas import Pixels
+from pliant.draw._painters.canvas import Pixels
 from pliant.draw._pixels import channels
 
 LONGEST_JOIN = 1.0
@@ -44,15 +43,12 @@ class Join:
 
     def mixed(self, start: World, end: World, share: float) -> World | None:
         """A world that is only fit to draw. None if the two do not hold the same things."""
-        ours, theirs = scope_of(start).store, scope_of(end).store
-        if not _alike(ours, theirs):
+        both = ours, theirs = scope_of(start), scope_of(end)
+        if not _alike(ours.store, theirs.store):
             return None
         world = start.copy()
-        scope, both = scope_of(world), (ours, theirs)
-        a, b = (
-            np.vstack([_drawn(store, *place, "previous") for place in PLACES]) @ (1, 1j)
-            for store in both
-        )
+        scope = scope_of(world)
+        a, b = (np.vstack([each.drawn(*place) for place in PLACES]) @ (1, 1j) for each in both)
         places = a + (b - a) * share
         for key, rows in _solids(scope):
             one, other = a[rows] - a[rows].mean(), b[rows] - b[rows].mean()
@@ -60,16 +56,16 @@ class Join:
             shape = one + (other * np.exp(-1j * turn) - one) * share
             places[rows] = places[rows].mean() + shape * np.exp(1j * turn * share)
         for table, column in PLACES:
-            own, places = np.split(places, [len(ours[table])])
+            own, places = np.split(places, [len(ours.store[table])])
             scope.store[table][column][:] = np.column_stack([own.real, own.imag])
         for table, column in DIRECTIONS:
-            a, b = (store[table][column] @ (1, 1j) for store in both)
+            a, b = (each.store[table][column] @ (1, 1j) for each in both)
             facing = a * np.exp(1j * share * self._turn(table, b * a.conj()))
             scope.store[table][column][:] = np.column_stack([facing.real, facing.imag])
         for table, column, before, radians in PHASES:
-            a, b = (_drawn(store, table, column, before) * radians for store in both)
-            turn = self._turn(column, np.exp(1j * (b - a)))
-            scope.store[table][column][:] = (a + share * turn) / radians
+            first, last = (each.drawn(table, column, before) * radians for each in both)
+            turn = self._turn(column, np.exp(1j * (last - first)))
+            scope.store[table][column][:] = (first + share * turn) / radians
         scope.store.settings["blend"] = 1
         return world
 
@@ -100,11 +96,6 @@ def _alike(a: Store, b: Store) -> bool:
     tables = ("particles", "links", "bodies", "obstacles", "follower_parts")
     columns = [*((table, "id") for table in tables), ("links", "broken"), ("faces", "a")]
     return all(np.array_equal(a[table][column], b[table][column]) for table, column in columns)
-
-
-def _drawn(store: Store, table: str, now: str, before: str) -> Any:
-    rows = store[table]
-    return rows[now] + (rows[before] - rows[now]) * (1 - store.settings["blend"])
 
 
 def dissolved(start: Pixels, end: Pixels, share: float) -> Pixels:

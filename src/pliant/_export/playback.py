@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
-from pliant._world.body import scope_of
+from pliant._world.handles.scope import scope_of
 from pliant._world.world import World
 
 T = TypeVar("T")

@@ -15,12 +15,12 @@ from pliant._export.formats import FASTEST, FORMATS, SLOWEST
 from pliant._export.playback import Progress, parse_progress
 from pliant._export.staging import LONGEST_SIDE, parse_background
 from pliant._world import check
+from pliant._world.colors import Color
 from pliant._world.files import WriteError, destination
-from pliant._world.style import Color
 from pliant._world.world import World
-from pliant.draw._canvas import Pixels
+from pliant.draw._painters.canvas import Pixels
 from pliant.draw._pixels import shoot
-from pliant.draw._tracking import Camera, parse_pixels, projection_for
+from pliant.draw._viewing.camera import Camera, parse_pixels, projection_for
 
 EXTENSIONS = (".gif", ".webp", ".mp4")
 

@@ -5,21 +5,19 @@ from typing import Any, Self
 
 import numpy as np
 
-from pliant._errors import BadValueError
 from pliant._export.film import Film
 from pliant._export.playback import steps_in
 from pliant._world import check
-from pliant._world.body import scope_of
-from pliant._world.handle import Handle, Handles, row_in
-from pliant._world.style import Color, parse_color
-from pliant._world.timeline import address
+from pliant._world.colors import Color, parse_color
+from pliant._world.handles.addresses import checked_address
+from pliant._world.handles.scope import scope_of
 from pliant._world.world import World
-from pliant.draw._camera import View, parse_view
-from pliant.draw._framing import fit
 from pliant.draw._palette import BACKGROUND
 from pliant.draw._pixels import CLEAR
-from pliant.draw._places import place_of
-from pliant.draw._tracking import Camera, parse_pixels
+from pliant.draw._projection import View, parse_view
+from pliant.draw._viewing.camera import Camera, parse_pixels
+from pliant.draw._viewing.framing import fit
+from pliant.draw._viewing.places import place_of
 
 LONGEST_SIDE = 8192
 USUAL_SIDE = 800
@@ -100,10 +98,8 @@ def parse_background(background: Any) -> Color:
     return BACKGROUND if background is None else parse_color("background", background)
 
 
-def _parse_follow(world: World, follow: Any) -> list[object]:
+def _parse_follow(world: World, follow: Any) -> list[object] | None:
     thing = world[follow] if isinstance(follow, str) else follow
-    if isinstance(thing, Handles) and not len(thing):
-        raise BadValueError("follow is empty")
-    row_in(scope_of(world), "follow", thing[0] if isinstance(thing, Handles) else thing, Handle)
-    place_of("follow", thing)
-    return address(thing)
+    where = checked_address(scope_of(world), "follow", thing)
+    place_of("follow", thing)  # which refuses what has no place
+    return where

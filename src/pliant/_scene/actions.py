@@ -11,10 +11,10 @@ import numpy as np
 from pliant._errors import BadValueError
 from pliant._scene.references import Finder
 from pliant._world import check
-from pliant._world.handle import Handle, Handles
-from pliant._world.links import Link
-from pliant._world.particles import Particle
-from pliant._world.properties import settable
+from pliant._world.handles.handle import Handle, Handles
+from pliant._world.handles.properties import settable
+from pliant._world.things.links import Link
+from pliant._world.things.particles import Particle
 from pliant._world.world import World
 
 

@@ -12,9 +12,9 @@ from pliant._bodies.meshing.build import MOST_POINTS, expected_points, measure
 from pliant._errors import PliantError
 from pliant._scene.limits import MOST_PARTICLES
 from pliant._scene.tables import Table
+from pliant._world.actions.grains import lattice_size
 from pliant._world.art.drawings import drawing_shapes
 from pliant._world.art.silhouettes import picture_art
-from pliant._world.grains import lattice_size
 from pliant._world.polygons import clean_polygon
 
 _MESHED = ("jelly", "image", "svg")

@@ -12,9 +12,9 @@ from pliant._creatures.creature import Creature
 from pliant._creatures.follower import Follower
 from pliant._creatures.streamer import Streamer
 from pliant._scene import raw
-from pliant._world.body import Body
 from pliant._world.check import Point, instance
-from pliant._world.particles import Particle
+from pliant._world.things.body import Body
+from pliant._world.things.particles import Particle
 from pliant._world.world import World
 
 

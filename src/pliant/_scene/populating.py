@@ -14,8 +14,8 @@ from pliant._scene.references import Finder, fold
 from pliant._scene.schema import attempt
 from pliant._scene.state import Additions, start_at
 from pliant._scene.tables import Table
-from pliant._world.handle import Handle, Handles
-from pliant._world.timeline import address
+from pliant._world.handles.addresses import address
+from pliant._world.handles.handle import Handle, Handles
 from pliant._world.world import World
 
 

@@ -2,8 +2,8 @@
 
 from pliant._scene.losses import warn
 from pliant._world import check
-from pliant._world.body import Body
 from pliant._world.style import StyleLike
+from pliant._world.things.body import Body
 from pliant._world.world import World
 
 

@@ -16,7 +16,7 @@ from pliant._scene.source import Origin, Source
 from pliant._scene.tables import Table, check_format, split
 from pliant._world import check
 from pliant._world.art.sources import relative_to
-from pliant._world.style import Color, parse_color
+from pliant._world.colors import Color, parse_color
 
 
 def about(

@@ -9,8 +9,8 @@ from typing import Any
 from pliant._errors import BadValueError, UnknownNameError
 from pliant._scene.mistakes import FollowOnError
 from pliant._world import check
-from pliant._world.handle import Handles
-from pliant._world.particles import Particle, Particles
+from pliant._world.handles.handle import Handles
+from pliant._world.things.particles import Particle, Particles
 from pliant._world.world import World
 
 _INDEX = r"\s*([-+]?\d{1,18})?\s*"

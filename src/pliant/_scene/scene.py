@@ -13,7 +13,7 @@ from pliant._scene.mistakes import MissingSceneError
 from pliant._world import check
 from pliant._world.art import images, svg
 from pliant._world.art.sources import relative_to
-from pliant._world.style import Color
+from pliant._world.colors import Color
 from pliant._world.world import World
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from pliant._store.rules import MOST_COUNTED
 from pliant._store.store import ROW_TYPES, THINGS, columns_of
 from pliant._store.table import Array
 from pliant._world import check
-from pliant._world.handle import Handle
+from pliant._world.handles.handle import Handle
 from pliant._world.style import parse_style
 from pliant._world.world import World
 

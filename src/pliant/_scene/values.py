@@ -11,9 +11,9 @@ from pydantic import BeforeValidator, Field
 
 from pliant._scene.references import Finder, fold
 from pliant._world.check import Numbers, Point, Points
-from pliant._world.handle import Handle
-from pliant._world.particles import Particle
-from pliant._world.style import Color
+from pliant._world.colors import Color
+from pliant._world.handles.handle import Handle
+from pliant._world.things.particles import Particle
 
 
 @dataclass(frozen=True)

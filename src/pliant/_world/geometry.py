@@ -23,6 +23,11 @@ def perp(a: Floats) -> Floats:
     return np.stack([-a[..., 1], a[..., 0]], axis=-1)
 
 
+def blended(before: Floats, now: Floats, share: float) -> Floats:
+    """Exactly `now` at a share of 1."""
+    return now + (before - now) * (1 - share)
+
+
 def signed_area(ring: Floats) -> float:
     """Positive when the ring runs from +x toward +y."""
     arms = ring - ring[:1]

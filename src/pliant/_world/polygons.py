@@ -103,3 +103,19 @@ def area_moments(rings: Sequence[Floats]) -> tuple[float, Floats, float]:
     a, b = a - centroid, b - centroid
     moment = cross(a, b) @ (dot(a, a) + dot(a, b) + dot(b, b)) / 12
     return float(areas.sum()), origin + centroid, float(moment)
+
+
+def obstacle_shape(points: Any, closed: bool | None) -> tuple[Floats, Floats, bool]:
+    """Its points, its centroid, and whether it is a solid polygon."""
+    single = hasattr(points, "__len__") and len(points) == 2 and np.isscalar(points[0])
+    places = check.point("points", points)[None] if single else check.points("points", points)
+    if not len(places):
+        raise BadValueError("points must have at least one point")
+    if len(places) > 2 if closed is None else check.flag("closed", closed):
+        ring = clean_ring("points", places)
+        return ring, area_moments([ring])[1], True
+    places = places[np.append(True, np.diff(places, axis=0).any(axis=1))]
+    if len(places) == 1:
+        return places, places[0], False
+    lengths = norm(np.diff(places, axis=0))
+    return places, lengths @ (places[1:] + places[:-1]) / (2 * lengths.sum()), False

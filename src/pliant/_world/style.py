@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
-from pliant._errors import BadTypeError, BadValueError
+from pliant._errors import BadTypeError
 from pliant._world import check
 from pliant._world.art.images import Image, parse_image
+from pliant._world.colors import Color, parse_color
 
-Color: TypeAlias = tuple[int, int, int, int]
 StyleLike: TypeAlias = "Style | Mapping[str, Any] | str | None"
 
 
@@ -64,24 +64,6 @@ class Style:
         for key, parse in _PARSERS.items():
             value = None if given[key] is None else parse(f"style.{key}", given[key])
             object.__setattr__(self, key, value)
-
-
-def parse_color(name: str, value: Any) -> Color:
-    """A CSS name, a hex string, or three or four numbers from 0 to 255."""
-    if not isinstance(value, str):
-        size = 4 if hasattr(value, "__len__") and len(value) == 4 else 3
-        channels = check.vector(name, value, size, "a colour name, or three or four numbers")
-        check.numbers(name, channels, size, 0, 255)
-        red, green, blue, alpha = [*channels.round().astype(int).tolist(), 255][:4]
-        return red, green, blue, alpha
-    from PIL import ImageColor
-
-    try:
-        named = ImageColor.getcolor(value.strip(), "RGBA")
-    except ValueError:
-        hint = check.suggestion(value.lower(), ImageColor.colormap)
-        raise BadValueError(f"{name} is not a colour: {value!r}{hint}") from None
-    return parse_color(name, named)  # Pillow lets "rgb(300, 0, 0)" through
 
 
 _PARSERS: dict[str, Callable[[str, Any], Any]] = {

@@ -6,21 +6,23 @@ from typing import Any
 
 from pliant._store.store import Store
 from pliant._world import check
-from pliant._world.building import Building
 from pliant._world.check import Point
-from pliant._world.events import Event
-from pliant._world.keeping import Keeping
-from pliant._world.meeting import Meeting
-from pliant._world.pushing import Pushing
-from pliant._world.reading import Reading
-from pliant._world.scripting import Scripting
-from pliant._world.settings import Settings
+from pliant._world.methods.building import Building
+from pliant._world.methods.joining import Joining
+from pliant._world.methods.keeping import Keeping
+from pliant._world.methods.pushing import Pushing
+from pliant._world.methods.querying import Querying
+from pliant._world.methods.reading import Reading
+from pliant._world.methods.scripting import Scripting
+from pliant._world.methods.settings import Settings
+from pliant._world.methods.shaping import Shaping
+from pliant._world.queries.events import Event
 
 PORTRAITS: dict[str, Callable[[Any], bytes]] = {}
 """By media type. Drawing lies above the world, so it enters itself."""
 
 
-class World(Settings, Building, Meeting, Pushing, Reading, Keeping, Scripting):
+class World(Settings, Building, Joining, Shaping, Pushing, Querying, Reading, Keeping, Scripting):
     """Particles and the constraints between them, moving in fixed steps of time.
 
     Times are in seconds and angles in radians; lengths and masses are in any consistent units.

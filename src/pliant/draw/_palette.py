@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats
-from pliant._world.style import Color
+from pliant._world.colors import Color
 
 BACKGROUND: Color = (23, 27, 43, 255)
 HUES = np.array(

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pliant._world.style import Color
+from pliant._world.colors import Color
 from pliant._world.world import World
-from pliant.draw._camera import Camera
-from pliant.draw._canvas import Pixels, paint
+from pliant.draw._painters.canvas import Pixels, paint
 from pliant.draw._picture import backdrop, shapes
+from pliant.draw._projection import Projection
 
 CLEAR: Color = (0, 0, 0, 0)
 
@@ -18,11 +18,11 @@ def packed(color: Color) -> int:
     return int.from_bytes(bytes(color), "little")
 
 
-def shoot(world: World, camera: Camera, size: tuple[int, int], background: Color) -> Pixels:
+def shoot(world: World, projection: Projection, size: tuple[int, int], background: Color) -> Pixels:
     pixels = np.empty(size[::-1], np.uint32)
-    for color, (left, top, right, bottom) in backdrop(world, camera, size, background):
+    for color, (left, top, right, bottom) in backdrop(world, projection, size, background):
         pixels[top:bottom, left:right] = packed(color)
-    paint(pixels, shapes(world, camera, background, size))
+    paint(pixels, shapes(world, projection, background, size))
     return pixels
 
 

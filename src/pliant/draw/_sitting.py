@@ -8,12 +8,11 @@ from pliant._bodies.blob import Blob
 from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
 from pliant._world.check import Floats, Ints
-from pliant._world.reading import blended
-from pliant._world.scope import Scope
-from pliant._world.style import Color
+from pliant._world.colors import Color
+from pliant._world.handles.scope import Scope
 from pliant.draw import _palette as palette
-from pliant.draw._camera import Camera
 from pliant.draw._looks import Looks, wardrobe_of
+from pliant.draw._projection import Projection
 from pliant.draw._shapes import Paint, Plane
 
 Size: TypeAlias = tuple[int, int] | None
@@ -62,12 +61,12 @@ class Sitting:
     """Arrays by body have an extra last row, where whatever has no body looks itself up."""
 
     def __init__(
-        self, scope: Scope, camera: Camera, background: Color | None, size: Size = None
+        self, scope: Scope, projection: Projection, background: Color | None, size: Size = None
     ) -> None:
-        self.scope, self.store, self.camera, self._size = scope, scope.store, camera, size
-        self.scale, self.dot = camera.scale, camera.dot
-        self.points = camera.project(blended(scope, "particles"))
-        self.radii = self.store["particles"]["radius"] * camera.scale
+        self.scope, self.store, self.projection, self._size = scope, scope.store, projection, size
+        self.scale, self.dot = projection.scale, projection.dot
+        self.points = projection.project(scope.drawn("particles"))
+        self.radii = self.store["particles"]["radius"] * projection.scale
         self.background, self.ink = background, palette.ink_on(background)
         self.stone = palette.stone_on(background)
         self.wardrobe = wardrobe_of(self.store)

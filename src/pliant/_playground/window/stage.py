@@ -11,7 +11,7 @@ from pliant._playground.editor.viewport import Floats
 from pliant._playground.window import panels, theme
 from pliant._playground.window.art import Art
 from pliant._playground.window.overlays import Painter
-from pliant.draw._pygame import paint_on
+from pliant.draw._adapters.pygame import paint_on
 
 WHEEL_STEP = 1.15
 GAUGE_INTERVAL = 0.1

@@ -9,9 +9,9 @@ from pliant._errors import BadValueError, PliantError
 from pliant._store.rules import MOST_COUNTED
 from pliant._store.store import THINGS
 from pliant._world import check
-from pliant._world.handle import Handle, Handles
-from pliant._world.scope import HANDLE_TYPES, Scope
-from pliant._world.timeline import address
+from pliant._world.handles.addresses import address
+from pliant._world.handles.handle import Handle, Handles
+from pliant._world.handles.scope import HANDLE_TYPES, Scope
 
 Convert = Callable[[str, Any], Any]
 """Between the ids of things in a table, one or a list, and how a file refers to them."""

@@ -11,12 +11,13 @@ from pliant._scene.snapshot.contents import validated
 from pliant._store.digest import with_ids
 from pliant._store.rules import MOST_COUNTED
 from pliant._store.store import THINGS
-from pliant._world import check, timeline
-from pliant._world.grab import Grab
-from pliant._world.handle import Handle
-from pliant._world.keyframes import EASES, parse_times, parse_values
-from pliant._world.properties import settable
-from pliant._world.scope import HANDLE_TYPES
+from pliant._world import check
+from pliant._world.actions.grab import Grab
+from pliant._world.handles import addresses
+from pliant._world.handles.handle import Handle
+from pliant._world.handles.properties import settable
+from pliant._world.handles.scope import HANDLE_TYPES
+from pliant._world.stepping.keyframes import EASES, parse_times, parse_values
 
 
 def _number(low: float = -check.LARGEST, high: float = check.LARGEST) -> Any:
@@ -154,7 +155,7 @@ def _find(script: Handle, address: Any) -> Any:
     table = check.choice("a table", address[0], THINGS)
     if isinstance(address[1], list) and table + "[]" not in HANDLE_TYPES:
         raise BadValueError(f"notes must refer to only one of the {table}")
-    return timeline.find(script._scope, address)
+    return addresses.find(script._scope, address)
 
 
 class _Common(BaseModel):

@@ -10,10 +10,10 @@ from pliant._kernels.layout.tables import WIND
 from pliant._scene.snapshot import attributes
 from pliant._scene.snapshot.notes import verify_notes
 from pliant._world import check
-from pliant._world.forces import Attractor, Field, Force, Wind
-from pliant._world.handle import Handle
-from pliant._world.scope import Scope
-from pliant._world.timeline import Script
+from pliant._world.handles.handle import Handle
+from pliant._world.handles.scope import Scope
+from pliant._world.stepping.timeline import Script
+from pliant._world.things.forces import Attractor, Field, Force, Wind
 
 KEPT_TABLES = ("bodies", "fields", "forces", "scripts", "followers")
 """Each row of these has a handle that the world keeps, since its class is part of the state."""

@@ -17,8 +17,8 @@ from pliant._scene.writing.units import Unit
 from pliant._store.joins import ENDS
 from pliant._store.store import columns_of
 from pliant._store.table import Array
-from pliant._world.anchors import host_body
-from pliant._world.scope import Scope
+from pliant._world.handles.scope import Scope
+from pliant._world.things.anchors import host_body
 from pliant._world.world import World
 
 Values = dict[str, Any]

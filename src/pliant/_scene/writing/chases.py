@@ -14,7 +14,7 @@ from pliant._scene.writing import keys
 from pliant._scene.writing.calls import Values
 from pliant._scene.writing.placing import Placing
 from pliant._scene.writing.units import Unit
-from pliant._world.scope import Scope
+from pliant._world.handles.scope import Scope
 
 _QUARRIES = {"particle": "particles", "body": "bodies", "part": "follower_parts"}
 

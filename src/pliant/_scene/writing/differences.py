@@ -16,7 +16,7 @@ from pliant._store.digest import with_ids
 from pliant._store.store import ROW_TYPES, THINGS
 from pliant._store.table import Array
 from pliant._world.check import Ints
-from pliant._world.scope import Scope
+from pliant._world.handles.scope import Scope
 
 ROUNDING = 1e-12
 """A difference of less than this share is not worth a line, unless it is in a particle's motion."""

@@ -23,8 +23,8 @@ from pliant._scene.writing.styles import Styles
 from pliant._scene.writing.units import Sorter, Unit
 from pliant._store.store import ROW_TYPES
 from pliant._world.check import Ints
-from pliant._world.properties import settable_names
-from pliant._world.timeline import steps_until
+from pliant._world.handles.properties import settable_names
+from pliant._world.stepping.timeline import steps_until
 from pliant._world.world import World
 
 _DETACHABLE = ("exemptions", "pursuits")

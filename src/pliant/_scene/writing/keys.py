@@ -9,7 +9,7 @@ from pliant._scene.references import Finder
 from pliant._scene.schema import schema_of
 from pliant._scene.tables import Table
 from pliant._scene.writing.calls import Values
-from pliant._world.handle import Handles
+from pliant._world.handles.handle import Handles
 from pliant._world.style import parse_style
 
 _WRONG = object()

@@ -12,7 +12,7 @@ from pliant._scene.state import Additions
 from pliant._scene.writing.units import Sorter, Unit, rows_with
 from pliant._store.store import THINGS
 from pliant._world.check import Ints
-from pliant._world.scope import Scope
+from pliant._world.handles.scope import Scope
 
 
 class NotYetError(BadValueError):

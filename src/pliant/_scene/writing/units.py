@@ -12,7 +12,7 @@ from pliant._scene.source import Origin
 from pliant._scene.state import STATEFUL
 from pliant._store.store import ROW_TYPES, THINGS
 from pliant._world.check import Ints
-from pliant._world.scope import Scope
+from pliant._world.handles.scope import Scope
 
 IN_BULK = ("particles", "links", "bends", "triangles")
 FEW = 8

@@ -19,8 +19,8 @@ from pliant._world.art.silhouettes import polygons_of
 from pliant._world.art.sources import describe, opened
 from pliant._world.art.svg import MOST_BYTES, safe_xml
 from pliant._world.check import LARGEST, Floats
+from pliant._world.colors import Color
 from pliant._world.geometry import norm, windings
-from pliant._world.style import Color
 
 if TYPE_CHECKING:
     from shapely import Polygon

@@ -1,13 +1,12 @@
 """Where a picture goes in a world."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from pliant._world import check
 from pliant._world.art.images import Image
-from pliant._world.body import scope_of
 from pliant._world.check import Floats, Point
 
 if TYPE_CHECKING:
@@ -39,9 +38,9 @@ class Placing:
     flipped: bool
 
     @classmethod
-    def of(cls, world: Any, position: Point, scale: float) -> Self:
+    def of(cls, position: Point, scale: float, y_up: bool) -> Self:
         size = check.number("scale", scale, positive=True)
-        return cls(check.point("position", position), size, scope_of(world).world.y_up)
+        return cls(check.point("position", position), size, check.flag("y_up", y_up))
 
     def __call__(self, points: Floats) -> Floats:
         return self.position + points * (self.scale, -self.scale if self.flipped else self.scale)

@@ -12,9 +12,9 @@ from pliant._world.art.drawings import Figure, figures
 from pliant._world.art.placing import Placing
 from pliant._world.art.silhouettes import polygons_of
 from pliant._world.check import Floats, Point
+from pliant._world.colors import Color
 from pliant._world.geometry import norm
-from pliant._world.obstacles import obstacle_shape
-from pliant._world.style import Color
+from pliant._world.polygons import obstacle_shape
 
 if TYPE_CHECKING:
     from shapely import Polygon
@@ -56,8 +56,7 @@ def read_svg(
     `group` chooses a layer, a group or a shape, by its label or id. They are the shapes that
     `World.add_level` would make solid, and are placed as those are.
     """
-    size, y_up = check.number("scale", scale, positive=True), check.flag("y_up", y_up)
-    return placed_shapes(path, group, Placing(check.point("position", position), size, y_up))
+    return placed_shapes(path, group, Placing.of(position, scale, y_up))
 
 
 def placed_shapes(path: Any, group: str | None, placing: Placing) -> list[SvgShape]:

@@ -9,7 +9,7 @@ from pliant._world.art import backgrounds
 from pliant._world.art.images import Rgba, image_of, read_image
 from pliant._world.art.placing import Art
 from pliant._world.art.sources import describe
-from pliant._world.style import parse_color
+from pliant._world.colors import parse_color
 
 if TYPE_CHECKING:
     from shapely import Polygon

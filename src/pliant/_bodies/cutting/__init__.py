@@ -1,0 +1,1 @@
+"""What a knife does to a blob or a jelly."""

@@ -1,0 +1,1 @@
+"""A run as numbers: arrays, tables and plots."""

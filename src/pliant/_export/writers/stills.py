@@ -1,0 +1,66 @@
+"""PNG and SVG: one picture, or a numbered one for each frame."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from io import BytesIO
+from pathlib import Path
+
+from pliant._errors import BadValueError
+from pliant._export.drafts import Drafts, new_folder
+from pliant._export.film import Film, Footage
+from pliant._export.playback import Progress, counted
+from pliant._export.timing import Timing
+from pliant._export.writers import svg
+from pliant._world.colors import Color
+from pliant.draw._pixels import image_of
+
+NUMBER = re.compile(r"#{2,}|%(?:0?(\d))?d")
+"""Where a frame's number goes, as Blender or as FFmpeg writes it."""
+MOST_FILES = 100_000
+
+
+def moment(seconds: float, fps: float) -> Timing:
+    """One frame, which starts at `seconds`."""
+    return Timing([1, 1], 1 / Fraction(seconds)) if seconds else Timing([0, 0], Fraction(1))
+
+
+def numbered(path: Path, timing: Timing) -> list[Path]:
+    *_, place = NUMBER.finditer(path.name)
+    before, after = path.name[: place.start()], path.name[place.end() :]
+    digits = place[0].count("#") or int(place[1] or 1)
+    return [path.with_name(f"{before}{frame:0{digits}}{after}") for frame in range(len(timing))]
+
+
+def vet_sequence(timing: Timing, size: object, background: Color) -> None:
+    if len(timing) > MOST_FILES:
+        raise BadValueError(f"a sequence has at most {MOST_FILES:,} files, not {len(timing):,}")
+
+
+def write_one(path: Path, footage: Footage, timing: Timing, report: Progress) -> None:
+    with Drafts() as drafts:
+        _write(drafts, [path], footage, timing, report)
+
+
+def write_sequence(path: Path, footage: Footage, timing: Timing, report: Progress) -> None:
+    with new_folder(path.parent), Drafts() as drafts:
+        _write(drafts, numbered(path, timing), footage, timing, report)
+
+
+def _write(
+    drafts: Drafts, paths: list[Path], footage: Footage, timing: Timing, report: Progress
+) -> None:
+    pictures = _encoded(footage, timing.moments, paths[0].suffix.lower())
+    for path, picture in zip(paths, counted(pictures, len(paths), report), strict=True):
+        with drafts.open(path) as file:
+            file.write(picture)
+
+
+def _encoded(footage: Footage, moments: list[float], extension: str) -> Iterator[bytes]:
+    if extension == ".svg":
+        assert isinstance(footage, Film)
+        yield from (svg.document(footage, pose) for pose in footage.poses(moments))
+        return
+    for pixels in footage.frames(moments):
+        image_of(pixels).save(buffer := BytesIO(), "PNG")
+        yield buffer.getvalue()

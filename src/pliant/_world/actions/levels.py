@@ -1,0 +1,72 @@
+"""Obstacles from a drawing or a picture."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from pliant._errors import BadValueError
+from pliant._world.art.placing import Art, Placing
+from pliant._world.art.shapes import SvgShape, placed_shapes, solid_rings
+from pliant._world.art.silhouettes import picture_art
+from pliant._world.art.svg import is_drawing
+from pliant._world.check import Floats
+from pliant._world.handles.scope import Scope
+from pliant._world.style import Style, parse_style
+from pliant._world.things.obstacles import Obstacle
+
+
+def add_level(
+    scope: Scope,
+    path: Any,
+    group: str | None,
+    placing: Placing,
+    background: Any,
+    options: dict[str, Any],
+) -> list[Obstacle]:
+    name, style = options.pop("name", None), parse_style(options.pop("style", None))
+    scope.check_name(name)
+    art, made = None, list[Obstacle]()
+    if is_drawing(path):
+        pieces = placed_shapes(path, group, placing)
+    elif group is not None:
+        raise BadValueError(f"group is {group!r}, but only an SVG drawing has groups")
+    else:
+        art = picture_art(path, background, cells=2048, speck=0)
+        pieces = [SvgShape(None, placing(ring), 0, True, None) for ring in _outlines(art)]
+    with scope.store.all_or_nothing():
+        for piece in pieces:
+            own, count = name and f"{name}.{piece.name or len(made)}", 1
+            while own and scope.has_name(own):
+                own = f"{name}.{piece.name or len(made)}.{(count := count + 1)}"
+            look = Style(image=art.image) if art else Style(color=piece.color, edge_width=0)
+            obstacle = scope.world.add_obstacle(
+                piece.points,
+                radius=piece.radius,
+                closed=piece.closed,
+                name=own,
+                style=_merged(look, style),
+                **options,
+            )
+            made.append(obstacle)
+            if art:
+                frame = (placing(art.corners) - obstacle.position).tolist()
+                scope.store.notes.setdefault(obstacle._id, {}).update(frame=frame, cutout=True)
+    return made
+
+
+def _merged(own: Style, given: Style | None) -> Style:
+    changes = {key: value for key, value in vars(given or Style()).items() if value is not None}
+    return replace(own, **changes)
+
+
+def _outlines(art: Art) -> Iterator[Floats]:
+    """Staircases of pixels become slopes that just hold them, unless they are large steps."""
+    import shapely
+
+    large = [island for island in art.islands if island.area > 9 * art.grain**2]
+    for island in art.islands if max(art.image.pixels.shape) <= 64 else large or art.islands:
+        smooth = island.simplify(0.99 * art.grain)
+        if max(art.image.pixels.shape) > 64 and not smooth.equals(island):
+            growth = shapely.distance(smooth, shapely.points(shapely.get_coordinates(island))).max()
+            island = smooth.buffer(growth, join_style="mitre", mitre_limit=2)
+        yield from solid_rings(island)

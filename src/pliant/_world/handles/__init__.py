@@ -1,0 +1,1 @@
+"""How a Python object stands for rows of the store."""

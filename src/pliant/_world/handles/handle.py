@@ -1,0 +1,241 @@
+"""Handles: small objects that stand for one row of the store, or for many."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
+
+import numpy as np
+
+from pliant._errors import BadIndexError, BadTypeError, BadValueError
+from pliant._kernels.layout.rows import NONE
+from pliant._world import check
+from pliant._world.check import Floats, Ints
+from pliant._world.handles.recipes import noting_recipe
+from pliant._world.handles.scope import HANDLE_TYPES, Scope
+from pliant._world.style import Style, StyleLike, parse_style
+
+if TYPE_CHECKING:
+    from pliant._world.world import World
+
+T = TypeVar("T")
+
+
+class Handle:
+    """Something in a world: the base of particles, links, bodies, obstacles and the rest.
+
+    It stands for the same thing for good, however the world's rows move.
+    """
+
+    _table: ClassVar[str]
+
+    def __init_subclass__(cls, table: str = "") -> None:
+        if table:
+            cls._table, HANDLE_TYPES[table] = table, cls
+        if cls.__module__.startswith("pliant.") and "__init__" in vars(cls):
+            cls.__init__ = noting_recipe(cls.__init__)  # type: ignore[method-assign]
+
+    def __init__(self) -> None:
+        raise BadTypeError(f"a {type(self).__name__} comes from a World's methods")
+
+    def _bind(self, scope: Scope, identity: int) -> None:
+        self._scope, self._id = scope, identity
+        self._found: int | None = None
+        self._found_at = NONE
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """In a deep copy or a pickle, it goes with its world and is that world's handle."""
+        if type(self) is HANDLE_TYPES[self._table] and self._scope._lent.get(self._id) is self:
+            return Scope.lend, (self._scope, self._table, self._id)
+        return object.__new__, (type(self),), vars(self) | {"_found_at": NONE}
+
+    def _find(self) -> int | None:
+        store = self._scope.store
+        if self._found_at != store.removals:
+            self._found, self._found_at = store[self._table].find(self._id), store.removals
+        return self._found
+
+    @property
+    def _row(self) -> int:
+        row = self._find()
+        if row is None:
+            raise BadValueError(f"this {type(self).__name__} has been removed from its world")
+        return row
+
+    def _stir(self) -> None:
+        """Wake whatever a change to this thing may bear on."""
+        record = self._record
+        if "body" in record.dtype.names and record["body"] != NONE:
+            self._scope.handle("bodies", record["body"])._stir()
+        else:
+            self._scope.store.stir()
+
+    def _counterpart(self, scope: Scope) -> "Handle":
+        """The same thing in a copy of its world."""
+        return self if self.removed else scope.lend(self._table, self._id)
+
+    @property
+    def _record(self) -> Any:
+        """The row itself. Writes go through, until the next addition or removal."""
+        return self._scope.store[self._table].rows[self._row]
+
+    @property
+    def world(self) -> "World":
+        """The world that it belongs to."""
+        return self._scope.world  # type: ignore[no-any-return]
+
+    @property
+    def name(self) -> str | None:
+        """What `world[name]` finds it by."""
+        return self._scope.store.notes.get(self._id, {}).get("name")
+
+    @property
+    def removed(self) -> bool:
+        """Whether it has left its world, so that any other use is an error."""
+        return self._find() is None
+
+    @property
+    def style(self) -> Style | None:
+        """How it is drawn. Set it to a colour or to a mapping of style keys."""
+        return self._scope.store.styles[self._record["style"]]  # type: ignore[no-any-return]
+
+    @style.setter
+    def style(self, style: StyleLike) -> None:
+        if (parsed := parse_style(style)) == self.style:
+            return  # a game may say it in every frame, and a change has drawing start afresh
+        self._record["style"] = self._scope.store.style_number(parsed)
+        self._scope.store.revision += 1
+        self._scope.store.sweep()
+
+    def remove(self) -> None:
+        """Remove it and whatever depends on it. A second call does nothing."""
+        if not self.removed:
+            self._scope.remove(self._table, [self._row])
+
+    def __repr__(self) -> str:
+        which = "removed" if self.removed else repr(self.name) if self.name else self._row
+        return f"<{type(self).__name__} {which}>"
+
+
+H = TypeVar("H", bound=Handle)
+
+
+def row_in(scope: Scope, name: str, handle: Any, kind: type[Handle]) -> int:
+    """The row of a handle given as an argument, which must be a live one of this world."""
+    check.instance(name, handle, kind)
+    if handle._scope is not scope:
+        raise BadValueError(f"{name} is {handle!r}, which belongs to another world")
+    if handle.removed:
+        raise BadValueError(f"{name} is a {kind.__name__} that has been removed from its world")
+    return handle._row  # type: ignore[no-any-return]
+
+
+class Column(Generic[T]):
+    """A handle's attribute that is a column of its row. It is read-only without `parse`."""
+
+    def __init__(
+        self, doc: str, parse: Callable[[str, Any], Any] | None = None, column: str = ""
+    ) -> None:
+        self.__doc__, self._parse, self._column = doc, parse, column
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name, self._column = name, self._column or name
+
+    @overload
+    def __get__(self, handle: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, handle: Handle, owner: type) -> T: ...
+    def __get__(self, handle: Handle | None, owner: type) -> Any:
+        if handle is None:
+            return self
+        value = handle._record[self._column]
+        return check.frozen(value) if value.ndim else value.item()
+
+    def __set__(self, handle: Handle, value: Any) -> None:
+        if self._parse is None:
+            raise AttributeError(f"{type(handle).__name__}.{self._name} is read-only")
+        record, parsed = handle._record, self._parse(self._name, value)
+        if np.any(record[self._column] != parsed):
+            record[self._column] = parsed
+            self._changed(handle)
+            handle._stir()
+
+    def _changed(self, handle: Handle) -> None:
+        handle._scope.store.planned = False
+
+
+class LiveColumn(Column[T]):
+    """A column that the solver reads afresh in each step, so that a change costs nothing."""
+
+    def _changed(self, handle: Handle) -> None:
+        pass
+
+
+class Handles(Sequence[H]):
+    """A fixed sequence of things of one kind."""
+
+    _table: ClassVar[str]
+
+    def __init_subclass__(cls, table: str) -> None:
+        cls._table, HANDLE_TYPES[table + "[]"] = table, cls
+
+    def __init__(self, scope: Scope, ids: Ints) -> None:
+        self._scope, self._ids = scope, np.array(ids)
+        self._found_at = NONE
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._scope, self._ids)
+
+    def _find(self) -> Ints:
+        """Each item's row, or `NONE`."""
+        store = self._scope.store
+        if self._found_at != store.removals:
+            ids = np.append(store[self._table]["id"], np.iinfo(np.int64).max)
+            rows = np.searchsorted(ids, self._ids)
+            self._found, self._found_at = (
+                np.where(ids[rows] == self._ids, rows, NONE),
+                store.removals,
+            )
+        return self._found
+
+    @property
+    def _rows(self) -> Ints:
+        rows = self._find()
+        if (rows == NONE).any():
+            raise self._removed(int((rows == NONE).argmax()))
+        return rows
+
+    def _removed(self, item: int) -> BadValueError:
+        return BadValueError(f"item {item} of these {self._table} has been removed from its world")
+
+    def _counterpart(self, scope: Scope) -> Self:
+        return type(self)(scope, self._ids)
+
+    def _read(self, column: str) -> Floats:
+        return check.frozen(self._scope.store[self._table][column][self._rows])
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    @overload
+    def __getitem__(self, item: int) -> H: ...
+    @overload
+    def __getitem__(self, item: slice | Sequence[int] | Ints) -> Self: ...
+    def __getitem__(self, item: Any) -> Any:
+        try:
+            ids = self._ids[item]
+        except IndexError:
+            message = f"{check.show(item)} is not an index of these {len(self)} {self._table}"
+            raise BadIndexError(message) from None
+        if ids.ndim:
+            return type(self)(self._scope, ids)
+        return self._scope.lend(self._table, int(ids))
+
+    def __iter__(self) -> Iterator[H]:
+        return (self[i] for i in range(len(self)))
+
+    def remove(self) -> None:
+        """Remove them all, and whatever depends on them. A second call does nothing."""
+        rows = self._find()
+        self._scope.remove(self._table, rows[rows != NONE])
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} {type(self).__name__}>"

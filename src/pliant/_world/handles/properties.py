@@ -1,0 +1,20 @@
+"""The properties that data, such as a scene file, may set."""
+
+from pliant._world import check
+from pliant._world.handles.handle import Column
+
+
+def settable_names(owner: object) -> list[str]:
+    """Only public properties can be reached, so a file can call nothing."""
+    kind = type(owner)
+    members = {each: getattr(kind, each) for each in dir(kind) if not each.startswith("_")}
+    return [
+        each
+        for each, member in members.items()
+        if (isinstance(member, property) and member.fset)
+        or (isinstance(member, Column) and member._parse)
+    ]
+
+
+def settable(owner: object, name: str) -> str:
+    return check.choice("property", name, settable_names(owner))

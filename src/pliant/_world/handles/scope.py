@@ -1,0 +1,180 @@
+"""What a world and its handles share: the store, the handles, and the body being built."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from pliant._errors import BadTypeError, BadValueError, UnknownNameError
+from pliant._kernels.layout.rows import NONE
+from pliant._store.moment import Moment
+from pliant._store.store import Store
+from pliant._world import check
+from pliant._world.check import Floats, Ints
+from pliant._world.geometry import blended
+from pliant._world.style import StyleLike, parse_style
+
+T = TypeVar("T")
+
+HANDLE_TYPES: dict[str, Any] = {}
+"""The class of handle for each table; a sequence of them is under the table's name and `[]`."""
+
+
+class Scope:
+    def __init__(self, store: Store, world: Any) -> None:
+        self.store, self.world = store, world
+        self.kept: dict[int, Any] = {}  # handles that carry Python state, such as a body's class
+        self.builder: Any = None  # the body that new parts belong to
+        self.forced = False  # whether some particle has a force that `advance` has yet to weigh
+        self.source: Any = None  # the scene file that the world came from
+        self._lent: WeakValueDictionary[int, Any] = WeakValueDictionary()
+        self._derived: dict[Any, Any] = {}
+        self._derived_at = NONE
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        shared = {name: getattr(self, name) for name in ("world", "kept", "forced", "source")}
+        return Scope, (self.store, None), shared
+
+    def handle(self, table: str, row: Any) -> Any:
+        """The one handle of a row."""
+        return self.lend(table, int(self.store[table]["id"][row]))
+
+    def lend(self, table: str, identity: int) -> Any:
+        """The one handle of an id, whose row may be gone."""
+        found = self.kept.get(identity)
+        if found is None:
+            found = self._lent.get(identity)
+        if found is None:
+            found = self._lent[identity] = object.__new__(HANDLE_TYPES[table])
+            found._bind(self, identity)
+        return found
+
+    def handles(self, table: str, rows: Any) -> Any:
+        """A sequence of handles, made only as they are asked for."""
+        return HANDLE_TYPES[table + "[]"](self, self.store[table]["id"][rows])
+
+    def add(self, table: str, count: int, style: StyleLike = None, **columns: Any) -> Ints:
+        number = self.store.style_number(parse_style(style))
+        if self.builder is not None and "body" in (self.store[table].rows.dtype.names or ()):
+            columns["body"] = self.builder._row
+        rows = self.store.add(table, count, style=number, **columns)
+        if table == "links":
+            self.store.disturb_links(rows)
+        elif table == "fields":
+            self.store.stir()
+        return rows
+
+    def add_one(self, table: str, name: str | None, style: StyleLike = None, **columns: Any) -> Any:
+        self.check_name(name)
+        handle = self.handle(table, self.add(table, 1, style, **columns)[0])
+        self.give_name(name, table, handle._id)
+        return handle
+
+    def add_many(
+        self, table: str, count: int, name: str | None, style: StyleLike, **columns: Any
+    ) -> Any:
+        self.check_name(name)
+        many = self.handles(table, self.add(table, count, style, **columns))
+        self.give_name(name, table, many._ids.tolist() if name else [])
+        return many
+
+    @contextmanager
+    def making(
+        self, handle: Any, table: str, name: str | None, style: StyleLike, **columns: Any
+    ) -> Iterator[None]:
+        """Give a row to a handle that its own class makes. If the block fails, nothing is left."""
+        self.check_name(name)
+        with self.store.all_or_nothing():
+            row = self.add(table, 1, style, **columns)[0]
+            handle._bind(self, int(self.store[table]["id"][row]))
+            self.give_name(name, table, handle._id)
+            self.kept[handle._id] = handle
+            try:
+                yield
+            except BaseException:
+                del self.kept[handle._id]
+                raise
+
+    def remove(self, table: str, rows: Any) -> None:
+        if table == "fields":
+            self.store.stir()
+        for identity in self.kept.keys() & self.store.remove(table, rows):
+            del self.kept[identity]
+
+    def derived(self, compute: Callable[["Scope"], T]) -> T:
+        """`compute(self)`, remembered until the topology changes."""
+        if self._derived_at != self.store.revision:
+            self._derived, self._derived_at = {}, self.store.revision
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        return self._derived[compute]  # type: ignore[no-any-return]
+
+    def drawn(self, table: str, column: str = "position", before: str = "previous") -> Floats:
+        """A column part of the way from the previous step's values, as far as `advance` has got."""
+        rows = self.store[table]
+        return blended(rows[before], rows[column], self.store.settings["blend"])
+
+    def check_name(self, name: str | None) -> None:
+        if name is None:
+            return
+        if not check.instance("name", name, str):
+            raise BadValueError("name must not be empty")
+        if self.has_name(name):
+            raise BadValueError(f"name {name!r} is already taken")
+
+    def give_name(self, name: str | None, table: str, ids: int | list[int]) -> None:
+        if name is not None:
+            self.store.names.pop(name, None)
+            self.store.names[name] = table, ids
+            if isinstance(ids, int):
+                self.store.notes.setdefault(ids, {})["name"] = name
+
+    def has_name(self, name: str) -> bool:
+        return self.store.has_name(name)
+
+    def named(self, name: str) -> Any:
+        if not self.has_name(check.instance("name", name, str)):
+            hint = check.suggestion(name, self.store.names.keys() - {name})
+            raise UnknownNameError(f"nothing in this world is named {name!r}{hint}")
+        table, ids = self.store.names[name]
+        if isinstance(ids, int):
+            return self.handle(table, self.store[table].find(ids))
+        return self.handles(table, np.isin(self.store[table]["id"], ids))
+
+
+class Checkpoint:
+    """A scope as it was at one moment: its store, and the handles that carry Python state."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope, self.moment = scope, Moment(scope.store)
+        self._kept, self._forced = dict(scope.kept), scope.forced
+
+    def restore(self) -> None:
+        self.moment.restore(self._scope.store)
+        self._scope.kept, self._scope.forced = dict(self._kept), self._forced
+
+
+def scope_of(world: Any) -> Scope:
+    scope = getattr(world, "_scope", None)
+    if not isinstance(scope, Scope) or scope.world is not world:  # its handles have one too
+        raise BadTypeError(f"world must be a World, not {check.show(world)}")
+    return scope
+
+
+@cache
+def _grouper(table: str, column: str, owners: str) -> Any:
+    def group(scope: Scope) -> tuple[Ints, Ints]:
+        keys = scope.store[table][column]
+        order = np.argsort(keys, kind="stable")
+        return order, np.searchsorted(keys[order], np.arange(len(scope.store[owners]) + 1))
+
+    return group
+
+
+def rows_of(scope: Scope, table: str, owner: int, column: str = "body", of: str = "bodies") -> Ints:
+    """The rows of a table that belong to one body, or to one other owner, in order."""
+    order, starts = scope.derived(_grouper(table, column, of))
+    return order[starts[owner] : starts[owner + 1]]  # type: ignore[no-any-return]

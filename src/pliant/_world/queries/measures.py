@@ -1,0 +1,108 @@
+"""Energy, momentum and size, read from the tables."""
+
+from math import inf
+
+import numpy as np
+
+from pliant._kernels.layout.tables import ATTRACTOR
+from pliant._world.check import Floats
+from pliant._world.geometry import cross, dot, norm, signed_area, turns
+from pliant._world.handles.scope import Scope
+from pliant._world.things.links import spans
+
+
+def moving_masses(scope: Scope) -> Floats:
+    """Pins and anchors count for nothing."""
+    table = scope.store["particles"]
+    return np.where(table["pinned"] | table["anchor"], 0.0, table["mass"])
+
+
+def kinetic_energy(scope: Scope) -> float:
+    velocities = scope.store["particles"]["velocity"]
+    return float(moving_masses(scope) @ dot(velocities, velocities) / 2)
+
+
+def angular_momentum(scope: Scope) -> float:
+    table, masses = scope.store["particles"], moving_masses(scope)
+    about = masses @ table["position"] / (masses.sum() or 1)
+    return float(masses @ cross(table["position"] - about, table["velocity"]))
+
+
+def potential_energy(scope: Scope) -> float:
+    positions, fields = scope.store["particles"]["position"], scope.store["fields"].rows
+    per_mass = -dot(positions, scope.store.settings["gravity"])
+    for field in fields[fields["kind"] == ATTRACTOR]:
+        far = norm(positions - field["vector"]) / field["size"]
+        well = np.where(far < 1, (far**2 - 3) / 2, -1 / np.maximum(far, 1))
+        per_mass += field["strength"] * field["size"] * well
+    return float(moving_masses(scope) @ per_mass)
+
+
+def elastic_energy(scope: Scope) -> float:
+    return sum(part(scope) for part in (_in_links, _in_bends, _in_areas, _in_shapes, _in_triangles))
+
+
+def _in_springs(stiffness: Floats, stretch: Floats) -> float:
+    return float(np.where(stiffness < inf, stiffness, 0.0) @ stretch**2 / 2)
+
+
+def _in_links(scope: Scope) -> float:
+    links = scope.store["links"]
+    stretch = spans(scope, links["a"], links["b"]) - links["length"]
+    idle = links["broken"] | (links["slack"] & (stretch < 0))
+    return _in_springs(links["stiffness"], np.where(idle, 0.0, stretch))
+
+
+def _in_bends(scope: Scope) -> float:
+    bends, positions = scope.store["bends"], scope.store["particles"]["position"]
+    twist = turns(*(positions[bends[end]] for end in "abc")) - bends["angle"]
+    return _in_springs(bends["stiffness"], (twist + np.pi) % (2 * np.pi) - np.pi)
+
+
+def _member_lists(scope: Scope, table: str) -> list[tuple[int, np.ndarray]]:
+    members = scope.store[table].rows
+    owners, starts = np.unique(members["owner"], return_index=True)
+    return list(zip(owners.tolist(), np.split(members, starts[1:]), strict=False))
+
+
+def _in_areas(scope: Scope) -> float:
+    areas, positions = scope.store["areas"], scope.store["particles"]["position"]
+    now = [
+        signed_area(positions[ring["particle"]]) for _, ring in _member_lists(scope, "area_members")
+    ]
+    return _in_springs(areas["stiffness"], now - areas["rest"])
+
+
+def _in_shapes(scope: Scope) -> float:
+    particles, total = scope.store["particles"], 0.0
+    for owner, members in _member_lists(scope, "shape_members"):
+        shape = scope.store["shapes"].rows[owner]
+        if 0 < shape["frequency"] < inf:
+            masses = particles["mass"][members["particle"]]
+            now, rest = particles["position"][members["particle"]], members["rest"]
+            now, rest = ((z - masses @ z / masses.sum()) @ (1, 1j) for z in (now, rest))
+            fit = masses @ (now * rest.conj())
+            pose = fit / ((masses @ abs(rest) ** 2 if shape["scales"] else abs(fit)) or 1)
+            total += (
+                (2 * np.pi * shape["frequency"]) ** 2 * (masses @ abs(now - pose * rest) ** 2) / 2
+            )
+    return float(total)
+
+
+def _in_triangles(scope: Scope) -> float:
+    triangles, positions = scope.store["triangles"], scope.store["particles"]["position"]
+    ab, ac = (positions[triangles[end]] - positions[triangles["a"]] for end in "bc")
+    rest = cross(triangles["ab"], triangles["ac"]) / 2
+    z1, z2, q1, q2 = (edge @ (1, 1j) for edge in (ab, ac, triangles["ab"], triangles["ac"]))
+    shear, swell = abs(q1 * z2 - q2 * z1) / (4 * rest), cross(ab, ac) / (2 * rest) - 1
+    return float(rest @ (2 * triangles["shear"] * shear**2 + triangles["bulk"] * swell**2 / 2))
+
+
+def extent(scope: Scope) -> float:
+    """A length in scale with the scene, for defaults that have nothing nearer to go by."""
+    settings, particles = scope.store.settings, scope.store["particles"]
+    if settings["bounded"]:
+        return float(norm(settings["high"] - settings["low"]))
+    spread = norm(np.ptp(particles["position"], axis=0)) if len(particles) else 0.0
+    spread += 2 * particles["radius"].max(initial=0)
+    return float(spread or norm(settings["gravity"]) or 1.0)

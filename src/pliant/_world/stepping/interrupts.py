@@ -1,0 +1,45 @@
+"""Holds Ctrl-C back until a step is whole.
+
+Python would raise it as the kernel returns, before the step's touches and breaks are recorded.
+"""
+
+# The `signal` module wraps this one in enums, at twice the cost of a small world's step.
+import _signal as signal  # type: ignore[import-not-found]
+import threading
+from traceback import walk_stack
+from types import FrameType
+
+from pliant._kernels import loader
+from pliant._world.things import forces
+
+_SLOW_AND_SAFE = (loader.__name__, forces.__name__)
+"""Compiling and the user's own functions change nothing, so they are interrupted at once."""
+
+
+class Patience:
+    """Within the block, Ctrl-C sets `pressed`, and is raised on the way out."""
+
+    def __init__(self) -> None:
+        self.pressed = self._listening = False
+
+    def __enter__(self) -> "Patience":
+        self._listening = (
+            threading.current_thread() is threading.main_thread()
+            and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        )
+        if self._listening:
+            signal.signal(signal.SIGINT, self._hear)
+        return self
+
+    def _hear(self, number: int, frame: FrameType | None) -> None:
+        modules = (each.f_globals.get("__name__") for each, _ in walk_stack(frame))
+        if self.pressed or any(module in _SLOW_AND_SAFE for module in modules):
+            self.pressed = False
+            raise KeyboardInterrupt
+        self.pressed = True
+
+    def __exit__(self, *exception: object) -> None:
+        if self._listening:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        if self.pressed:
+            raise KeyboardInterrupt

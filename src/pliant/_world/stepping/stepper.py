@@ -1,0 +1,143 @@
+"""Takes steps, and turns what the kernels report into events and errors."""
+
+from math import floor
+
+import numpy as np
+
+from pliant._errors import PliantError
+from pliant._kernels.layout.rows import NONE
+from pliant._kernels.layout.state import DIVERGED, DONE, SNAPPED
+from pliant._store.pushes import forget_pushes, last_pushes
+from pliant._store.solver import Solver
+from pliant._store.table import Array
+from pliant._world.handles.scope import Scope
+from pliant._world.queries.events import Event, break_events, touch_events
+from pliant._world.stepping.interrupts import Patience
+from pliant._world.stepping.timeline import run_timeline
+from pliant._world.stepping.undo import Undo
+from pliant._world.things.forces import user_forces
+from pliant._world.things.links import sever
+
+LONGEST_FRAME = 0.25
+"""Seconds. Time beyond this is dropped, or one slow frame would make the next slower still."""
+RETRIES = 4
+"""How often a step is taken again because a strand broke in it."""
+
+
+class Stepper:
+    def __init__(self, scope: Scope, threads: int) -> None:
+        self._scope, self._solver = scope, Solver(scope.store, threads)
+        self._undo, self._culprit = Undo(scope), scope.store.state["culprit"]
+        self._living = [scope.store[table] for table in ("creatures", "pursuits", "mounts")]
+        # Touches stay as arrays until they are asked for, since a pile has thousands a second.
+        self._happened: list[Event | tuple[float, Array]] = []
+
+    @property
+    def events(self) -> list[Event]:
+        events: list[Event] = []
+        for item in self._happened:
+            events += [item] if isinstance(item, Event) else touch_events(self._scope, *item)
+        self._happened = list(events)
+        return events
+
+    @property
+    def timings(self) -> dict[str, float]:
+        return self._solver.stopwatch.read()
+
+    @property
+    def pushes(self) -> tuple[Array, Array, Array]:
+        return last_pushes(self._scope.store, self._solver.buffers)
+
+    def add_events(self, events: list[Event]) -> None:
+        self._happened += events
+
+    def forget_events(self) -> None:
+        self._happened = []
+
+    def run(self, steps: int) -> None:
+        self.forget_events()
+        self._solver.stopwatch.reset()
+        with Patience() as patience:
+            for _ in range(steps):
+                self._play_step()
+                if patience.pressed:
+                    break
+
+    def _play_step(self) -> None:
+        store, events = self._scope.store, len(self._happened)
+        try:
+            if len(store["scripts"]):
+                run_timeline(self._scope, self._undo)
+            if len(store["forces"]):
+                self._step_with_user_forces()
+            else:
+                self._step()
+        except BaseException:
+            self._undo.rewind()
+            del self._happened[events:]
+            forget_pushes(store)
+            store.planned = False  # it may have been cut short anywhere
+            raise
+        self._undo.forget()
+
+    def advance(self, seconds: float) -> int:
+        settings, table = self._scope.store.settings, self._scope.store["particles"]
+        dt = float(settings["dt"])
+        seconds = min(seconds, max(LONGEST_FRAME, dt))
+        if self._scope.forced:
+            # A force given in every frame must add up to the same at any frame rate.
+            table["banked_force"][:] += table["force"] * (seconds / dt)
+            table["force"][:] = 0
+            self._scope.forced = False
+        owed = (float(settings["banked"]) + seconds) / dt
+        steps = min(floor(owed + 1e-9), max(floor(LONGEST_FRAME / dt + 1e-9), 1))
+        self.run(steps)
+        settings["blend"] = left = min(max(owed - steps, 0.0), 1.0)
+        settings["banked"] = left * dt
+        return steps
+
+    def _step_with_user_forces(self) -> None:
+        forces = user_forces(self._scope)
+        self._undo.keep_particles(np.arange(len(forces)), "banked_force")
+        self._scope.store["particles"]["banked_force"][:] += forces
+        self._step()
+
+    def _step(self) -> None:
+        if any(map(len, self._living)):
+            self._undo.keep_life()
+            whole, notices = self._solver.live()
+            if self._culprit[0] != NONE:
+                raise self._divergence()
+            if len(notices):
+                settings = self._scope.store.settings
+                self._happened.append((float(settings["lived"] * settings["dt"]), notices))
+            if whole:
+                return
+        for attempt in range(RETRIES + 1):
+            status = self._solver.step(may_retry=attempt < RETRIES)
+            if self._solver.notices is not None:
+                self._happened.append((self._scope.world.time, self._solver.notices))
+            if status == DONE:
+                return
+            if status == DIVERGED:
+                raise self._divergence()
+            if status == SNAPPED:
+                self._undo.keep_all()
+            else:
+                self._undo.forget()  # the step was kept
+            self._break_links()
+            if status != SNAPPED:
+                return
+
+    def _break_links(self) -> None:
+        rows = self._solver.buffers["snapped"].contents.astype(np.intp)
+        self._happened += break_events(self._scope, rows)
+        sever(self._scope, rows)
+
+    def _divergence(self) -> PliantError:
+        particle = self._scope.handle("particles", self._culprit[0])
+        culprit = particle if particle.body is None else particle.body
+        return PliantError(
+            f"the motion of {culprit!r} is no longer finite, so the step was not taken; "
+            "look for an enormous force, speed or stiffness"
+        )

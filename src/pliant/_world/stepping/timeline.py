@@ -1,0 +1,153 @@
+"""Plays a world's motions and cues.
+
+Each is a row of `scripts` and plain data in its notes. What they do depends only on the step's
+number, so they have no state of their own to copy or restore.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from pliant._kernels.layout.rows import NONE
+from pliant._world.actions.grab import Grab
+from pliant._world.handles.addresses import find
+from pliant._world.handles.handle import Handle
+from pliant._world.handles.scope import Scope
+from pliant._world.stepping.keyframes import Keyframes
+from pliant._world.stepping.undo import Undo
+from pliant._world.things.links import Link, Links, sever
+from pliant._world.things.obstacles import Obstacle
+from pliant._world.things.particles import Particle, Particles, set_pinned
+
+Player = Callable[[int, Undo], None]
+"""What to call before each step, with the number of steps taken so far."""
+
+
+class Script(Handle, table="scripts"):
+    """Something on the timeline. It does nothing once the thing that it acts on is gone."""
+
+    @property
+    def _notes(self) -> dict[str, Any]:
+        return self._scope.store.notes[self._id]
+
+    def _player(self) -> Player:
+        raise NotImplementedError
+
+
+class Motion(Script):
+    """Keyframes that a pin, an obstacle, a target or another property follows."""
+
+    def _player(self) -> Player:
+        scope, notes = self._scope, self._notes
+        keys = Keyframes(notes["times"], notes["values"], notes["ease"], notes["loop"])
+        first, last = (steps_until(scope, keys.times[end]) for end in (0, -1))
+        dt, put = scope.world.dt, _setter(scope, notes, keys)
+        keep = _keeper(scope, notes)
+
+        def play(step: int, undo: Undo) -> None:
+            # A step heads for the value at its end. The very first keyframe may have no step to it.
+            if first <= step + 1 and (keys.loop or step < max(last, notes["since"] + 1)):
+                keep(undo)
+                put(keys.at((step + 1) * dt))
+
+        return play
+
+
+class Cue(Script):
+    """A cut, a release or a removal that happens at a set time."""
+
+    def _player(self) -> Player:
+        due = steps_until(self._scope, self._notes["time"])
+        return lambda step, undo: self._fire(undo) if step == due else None
+
+    def _fire(self, undo: Undo) -> None:
+        undo.keep_all()
+        scope, notes = self._scope, self._notes
+        if notes["cut"]:
+            scope.world.cut(*notes["cut"])
+        if (held := find(scope, notes["release"])) is not None:
+            _release(scope, held)
+        if (doomed := find(scope, notes["remove"])) is not None:
+            doomed.remove()
+
+
+def run_timeline(scope: Scope, undo: Undo) -> None:
+    step = int(scope.store.settings["steps"])
+    for identity in scope.store["scripts"]["id"].tolist():
+        players = scope.derived(_players)  # afresh, since a cue may have changed what there is
+        if identity in players:
+            players[identity](step, undo)
+
+
+def _players(scope: Scope) -> dict[int, Player]:
+    return {i: scope.kept[i]._player() for i in scope.store["scripts"]["id"].tolist()}
+
+
+def steps_until(scope: Scope, time: float) -> int:
+    return ceil(time / float(scope.store.settings["dt"]) - 1e-6)
+
+
+def particles_of(thing: Any) -> Particles:
+    if isinstance(thing, Particle):
+        return Particles(thing._scope, np.array([thing._id]))
+    return thing if isinstance(thing, Particles) else thing.particles
+
+
+def _release(scope: Scope, thing: Any) -> None:
+    if isinstance(thing, Grab):
+        thing.release()
+    elif isinstance(thing, Link | Links):
+        rows = np.array([thing._row]) if isinstance(thing, Link) else thing._rows
+        if len(rows := rows[~scope.store["links"]["broken"][rows]]):
+            sever(scope, rows)
+    else:
+        set_pinned(scope, particles_of(thing)._rows, False)
+
+
+def _keeper(scope: Scope, notes: dict[str, Any]) -> Callable[[Undo], None]:
+    """Keeps what a motion is about to change. A property's setter might change anything."""
+    if notes["pins"]:
+        rows = Particles(scope, notes["pins"])._find()
+        return lambda undo: undo.keep_particles(rows[rows != NONE], "target")
+    if _glides(find(scope, notes["thing"]), notes["property"]):
+        return lambda undo: undo.keep_table("obstacles")
+    return Undo.keep_all
+
+
+def _glides(owner: Any, name: str) -> bool:
+    return isinstance(owner, Obstacle) and name in ("position", "angle")
+
+
+def _setter(scope: Scope, notes: dict[str, Any], keys: Keyframes) -> Callable[[Any], None]:
+    if notes["pins"]:
+        rows = Particles(scope, notes["pins"])._find()
+        return partial(_carry, scope, rows[rows != NONE], np.array(notes["offsets"])[rows != NONE])
+    owner = scope.world if notes["thing"] is None else find(scope, notes["thing"])
+    name = notes["property"]
+    if owner is None:
+        return lambda value: None
+    if isinstance(owner, Grab):
+        return owner.move_to
+    if _glides(owner, name):
+        return owner.move_to if name == "position" else partial(_turn, owner)
+    if keys.values.ndim == 2:
+        return partial(setattr, owner, name)
+    # A spline overshoots, which could take a length or a mass out of its range.
+    low, high = keys.values.min(), keys.values.max()
+    return lambda value: setattr(owner, name, float(min(max(value, low), high)))
+
+
+def _carry(scope: Scope, rows: Any, offsets: Any, center: Any) -> None:
+    particles = scope.store["particles"]
+    held = particles["pinned"][rows]
+    particles["target"][rows[held]] = center + offsets[held]
+
+
+def _turn(obstacle: Obstacle, angle: Any) -> None:
+    """It keeps whatever glide another motion has given it."""
+    record = obstacle._record
+    heading_for = record["position"] + record["velocity"] * obstacle.world.dt + record["glide"]
+    obstacle.move_to(heading_for, float(angle))

@@ -1,0 +1,1 @@
+"""The kinds of handle: particles, constraints, bodies, obstacles and forces."""

@@ -1,0 +1,1 @@
+"""The public ways to draw, one for each host."""

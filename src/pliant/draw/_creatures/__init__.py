@@ -1,0 +1,1 @@
+"""Shapes for the things that steer themselves, and for what they wear."""

@@ -1,0 +1,221 @@
+"""Creatures, from their presets. Those of one kind are drawn together, each whole in its turn."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from pliant._creatures.anatomy import Fitting, LegPair, Marking
+from pliant._creatures.build import Build, build_of
+from pliant._creatures.fields import sample
+from pliant._creatures.figure import CAP, SMALL_CAP, as_plane, forwards, knees, ribbon, unit
+from pliant._world.check import Floats, Ints
+from pliant._world.handles.scope import Scope, rows_of
+from pliant._world.style import Style
+from pliant.draw import _palette as palette
+from pliant.draw._creatures.collage import EDGE_SHADE, Collage, shaded, tinted
+from pliant.draw._creatures.forms import form_of, smoothed
+from pliant.draw._creatures.reach import TOE, reach_of
+from pliant.draw._shapes import Batch, Plane
+from pliant.draw._sitting import Sitting
+from pliant.draw._textured.sprites import aspect, strips
+
+WHITE = (255, 255, 255, 255)
+SMALL_TOE = 1.5
+"""Pixels. A toe of no more than this radius needs fewer points round its tip."""
+RIPPLE = 0.7
+"""Radians by which each segment's fins flap later than those before."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Creatures of one preset and one length, and their rows, a creature to a row."""
+
+    build: Build
+    skin: Style | None  # a style whose picture stands for the body and its parts
+    creatures: Ints
+    pins: Ints
+    legs: Ints
+
+    @cached_property
+    def reach(self) -> float:
+        return reach_of(self.build.anatomy)
+
+
+def _kinds(scope: Scope) -> list[Kind]:
+    store, found = scope.store, defaultdict(list)
+    for k, identity in enumerate(store["bodies"]["id"][store["creatures"]["body"]].tolist()):
+        spine, legs = (rows_of(scope, t, k, "owner", "creatures") for t in ("vertebrae", "legs"))
+        pins = store["vertebrae"]["particle"][spine]
+        style = store.styles[store["bodies"]["style"][store["creatures"]["body"][k]]]
+        skin = style if style and style.image else None
+        found[store.notes[identity]["preset"], len(spine) - 1, skin].append((k, pins, legs))
+    return [
+        Kind(build_of(text, segments)[0], skin, *map(np.array, zip(*members, strict=True)))
+        for (text, segments, skin), members in found.items()
+    ]
+
+
+def _pictures(scope: Scope) -> dict[str, Style]:
+    styles = (scope.store.styles[number] for number in np.unique(scope.store["sprites"]["style"]))
+    return {style.image.digest: style for style in styles if style and style.image}
+
+
+def creature_colors(s: Sitting) -> Floats:
+    """Each creature's: its style's, its preset's, or else one from the palette."""
+    bodies = s.store["creatures"]["body"]
+    colors = s.body_colors[bodies]
+    for kind in s.scope.derived(_kinds):
+        if (color := kind.build.anatomy.color) is not None:
+            colors[kind.creatures] = s.body_looks[bodies[kind.creatures]].get("color", color)
+    return colors
+
+
+def creatures(s: Sitting) -> Iterator[Batch]:
+    if len(s.store["creatures"]):
+        colors = creature_colors(s)
+        for kind in s.scope.derived(_kinds):
+            minds = s.store["creatures"].rows[kind.creatures]
+            looks = s.body_looks[minds["body"]]
+            reach = (inf if kind.skin else kind.reach) * minds["scale"] + looks.get("edge_width", 0)
+            shown = looks.visible & s.in_sight(s.points[kind.pins], reach * s.scale)
+            if shown.any():
+                rows = (each[shown] for each in (kind.creatures, kind.pins, kind.legs))
+                some = Kind(kind.build, kind.skin, *rows)
+                yield from _Troop(s, some, colors[some.creatures]).batches()
+
+
+class _Troop:
+    """Arrays have an axis for the creatures, then one for the repeats of a part, then points."""
+
+    def __init__(self, s: Sitting, kind: Kind, colors: Floats) -> None:
+        self.s, self.kind, self.colors = s, kind, colors
+        self.minds = s.store["creatures"].rows[kind.creatures]
+        self.spines, self.radii = s.points[kind.pins], s.radii[kind.pins]
+        self.forwards, self.sizes = forwards(self.spines), self.minds["scale"][:, None] * s.scale
+        self.blend = float(s.store.settings["blend"])
+        last = self.minds["last_cycle"]
+        self.cycles = 2 * np.pi * (last + (self.minds["cycle"] - last) * self.blend)[:, None]
+        self.collage = Collage(len(colors))
+
+    def batches(self) -> Iterator[Batch]:
+        anatomy, first = self.kind.build.anatomy, 0
+        for pair in anatomy.legs:
+            end = first + 2 * len(self.kind.build.joints(pair))
+            self._legs(pair, self.s.store["legs"].rows[self.kind.legs[:, first:end]])
+            first = end
+        if (skin := self.kind.skin) is not None:
+            nose, tail = (self.forwards * self.radii)[:, [0, -1]].T[..., None]
+            lines = np.hstack([self.spines[:, :1] + nose, self.spines, self.spines[:, -1:] - tail])
+            length = self.sizes + self.radii[:, :1] + self.radii[:, -1:]
+            self.collage.cover(strips(lines, length * aspect(skin) / 2, skin))
+            return self.collage.batches()
+        for under in (True, False):
+            for part in anatomy.parts:
+                if part.under == under:
+                    (self._stripe if part.shape == "stripe" else self._marking)(part)
+            if under and anatomy.opacity:
+                looks = self.s.body_looks[self.minds["body"]]
+                fill = palette.faded(self.colors, anatomy.opacity)
+                edge = looks.get("edge", shaded(fill, -EDGE_SHADE))
+                width = looks.get("edge_width", anatomy.edge * self.sizes[:, 0], self.s.scale)
+                body = smoothed(ribbon(self.spines, self.radii))
+                self.collage.add(body[:, None], fill, width[:, None], edge)
+        return self.collage.batches()
+
+    def _wear(self, fitting: Fitting, lines: Plane, radii: Any) -> None:
+        """Its picture, along each line. Only a colour of its own tints it."""
+        tint = shaded(np.array(fitting.color or WHITE, float), fitting.shade, fitting.opacity)
+        style = self.s.scope.derived(_pictures)[fitting.image or ""]
+        radii, size = np.broadcast_to(radii, lines.shape), lines.shape[-1]
+        self.collage.cover(
+            strips(lines.reshape(-1, size), radii.reshape(-1, size), style, tint[None])
+        )
+
+    def _along(self, values: Any, places: Floats) -> Any:
+        before = np.minimum(places.astype(np.intp), self.kind.build.segments - 1)
+        return values[:, before] + (values[:, before + 1] - values[:, before]) * (places - before)
+
+    def _stripe(self, part: Marking) -> None:
+        build = self.kind.build
+        first, last = build.place(part.at), build.place(1 if part.to is None else part.to)
+        places = np.linspace(first, last, int(abs(last - first)) + 2)
+        scale = 2 * self._along(self.radii, places) if part.fit else self.sizes
+        radii = sample(part.width, np.linspace(0, 1, len(places))) * scale / 2
+        arms = unit(self._along(self.forwards, places)) * scale
+        fill = tinted(part, self.colors)
+        for offset in self._sides(part, np.array(complex(*part.offset))):
+            lines = self._along(self.spines, places) + arms * offset
+            if part.image:
+                self._wear(part, lines, radii)
+            else:
+                ring = smoothed(ribbon(lines, radii))
+                self.collage.add(ring[:, None], fill, part.edge * self.sizes)
+
+    def _sides(self, part: Marking, local: Any) -> list[Any]:
+        local = self.s.projection.turn(local)
+        return [local, local.conj()] if part.mirror else [local]
+
+    def _marking(self, part: Marking) -> None:
+        places = self.kind.build.places(part)[::-1]  # so that each overlaps the one behind
+        scale = 2 * self._along(self.radii, places) if part.fit else self.sizes + 0 * places
+        origins = self._along(self.spines, places)[..., None]
+        arms = (unit(self._along(self.forwards, places)) * scale)[..., None]
+        form = form_of(part, float(scale.max()))
+        if part.flap or any(part.throb):
+            phases = (self.cycles - RIPPLE * (places - places[-1]))[..., None]
+            swell = np.cos(phases - 0.6)
+            form = (
+                form.real * (1 + part.throb[0] * swell)
+                + form.imag * (1 + part.throb[1] * swell) * 1j
+            )
+            form = form * np.exp(1j * part.flap * np.sin(phases))
+        local = form * np.exp(1j * part.angle) + complex(*part.offset)
+        fill = tinted(part, self.colors)
+        for flip, side in zip((1, -1), self._sides(part, local), strict=False):
+            rings = origins + arms * side
+            if part.image:
+                self._wear(part, rings[..., :2], flip * abs(rings[..., 2:3] - rings[..., 3:]) / 2)
+            elif part.shape == "ring":
+                self.collage.add(rings, palette.faded(fill, 0.14), part.width[0] * scale, fill)
+            elif part.shape == "glow":
+                self.collage.add_glow(rings, fill)
+            else:
+                self.collage.add(rings, fill, part.edge * scale)
+
+    def _legs(self, pair: LegPair, legs: Any) -> None:
+        projection, joints, scale = self.s.projection, legs["joint"][0], self.s.scale
+        ahead = self.forwards[:, joints]
+        hips = self.spines[:, joints] + ahead * projection.turn(as_plane(legs["hip"])) * scale
+        feet = legs["previous"] + (legs["foot"] - legs["previous"]) * self.blend
+        feet = projection.project(feet.reshape(-1, 2)).reshape(hips.shape)
+        sign = -legs["knee"] if projection.y_up else legs["knee"]
+        bends = knees(hips, feet, legs["upper"] * scale, legs["lower"] * scale, sign)
+        bends += (hips + (feet - hips) * pair.bones[0] / sum(pair.bones) - bends) * pair.rise
+        radii = sample(pair.width, np.linspace(0, 1, 3)) * self.sizes[..., None] / 2
+        if pair.image:
+            flips = np.sign(legs["rest"][..., 1:] + 1e-300)
+            self._wear(pair, np.stack([feet, bends, hips], axis=-1), radii[..., ::-1] * flips)
+            return
+        joined = np.stack([hips, bends, bends, feet], axis=-1).reshape(len(hips), -1, 2)
+        widths = np.tile(radii[..., [0, 1, 1, 2]].reshape(len(hips), 2, 2), (len(joints), 1))
+        shapes, fill = [ribbon(joined, widths)], tinted(pair, self.colors)
+        if pair.toes:
+            # They point along the shin and somewhat forward, and close up in the air.
+            splay = 0.75 - 0.4 * np.sin(np.pi * legs["swing"]) * ~legs["planted"]
+            fan = np.exp(1j * splay[..., None] * (np.arange(pair.toes) - (pair.toes - 1) / 2))
+            toes = unit(unit(feet - bends) + ahead * 0.7)[..., None] * fan * radii[..., 2:]
+            toes = feet[..., None, None] + toes[..., None] * (0, 2 * TOE)
+            widths = radii[..., 2:] * (0.55, 0.42)
+            cap = CAP if widths.max() > SMALL_TOE else SMALL_CAP
+            shapes.append(ribbon(toes.reshape(len(hips), -1, 2), widths, cap=cap))
+        if edge := self.kind.build.anatomy.edge:
+            # Every edge first, so that none is drawn across a knee.
+            for rings in shapes:
+                self.collage.add(rings, shaded(fill, -EDGE_SHADE), 0.7 * edge * self.sizes, shade=0)
+        for rings in shapes:
+            self.collage.add(rings, fill)

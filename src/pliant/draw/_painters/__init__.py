@@ -1,0 +1,1 @@
+"""From batches of shapes to pixels, triangles or single figures. They know no world."""

@@ -1,0 +1,107 @@
+"""Paints batches of shapes into an array of pixels, with the compiled rasteriser."""
+
+import threading
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pliant._kernels.layout.canvas import POLYGONS, STROKES, TRIANGLES, Canvas, Cells, Ink, Margins
+from pliant._kernels.layout.rows import WIDTH, dtype_of
+from pliant._kernels.loader import entry
+from pliant.draw._painters.textures import texels
+from pliant.draw._shapes import Batch, Polygons, Strokes, Triangles
+
+Pixels: TypeAlias = NDArray[np.uint32]
+Shifts: TypeAlias = tuple[int, int, int]
+RGB: Shifts = (0, 8, 16)
+"""Where red, green and blue lie in a pixel whose bytes Pillow reads as RGBA."""
+
+_WIDENED_SHIFT = {0: 0, 8: 32, 16: 16}
+_scratch = threading.local()  # the kernel releases the GIL
+
+
+def paint(
+    pixels: Pixels, batches: Iterable[Batch], shifts: Shifts = RGB, *, opaque: bool = False
+) -> None:
+    """Paint over `(height, width)` pixels with alpha in the top byte, unless they are `opaque`."""
+    height, width = pixels.shape
+    canvas = np.zeros(1, dtype_of(Canvas))
+    canvas["width"], canvas["height"], canvas["opaque"] = width, height, opaque
+    canvas["pitch"] = pitch = pixels.strides[0] // 4
+    _lend(canvas, "pixels", pixels, height * pitch)
+    depths, cells = _scratch_for(height * (width // WIDTH + 1))
+    _lend(canvas, "depths", depths, len(depths))
+    _lend(canvas, "cells", cells, len(cells))
+    margins = np.empty(height, dtype_of(Margins))
+    _lend(canvas, "margins", margins, height)
+    for batch in batches:
+        if len(batch.points):
+            canvas["kind"], arrays = _pack(batch, shifts)
+            if isinstance(batch, Triangles):
+                arrays |= _dress(canvas, batch, shifts)
+            for name, array in arrays.items():
+                _lend(canvas, name, array, len(array))
+            entry("paint")(canvas.ctypes.data)
+
+
+def _lend(canvas: NDArray[Any], name: str, array: NDArray[Any], count: int) -> None:
+    canvas[name] = array.ctypes.data, count, count, count
+
+
+def _scratch_for(blocks: int) -> tuple[NDArray[np.int32], NDArray[Any]]:
+    if not hasattr(_scratch, "depths") or len(_scratch.depths) < blocks * WIDTH:
+        # Once glibc has freed so large a block, it keeps the memory of a frame's arrays, where
+        # it would hand it back to the system and fault it in again in every frame.
+        np.empty(16 << 20, np.uint8)
+        _scratch.depths = np.zeros(blocks * WIDTH, np.int32)
+        _scratch.cells = np.zeros(2 * blocks, dtype_of(Cells))
+    return _scratch.depths, _scratch.cells
+
+
+def _pack(batch: Batch, shifts: Shifts) -> tuple[int, dict[str, NDArray[Any]]]:
+    points = np.ascontiguousarray(batch.points, complex)
+    if isinstance(batch, Triangles):
+        corners = np.ascontiguousarray(batch.corners, np.int64).ravel()
+        colors = _widen(batch.colors, shifts)
+        return TRIANGLES, {"points": points, "colors": colors, "indices": corners}
+    inks = _inks(batch, shifts)
+    if isinstance(batch, Polygons):
+        ends = np.ascontiguousarray(batch.ring_ends, np.int64)
+        return POLYGONS, {"points": points, "inks": inks, "indices": ends}
+    return STROKES, {
+        "points": points,
+        "inks": inks,
+        "radii": np.full(len(points), batch.radii, float),
+    }
+
+
+def _dress(canvas: NDArray[Any], mesh: Triangles, shifts: Shifts) -> dict[str, NDArray[Any]]:
+    if (texture := mesh.texture) is None:
+        return {"texels": np.empty(0, np.uint32)}
+    picture = texels(mesh, texture, shifts)
+    canvas["texture_height"], canvas["texture_width"] = height, width = picture.shape
+    canvas["smooth"], canvas["repeats"] = texture.smooth, texture.repeats
+    places = texture.uvs.real * width + 1j * height * texture.uvs.imag
+    return {"texels": picture.ravel(), "places": places}
+
+
+def _inks(batch: Strokes | Polygons, shifts: Shifts) -> NDArray[Any]:
+    inks, paint = np.zeros(len(batch.ends), dtype_of(Ink)), batch.paint
+    inks["end"], inks["edge_width"] = batch.ends, paint.edge_width
+    inks["falloff"] = (paint.reach > 0) / np.maximum(paint.reach, 0.1) ** 2
+    inks["spot"][:, 0], inks["spot"][:, 1] = np.real(paint.spot), np.imag(paint.spot)
+    for name in ("fill", "edge", "light"):
+        inks[name] = _widen(getattr(paint, name), shifts)
+    return inks
+
+
+def _widen(colors: Any, shifts: Shifts) -> NDArray[np.int64]:
+    """Colours as `layout.canvas` describes them."""
+    colors = np.asarray(colors, float).reshape(-1, 4)
+    alpha = colors[:, 3]
+    wide: NDArray[np.int64] = (alpha + 0.5).astype(np.int64) << 48
+    for channel, shift in zip(colors.T, shifts, strict=False):
+        wide |= (channel * alpha / 255 + 0.5).astype(np.int64) << _WIDENED_SHIFT[shift]
+    return wide

@@ -1,0 +1,49 @@
+"""Where a world's points fall in a picture."""
+
+from dataclasses import dataclass
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+
+from pliant._world import check
+from pliant._world.check import Floats
+from pliant.draw._shapes import Plane
+
+View: TypeAlias = check.Box
+
+FARTHEST = 1e9
+"""Pixels. Points further out are drawn in to here, where their squares cannot overflow."""
+NOMINAL_DIAGONAL = 1000
+"""Pixels across the picture for which the default look's sizes are given."""
+
+
+def parse_view(view: Any) -> View:
+    return check.box("view", view)
+
+
+@dataclass(frozen=True)
+class Projection:
+    center: complex  # the point of the world in the middle of the picture
+    middle: complex  # of the picture
+    scale: float  # pixels in a unit of the world
+    dot: float  # the size in pixels of the default look's finest detail
+    y_up: bool = False
+
+    @classmethod
+    def showing(cls, view: View, size: tuple[int, int], y_up: bool = False) -> Self:
+        """All of the view, centred, at one scale on both axes."""
+        low, high = complex(*view[:2]), complex(*view[2:])
+        extent = high - low
+        scale = min(size[0] / extent.real, size[1] / extent.imag)
+        dot = max(abs(extent) * scale / NOMINAL_DIAGONAL, 0.5)
+        return cls((low + high) / 2, complex(*size) / 2, scale, dot, y_up)
+
+    def project(self, points: Floats) -> Plane:
+        """`(n, 2)` in the world, to pixels."""
+        limit = FARTHEST / self.scale
+        arms = np.ascontiguousarray(points, float).view(complex)[:, 0] - self.center
+        np.clip(arms.view(float), -limit, limit, out=arms.view(float))
+        return self.turn(arms) * self.scale + self.middle
+
+    def turn(self, directions: Plane) -> Plane:
+        return directions.conj() if self.y_up else directions

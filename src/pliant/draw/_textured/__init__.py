@@ -1,0 +1,1 @@
+"""Textured triangles, for whatever wears a picture."""

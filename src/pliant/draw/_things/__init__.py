@@ -1,0 +1,1 @@
+"""Shapes for particles, links, bodies and obstacles."""

@@ -1,0 +1,42 @@
+"""Where a thing is drawn, for cameras and labels to keep up with it."""
+
+from typing import Any
+
+import numpy as np
+
+from pliant._creatures.follower import Follower
+from pliant._errors import BadTypeError
+from pliant._world import check
+from pliant._world.check import Floats
+from pliant._world.handles.handle import Handle, Handles
+from pliant._world.things.anchors import Hinge
+from pliant._world.things.body import Body
+
+
+def place_of(name: str, thing: Any) -> Floats:
+    """The middle of a thing where it is drawn, between the last two steps, or a point itself."""
+    if not isinstance(thing, Handle | Handles):
+        return check.point(name, thing)
+    return _middle(name, thing) - _last_move(thing) * (1 - thing._scope.store.settings["blend"])  # type: ignore[no-any-return]
+
+
+def _last_move(thing: Any) -> Any:
+    if isinstance(thing, Body):
+        return thing._mean("position") - thing._mean("previous")
+    if isinstance(thing, Hinge):
+        rows = thing._scope.store["particles"].rows[[thing._record["a"]]]
+    elif isinstance(thing, Handles):
+        rows = thing._scope.store[thing._table].rows[thing._rows]
+    else:
+        things = thing.parts if isinstance(thing, Follower) else [thing]
+        rows = np.array([each._record for each in things])
+    if "previous" not in rows.dtype.names:
+        return 0.0
+    return (rows["position"] - rows["previous"]).mean(axis=0)
+
+
+def _middle(name: str, thing: Any) -> Floats:
+    for attribute in ("center", "position", "positions"):
+        if hasattr(type(thing), attribute):
+            return getattr(thing, attribute).reshape(-1, 2).mean(axis=0)  # type: ignore[no-any-return]
+    raise BadTypeError(f"{name} must be something that has a place, not {thing!r}")
