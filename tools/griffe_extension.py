@@ -6,7 +6,7 @@ from typing import Any
 
 import griffe
 
-from pliant._world.handles.handle import Column
+from pliant._world.handles.columns import Column
 from tools import surface
 
 _EXAMPLE = re.compile(r"^>>> .*(?:\n.+)*", re.MULTILINE)

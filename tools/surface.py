@@ -42,7 +42,7 @@ def is_made_by_users(kind: type) -> bool:
 
 def is_settable(kind: type, name: str) -> bool:
     member = inspect.getattr_static(kind, name, None)
-    return bool(getattr(member, "fset", None) or getattr(member, "_parse", None))
+    return bool(getattr(member, "fset", None) or getattr(member, "settable", None))
 
 
 def arguments(call: Any) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pliant._bodies.common import consecutive, frame_round, weight_scale
 from pliant._bodies.cutting.halving import halve_ring, overlap, resample
-from pliant._bodies.cutting.pieces import replace, surface_of
+from pliant._bodies.cutting.pieces import refill, surface_of
 from pliant._bodies.materials import Made, Material, given, material_named
 from pliant._world import check
 from pliant._world.check import Floats, Point
@@ -68,10 +68,8 @@ class Blob(Made, ClosedBody):
         style: StyleLike = None,
     ) -> None:
         stuff = material_named(material)
-        middle, radius = (
-            check.point("center", center),
-            check.number("radius", radius, positive=True),
-        )
+        middle = check.point("center", center)
+        radius = check.number("radius", radius, positive=True)
         points = check.whole("points", points, 3, MOST_POINTS)
         mass = check.number("mass", mass, positive=True)
         surface = stuff.surface(friction, restitution, layer, mask)
@@ -120,7 +118,7 @@ class Blob(Made, ClosedBody):
             blob._scope.store["areas"]["rest"][blob._part_rows("areas")] = blob.area
             blob.inflation = blob.inflation
 
-        return replace(self, [partial(fill, halves[k], shares[k]) for k in np.argsort(-shares)])
+        return refill(self, [partial(fill, halves[k], shares[k]) for k in np.argsort(-shares)])
 
     def _take_on(self, stuff: Material) -> None:
         self.firmness = stuff.firmness

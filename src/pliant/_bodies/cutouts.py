@@ -12,10 +12,9 @@ from pliant._bodies.meshing.build import default_spacing
 from pliant._bodies.meshing.outline import edge_lengths, is_sound
 from pliant._world import check
 from pliant._world.art.placing import Art, Placing
-from pliant._world.art.silhouettes import polygons_of
 from pliant._world.check import Floats
 from pliant._world.geometry import signed_area
-from pliant._world.polygons import reverse
+from pliant._world.polygons import polygons_of, reverse, rings_of
 from pliant._world.style import Style, parse_style
 from pliant._world.things.body import Body
 from pliant._world.world import World
@@ -49,10 +48,8 @@ def cut_out(
 ) -> B:
     import shapely
 
-    spacing, style = (
-        options.pop("spacing", None),
-        parse_style(options.pop("style", None)) or Style(),
-    )
+    spacing = options.pop("spacing", None)
+    style = parse_style(options.pop("style", None)) or Style()
     islands = art.islands
     if not check.flag("holes", holes):
         islands = polygons_of(shapely.union_all([shapely.Polygon(i.exterior) for i in islands]))
@@ -72,20 +69,13 @@ def cut_out(
     return body
 
 
-def _rings(polygon: "BaseGeometry") -> list[Floats]:
-    import shapely
-
-    loops = shapely.get_rings(shapely.orient_polygons(polygon))
-    return [shapely.get_coordinates(loop)[:-1] for loop in loops]
-
-
 def _natural_spacing(islands: "list[Polygon]", grain: float) -> float:
     import shapely
 
     main, size = islands[0], sqrt(islands[0].area)
     holes = [ring for ring in main.interiors if shapely.Polygon(ring).area > 0.003 * main.area]
     rough = shapely.Polygon(main.exterior, holes).simplify(min(grain, size / 30))
-    spacing = default_spacing(_rings(rough)) * sqrt(sum(each.area for each in islands)) / size
+    spacing = default_spacing(rings_of(rough)) * sqrt(sum(each.area for each in islands)) / size
     # A hair, or dust spread far and wide, should not make thousands of points.
     return max(spacing, float(shapely.MultiPolygon(islands).convex_hull.length) / 150)
 
@@ -148,7 +138,7 @@ def _welded(shape: "BaseGeometry") -> "BaseGeometry":
     """Without its shortest sides. Of the two ends of each, the one that keeps more area stays."""
     import shapely
 
-    rings = _rings(shape)
+    rings = rings_of(shape)
     for index, ring in enumerate(rings):
         while len(ring) > 3 and (lengths := edge_lengths(ring)).min() < SHORTEST_SIDE:
             ends = (lengths.argmin() + np.arange(2)) % len(ring)
@@ -161,11 +151,11 @@ def _enclosing(shape: "Polygon") -> list[Floats]:
     import shapely
 
     probes = shapely.points(shapely.get_coordinates(shape.boundary.segmentize(0.2)))
-    best, least = _rings(shape), np.inf
+    best, least = rings_of(shape), np.inf
     for tolerance in SLACK * np.array([0.9, 1.4, 2, 2.8, 4]):
         plain = _welded(shape.simplify(tolerance))
         growth = max(float(shapely.distance(plain, probes).max()) - SLACK, 0)
-        rings = _rings(polygons_of(plain.buffer(growth, join_style="mitre", mitre_limit=8))[0])
+        rings = rings_of(polygons_of(plain.buffer(growth, join_style="mitre", mitre_limit=8))[0])
         lengths = np.concatenate([edge_lengths(ring) for ring in rings])
         # Short sides make slivers, and growth holds the picture off what it rests on.
         cost = np.maximum(0.4 / lengths - 1, 0).sum() / lengths.sum() + 2 * tolerance + 3 * growth

@@ -9,7 +9,7 @@ import numpy as np
 
 from pliant._bodies.common import down, frame_round, weight_scale
 from pliant._bodies.cutouts import cut_out
-from pliant._bodies.cutting.pieces import replace, surface_of
+from pliant._bodies.cutting.pieces import refill, surface_of
 from pliant._bodies.cutting.slicing import slice_mesh
 from pliant._bodies.materials import Made, Material, given, material_named
 from pliant._bodies.meshing import Mesh, mesh
@@ -144,11 +144,9 @@ class Jelly(Made, ClosedBody):
 
     def _tune(self) -> None:
         """Turn the material into moduli. A column sags by density g H / 2E of its height."""
-        notes, rows, triangles = (
-            self._notes,
-            self._part_rows("triangles"),
-            self._scope.store["triangles"],
-        )
+        notes = self._notes
+        rows = self._part_rows("triangles")
+        triangles = self._scope.store["triangles"]
         if not len(rows):
             return
         density = 2 * self.mass / cross(triangles["ab"][rows], triangles["ac"][rows]).sum()
@@ -232,7 +230,7 @@ class Jelly(Made, ClosedBody):
             jelly._fill(piece.mesh, position if flowed else piece.mesh.points, mass, surface)
             jelly.particles.positions, jelly.particles.velocities = position, velocity
 
-        return replace(self, [partial(fill, *pair) for pair in zip(pieces, masses, strict=True)])
+        return refill(self, [partial(fill, *pair) for pair in zip(pieces, masses, strict=True)])
 
 
 def _parse_softness(softness: float) -> float:

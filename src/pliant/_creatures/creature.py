@@ -1,36 +1,28 @@
 """Animals that are animated wholly by code."""
 
 import cmath
-import zlib
 from collections.abc import Mapping
 from math import hypot
 from typing import Any
 
 import numpy as np
 
-from pliant._creatures import anatomy, pursuit, skeleton
+from pliant._creatures import anatomy, skeleton
 from pliant._creatures.build import DUTIES, build_of
-from pliant._creatures.figure import as_plane, as_points, silhouettes, unit
+from pliant._creatures.figure import silhouettes
 from pliant._creatures.leg import Leg
+from pliant._creatures.steering import Steering
 from pliant._creatures.streamer import Streamer
 from pliant._errors import BadValueError
-from pliant._kernels.layout.life import PATROL, ROAM, SEEK
-from pliant._kernels.layout.rows import NONE
 from pliant._world import check
 from pliant._world.check import Floats, Ints, Point, Points
-from pliant._world.geometry import signed_area
+from pliant._world.geometry import as_plane, as_points, signed_area
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import rows_of, scope_of
 from pliant._world.style import StyleLike
 from pliant._world.things.body import Body
 from pliant._world.world import World
 
-LEASH = 3.0
-"""In sizes: how far a creature wanders in a world with no bounds."""
-WARINESS = 3.0
-"""In sizes, or in spacings if they are longer: the distance within which it flees, by default."""
-ATTENTION = 2.0
-"""Seconds for which `beckon` holds its interest."""
 _AS_GIVEN = ("turn_rate", "agility", "grip", "beat", "pulse", "poise", "pauses")
 _LENGTHS = ("speed", "turn_radius", "stride", "spacing")
 
@@ -44,7 +36,7 @@ def _pixel(world: World) -> float:
     return gravity / 980 if 0 < gravity < 50 else 1.0
 
 
-class Creature(Body):
+class Creature(Steering, Body):
     """An animal seen from above, which steers itself. Until it has a target or a path, it wanders.
 
     `preset` is the name of one of `Creature.presets()`, or a table of keys like theirs. `size` is
@@ -131,14 +123,6 @@ class Creature(Body):
         return anatomy.presets("creature")
 
     @property
-    def _index(self) -> int:
-        return int(np.searchsorted(self._scope.store["creatures"]["body"], self._row))
-
-    @property
-    def _mind(self) -> Any:
-        return self._scope.store["creatures"].rows[self._index]
-
-    @property
     def _anatomy(self) -> anatomy.Anatomy:
         return anatomy.anatomy_of(self._notes["preset"])
 
@@ -195,112 +179,6 @@ class Creature(Body):
 
     @segments.setter
     def segments(self, segments: int) -> None:
-        if (
-            segments := check.whole("segments", segments, 1, anatomy.MOST_SEGMENTS)
-        ) != self.segments:
+        segments = check.whole("segments", segments, 1, anatomy.MOST_SEGMENTS)
+        if segments != self.segments:
             skeleton.resize(self, segments)
-
-    @property
-    def heading(self) -> float:
-        """The way that it is steering."""
-        return cmath.phase(complex(*self._mind["heading"]))
-
-    @property
-    def speed(self) -> float:
-        """Its top speed."""
-        return float(self._mind["speed"])
-
-    @speed.setter
-    def speed(self, speed: float) -> None:
-        self._mind["speed"] = check.number("speed", speed, 0)
-
-    @property
-    def turn_rate(self) -> float:
-        """The fastest that it turns, in radians a second."""
-        return float(self._mind["turn_rate"])
-
-    @turn_rate.setter
-    def turn_rate(self, turn_rate: float) -> None:
-        self._mind["turn_rate"] = check.number("turn_rate", turn_rate, positive=True)
-
-    @property
-    def flock(self) -> str | None:
-        """The name of its flock. A flock mills round a target, and does not stop on it."""
-        return self._notes.get("flock")
-
-    @flock.setter
-    def flock(self, flock: str | None) -> None:
-        if flock is None:
-            self._mind["flock"] = NONE
-        else:
-            self._mind["flock"] = zlib.crc32(check.instance("flock", flock, str).encode()) >> 1
-        self._notes["flock"] = flock
-
-    @property
-    def target(self) -> Floats:
-        """The point that it goes for. Set it to a point, or to a particle or a body to chase."""
-        return check.frozen(self._mind["target"])
-
-    @target.setter
-    def target(self, target: Point | Handle) -> None:
-        place = pursuit.aim(self._scope, "creature", self._index, target, self)
-        mind = self._mind
-        mind["target"], mind["mode"] = place, SEEK
-
-    def beckon(self, point: Point) -> None:
-        """Call it to a point for two seconds, as with a pointer, unless it is chasing something."""
-        if not len(pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=False)):
-            mind, place = self._mind, complex(*check.point("point", point))
-            if len(self._scope.store["creatures"]) > 1 and mind["flock"] == NONE:
-                gap = complex(*self.spine[0]) - place  # they gather round it, and do not pile up
-                place += complex(unit(gap)) * min(abs(gap), 0.4 * mind["spacing"])
-            mind["target"], mind["lure"] = as_points(place), ATTENTION
-
-    def wander(self, around: Point | None = None, *, radius: float | None = None) -> None:
-        """Roam within about `radius` of a point: by default the bounds, or near where it is."""
-        home = self.spine[0] if around is None else check.point("around", around)
-        if radius is not None:
-            radius = check.number("radius", radius, positive=True)
-        self._roam(home, radius or (None if around is None else LEASH * self._mind["scale"]))
-
-    def _roam(self, home: Floats, radius: float | None) -> None:
-        pursuit.stop_chasing(self._scope, "creature", self._index)
-        mind = self._mind
-        leash = radius or (0 if self.world.bounds else LEASH * mind["scale"])
-        mind["mode"], mind["home"], mind["target"], mind["leash"] = ROAM, home, home, leash
-
-    def follow_path(self, path: Points, *, loop: bool = True) -> None:
-        """Go by each point in turn: for ever, or else to stop on the last."""
-        points, loop = check.points("path", path), check.flag("loop", loop)
-        if not len(points):
-            raise BadValueError("path must have at least one point")
-        self.target, store = points[0], self._scope.store
-        self._scope.remove("route_points", store["route_points"]["owner"] == self._index)
-        store.add("route_points", len(points), owner=self._index, position=points)
-        mind = self._mind
-        mind["mode"], mind["waypoint"], mind["loops"] = PATROL, 0, loop and len(points) > 1
-
-    def flee(self, threat: Point | Handle | None, *, within: float | None = None) -> None:
-        """Run from a point or a thing whenever it is `within` reach. None ends all its fears."""
-        if threat is None:
-            rows = pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=True)
-            self._scope.remove("pursuits", rows)
-        else:
-            self._flee("threat", threat, within)
-
-    def _flee(self, name: str, threat: Point | Handle, within: float | None) -> None:
-        """It fears any number of things, but only one fixed point: the latest."""
-        if threat is self:
-            raise BadValueError(f"{name} is {self!r}, which cannot flee itself")
-        if within is None:
-            within = WARINESS * max(self._mind["scale"], self._mind["spacing"])
-        columns = {"fear": check.number("within", within, positive=True)}
-        columns |= pursuit.locate(self._scope, name, threat)
-        table = self._scope.store["pursuits"]
-        rows = pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=True)
-        for column in ("particle", "body", "part"):
-            rows = rows[table[column][rows] == columns.get(column, NONE)]
-        if len(rows):
-            table["fear"][rows], table["point"][rows] = columns["fear"], columns["point"]
-        else:
-            self._scope.store.add("pursuits", 1, creature=self._index, **columns)

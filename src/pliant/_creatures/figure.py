@@ -1,27 +1,17 @@
 """The geometry of bodies and legs, for many at once. A point is a complex number."""
 
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pliant._world.check import Floats, frozen
-
-Plane: TypeAlias = NDArray[np.complex128]
+from pliant._world.geometry import Plane, as_points
 
 CAP = np.exp(1j * np.pi * np.array([-0.3, -0.1, 0.1, 0.3])) * 1.04
 """Round an end. It is a little large, since smoothing draws it in."""
 SMALL_CAP = np.exp(1j * np.pi * np.array([-1 / 6, 1 / 6])) * 1.1
 """The same for an end of a pixel or two, which is not smoothed."""
-
-
-def as_plane(points: Any) -> Plane:
-    return np.ascontiguousarray(points, float).view(complex)[..., 0]
-
-
-def as_points(plane: Any) -> Floats:
-    return np.stack([np.real(plane), np.imag(plane)], axis=-1)
 
 
 def unit(vectors: Any) -> Plane:

@@ -1,6 +1,5 @@
 """Parts that follow the leader."""
 
-from functools import partial
 from math import ceil
 from typing import Any, Literal
 
@@ -12,14 +11,14 @@ from pliant._kernels.layout.rows import NONE
 from pliant._store.rules import LEAST_PERIOD
 from pliant._world import check
 from pliant._world.check import Floats, Ints, Point, Points
-from pliant._world.handles.handle import Handle, LiveColumn, row_in
+from pliant._world.handles.columns import LiveColumn
+from pliant._world.handles.handle import Handle, row_in
 from pliant._world.handles.scope import rows_of, scope_of
 from pliant._world.style import StyleLike
 from pliant._world.world import World
 
 TICK = 1 / 60
 """The time in which a part closes `ease` of its gap."""
-_not_negative = partial(check.number, low=0)
 
 
 def _parse_leaders(leaders: Any, count: int) -> Ints:
@@ -80,8 +79,8 @@ class Follower(Handle, table="followers"):
     [[10.0, 0.0], [-17.5, 0.0]]
     """
 
-    offset = LiveColumn[float]("How far behind its leader a part aims.", _not_negative)
-    dead_zone = LiveColumn[float]("The gap along an axis that a part ignores.", _not_negative)
+    offset = LiveColumn[float]("How far behind its leader a part aims.", check.not_negative)
+    dead_zone = LiveColumn[float]("The gap along an axis that a part ignores.", check.not_negative)
 
     def __init__(
         self,
@@ -186,10 +185,8 @@ class Follower(Handle, table="followers"):
 
     def follow_path(self, path: Points, *, period: float = 8) -> None:
         """Send the target round a smooth loop through the points, once every `period` seconds."""
-        points, period = (
-            check.points("path", path),
-            check.number("period", period, LEAST_PERIOD, positive=True),
-        )
+        points = check.points("path", path)
+        period = check.number("period", period, LEAST_PERIOD, positive=True)
         if not len(points):
             raise BadValueError("path must have at least one point")
         store = self._scope.store

@@ -9,11 +9,12 @@ import numpy as np
 
 from pliant._bodies.rope import Rope
 from pliant._creatures import anatomy, pursuit
-from pliant._creatures.figure import as_plane, as_points, forwards
+from pliant._creatures.figure import forwards
 from pliant._errors import BadTypeError, BadValueError
 from pliant._kernels.layout.rows import NONE
 from pliant._world import check
 from pliant._world.check import Floats, Point
+from pliant._world.geometry import as_plane, as_points
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope, scope_of
 from pliant._world.style import StyleLike, parse_style
@@ -82,10 +83,8 @@ class Streamer(Rope):
         scope, text = scope_of(world), anatomy.text_of("streamer", preset)
         tress, length = anatomy.tress_of(text), check.number("length", length, positive=True)
         jump = JUMP * length if jump is None else check.number("jump", jump, positive=True)
-        arm, way = (
-            complex(*check.point("offset", offset)),
-            cmath.rect(1, check.number("angle", angle)),
-        )
+        arm = complex(*check.point("offset", offset))
+        way = cmath.rect(1, check.number("angle", angle))
         carrier, place, facing = _carrier(scope, at)
         root, tip = as_points(place + (arm + way * length * np.arange(2)) * facing)
         super().__init__(

@@ -9,6 +9,7 @@ from pliant._export import looping
 from pliant._export.playback import Playback, steps_in
 from pliant._world.colors import Color
 from pliant._world.handles.addresses import find
+from pliant._world.handles.scope import scope_of
 from pliant._world.world import World
 from pliant.draw._painters.canvas import Pixels
 from pliant.draw._pixels import shoot
@@ -92,5 +93,5 @@ class Take:
 
     def _chase(self, **manner: float) -> None:
         world = self._playback.world
-        if (thing := find(world._scope, self._film.follow)) is not None:
+        if (thing := find(scope_of(world), self._film.follow)) is not None:
             self._camera.follow(thing, world.dt, within=world.bounds, **manner)

@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
+from functools import partial
 from math import inf, isfinite
 from numbers import Real
 from typing import Any, Protocol, TypeAlias, TypeVar
@@ -105,6 +106,10 @@ def number(
         raise BadTypeError(f"{name} must be one number, not {show(value)}")
     _in_range(name, array, low, high, positive, infinite)
     return float(array)
+
+
+not_negative = partial(number, low=0)
+above_zero = partial(number, positive=True)
 
 
 def numbers(

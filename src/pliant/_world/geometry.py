@@ -1,9 +1,29 @@
 """Plane geometry on arrays of points."""
 
+from typing import Any, TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 
 from pliant._world.check import Floats, Ints
+
+Plane: TypeAlias = NDArray[np.complex128]
+"""Points as complex numbers, which NumPy indexes faster than pairs, and turns by a product."""
+
+
+def as_plane(points: Any) -> Plane:
+    """A view where one will do. Not by a matrix product, for which BLAS would wake its threads."""
+    return np.ascontiguousarray(points, float).view(complex)[..., 0]
+
+
+def as_points(plane: Any) -> Floats:
+    return np.stack([np.real(plane), np.imag(plane)], axis=-1)
+
+
+def doubled_areas(points: Plane, triangles: Ints) -> Floats:
+    """Signed, like `signed_area`."""
+    a, b, c = (points[corner] for corner in triangles.T)
+    return ((b - a).conj() * (c - a)).imag  # type: ignore[no-any-return]
 
 
 def cross(a: Floats, b: Floats) -> Floats:
@@ -77,3 +97,13 @@ def successors(owners: Ints) -> Ints:
     _, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
     following[firsts + counts - 1] = firsts
     return following
+
+
+def edge_keys(a: Ints, b: Ints, count: int) -> Ints:
+    """One number for each edge among `count` points, the same whichever way the edge runs."""
+    return np.minimum(a, b).astype(np.intp) * count + np.maximum(a, b)
+
+
+def spread_of(points: Floats) -> float:
+    """The root mean square distance from their middle, or 1 if they all coincide."""
+    return float(np.sqrt(np.var(points, axis=0).sum())) or 1.0

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,6 +10,10 @@ from pliant._errors import BadTypeError, BadValueError
 from pliant._world import check
 from pliant._world.check import Floats
 from pliant._world.geometry import cross, dot, norm, signed_area
+
+if TYPE_CHECKING:
+    from shapely import Polygon
+    from shapely.geometry.base import BaseGeometry
 
 
 def resolution(points: Floats) -> float:
@@ -119,3 +123,19 @@ def obstacle_shape(points: Any, closed: bool | None) -> tuple[Floats, Floats, bo
         return places, places[0], False
     lengths = norm(np.diff(places, axis=0))
     return places, lengths @ (places[1:] + places[:-1]) / (2 * lengths.sum()), False
+
+
+def rings_of(polygon: "BaseGeometry") -> list[Floats]:
+    """Shapely's polygon in the form that `clean_polygon` gives."""
+    import shapely
+
+    loops = shapely.get_rings(shapely.orient_polygons(polygon))
+    return [shapely.get_coordinates(loop)[:-1] for loop in loops]
+
+
+def polygons_of(shape: "BaseGeometry") -> "list[Polygon]":
+    """The largest first."""
+    import shapely
+
+    parts = shapely.get_parts(shapely.get_parts(shape))
+    return sorted((part for part in parts if part.area > 0), key=lambda part: -part.area)

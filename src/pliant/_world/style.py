@@ -69,10 +69,10 @@ class Style:
 _PARSERS: dict[str, Callable[[str, Any], Any]] = {
     "color": parse_color,
     "edge": parse_color,
-    "edge_width": partial(check.number, low=0),
-    "width": partial(check.number, low=0),
+    "edge_width": check.not_negative,
+    "width": check.not_negative,
     "shape": partial(check.choice, options=SHAPES),
-    "size": partial(check.number, low=0),
+    "size": check.not_negative,
     "by_mass": check.flag,
     "visible": check.flag,
     "image": parse_image,

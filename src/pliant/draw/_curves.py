@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats, Ints
-from pliant.draw._shapes import Plane
+from pliant._world.geometry import Plane
 
 TOLERANCE = 0.1
 """Pixels by which the straight pieces may stray from the curve."""

@@ -31,7 +31,7 @@ def channels(pixels: Pixels) -> NDArray[np.uint8]:
     return np.ascontiguousarray(pixels)[..., None].view(np.uint8)
 
 
-def image_of(pixels: Pixels) -> Any:
+def as_pillow(pixels: Pixels) -> Any:
     """A Pillow image, with alpha only if some of it is not opaque."""
     from PIL import Image
 

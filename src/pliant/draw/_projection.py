@@ -7,7 +7,7 @@ import numpy as np
 
 from pliant._world import check
 from pliant._world.check import Floats
-from pliant.draw._shapes import Plane
+from pliant._world.geometry import Plane
 
 View: TypeAlias = check.Box
 

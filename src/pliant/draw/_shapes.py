@@ -7,12 +7,10 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pliant._world.art.images import Image
 from pliant._world.check import Floats, Ints
-
-Plane: TypeAlias = NDArray[np.complex128]
+from pliant._world.geometry import Plane
 
 
 @dataclass(frozen=True)
@@ -68,11 +66,6 @@ class Triangles:
 
 
 Batch: TypeAlias = Strokes | Polygons | Triangles
-
-
-def as_plane(points: Floats) -> Plane:
-    """`(n, 2)` as complex numbers. Not by a matrix product, for which BLAS would wake threads."""
-    return np.array(points, float, order="C").view(complex)[:, 0]
 
 
 def every(size: int, count: int) -> Ints:

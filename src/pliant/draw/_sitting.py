@@ -5,15 +5,17 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pliant._bodies.blob import Blob
+from pliant._bodies.jelly import Jelly
 from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
 from pliant._world.check import Floats, Ints
 from pliant._world.colors import Color
+from pliant._world.geometry import Plane
 from pliant._world.handles.scope import Scope
 from pliant.draw import _palette as palette
 from pliant.draw._looks import Looks, wardrobe_of
 from pliant.draw._projection import Projection
-from pliant.draw._shapes import Paint, Plane
+from pliant.draw._shapes import Paint
 
 Size: TypeAlias = tuple[int, int] | None
 
@@ -36,6 +38,10 @@ def blobs(scope: Scope) -> Any:
 
 def rigids(scope: Scope) -> Any:
     return of_kind(scope, Rigid)
+
+
+def jellies(scope: Scope) -> Any:
+    return of_kind(scope, Jelly)
 
 
 def _color_groups(scope: Scope) -> list[tuple[Ints, Ints, Ints]]:
@@ -113,7 +119,7 @@ class Sitting:
         return color, looks.get("edge_width", width, self.scale)
 
 
-def rounded(fill: Floats, edge: Floats, edge_width: Any, centers: Plane, radii: Floats) -> Paint:
+def bulging(fill: Floats, edge: Floats, edge_width: Any, centers: Plane, radii: Floats) -> Paint:
     """The paint of things that bulge toward the eye."""
     spots = centers + 0.42 * radii * TOWARD_LIGHT
     shaded, lit = palette.darker(fill, 0.1), palette.lighter(fill, 0.26)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from pliant._kernels.layout.rows import NONE
 from pliant._world.check import Floats
 from pliant._world.geometry import norm
 from pliant._world.things.anchors import blend_weights, host_anchor
@@ -26,7 +27,7 @@ def surface_of(body: Body) -> dict[str, Any]:
     }
 
 
-def replace(body: B, fillers: Sequence[Callable[[B], None]]) -> list[Body]:
+def refill(body: B, fillers: Sequence[Callable[[B], None]]) -> list[Body]:
     """Refill a body with the first filler, and make a new one with each of the others."""
     scope, old, notes = body._scope, body.particles, deepcopy(body._notes)
     notes.pop("name", None)
@@ -34,7 +35,7 @@ def replace(body: B, fillers: Sequence[Callable[[B], None]]) -> list[Body]:
     before = {table: scope.store[table]["id"][body._part_rows(table)] for table in _PARTS}
     spacing = float(np.median(norm(np.diff(body.outline, axis=0))))  # type: ignore[attr-defined]
     momentum, pieces = body.velocity * body.mass, [body]
-    scope.store["particles"]["body"][old.indices] = -1
+    scope.store["particles"]["body"][old.indices] = NONE
     for table, ids in before.items():
         scope.remove(table, np.isin(scope.store[table]["id"], ids))
     with body._adding():

@@ -11,7 +11,7 @@ from pliant._bodies.meshing import Mesh, fill
 from pliant._bodies.meshing.outline import edge_lengths, is_sound, without_straights
 from pliant._world.check import Floats, Ints
 from pliant._world.geometry import cross, norm, signed_area
-from pliant._world.polygons import resolution
+from pliant._world.polygons import resolution, rings_of
 
 if TYPE_CHECKING:
     from shapely import Geometry, Polygon
@@ -89,7 +89,7 @@ def slice_mesh(
 
     pieces, rounding = [], resolution(home) / spacing
     for part in parts:
-        outlines = [without_straights(ring, rounding) for ring in _rings(part)]
+        outlines = [without_straights(ring, rounding) for ring in rings_of(part)]
         made = fill(outlines, 1, resample=False, finest=FINEST)
         placed = replace(made, points=origin + made.points * spacing, spacing=spacing)
         pieces.append(Piece(placed, *locate(local, triangles, made.points)))
@@ -98,13 +98,6 @@ def slice_mesh(
 
 def _area(mesh: Mesh) -> float:
     return sum(signed_area(mesh.points[ring]) for ring in mesh.rings)
-
-
-def _rings(part: "Polygon") -> list[Floats]:
-    import shapely
-
-    loops = shapely.get_rings(shapely.orient_polygons(part))
-    return [shapely.get_coordinates(loop)[:-1] for loop in loops]
 
 
 def _subtract(body: "Polygon", strokes: list[knife.Stroke]) -> list["Polygon"]:
@@ -137,7 +130,7 @@ def _without_short_edges(
     """A part's rings, less the points that crowd those which the knife made."""
     import shapely
 
-    rings = _rings(part)
+    rings = rings_of(part)
     allowance = min(0.1, 0.03 * part.area)
     for index in range(len(rings)):
         while True:

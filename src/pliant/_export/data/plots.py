@@ -8,6 +8,7 @@ import numpy as np
 from pliant._export.data.samples import ENERGIES, Sample, Sampler
 from pliant._export.data.tables import Series
 from pliant._export.drafts import Drafts
+from pliant._world.handles.scope import scope_of
 from pliant._world.things.particles import Particle
 from pliant._world.world import World
 from pliant.draw._extras import need
@@ -20,7 +21,7 @@ MOST_LINES = 8
 
 def _subjects(world: World) -> list[Any]:
     """Whatever moves as one thing, those with names first."""
-    particles = world._scope.store["particles"]
+    particles = scope_of(world).store["particles"]
     loose = world.particles[np.flatnonzero((particles["body"] < 0) & ~particles["pinned"])]
     things = dict.fromkeys([*world.bodies, *world.creatures, *loose])
     return sorted(things, key=lambda thing: thing.name is None)[:MOST_LINES]
@@ -31,12 +32,8 @@ class Plot:
         self, drafts: Drafts, path: Path, sampler: Sampler, times: int, title: str
     ) -> None:
         self._figure = need("matplotlib.figure", "plot", "a plot").Figure(layout="constrained")
-        self._file, self._sampler, self._title, self.paths = (
-            drafts.open(path),
-            sampler,
-            title,
-            [path],
-        )
+        self._file, self.paths = drafts.open(path), [path]
+        self._sampler, self._title = sampler, title
         self._times: list[float] = []
         self._places: list[list[Any]] = []
         self._energies: list[Any] = []

@@ -39,7 +39,6 @@ def run(
     >>> fall["time"].shape, fall["positions"][-1, stone.index].round(6)
     ((121,), array([ 0., 20.]))
     """
-    scope_of(world)
     steps, report = steps_in(world, parse_seconds(world, seconds)), parse_progress(progress)
     sampler = Sampler(check.flag("tensions", tensions), check.flag("energies", energies))
     _check_room(steps, _numbers_a_step(world, tensions))

@@ -13,7 +13,7 @@ from pliant._export.film import Footage
 from pliant._export.playback import Progress, counted
 from pliant._export.timing import Timing
 from pliant._world.colors import Color
-from pliant.draw._pixels import image_of
+from pliant.draw._pixels import as_pillow
 
 LONGEST_SIDE = 8192
 """Of the sheet. Larger textures fail on many phones."""
@@ -65,7 +65,7 @@ def write(path: Path, footage: Footage, timing: Timing, report: Progress) -> Non
                 x, y = k % columns * across, k // columns * down
                 sheet[y : y + down, x : x + across] = np.pad(pixels, RIM, "edge")
                 corners.append((x + RIM, y + RIM))
-            image_of(sheet).save(file, "PNG")
+            as_pillow(sheet).save(file, "PNG")
         with drafts.open(path) as file:
             atlas = _atlas(path, corners, footage.size, sheet.shape, timing)
             file.write(json.dumps(atlas, indent=1).encode())

@@ -13,7 +13,7 @@ from pliant._export.playback import Progress, counted
 from pliant._export.timing import Timing
 from pliant._export.writers import svg
 from pliant._world.colors import Color
-from pliant.draw._pixels import image_of
+from pliant.draw._pixels import as_pillow
 
 NUMBER = re.compile(r"#{2,}|%(?:0?(\d))?d")
 """Where a frame's number goes, as Blender or as FFmpeg writes it."""
@@ -62,5 +62,5 @@ def _encoded(footage: Footage, moments: list[float], extension: str) -> Iterator
         yield from (svg.document(footage, pose) for pose in footage.poses(moments))
         return
     for pixels in footage.frames(moments):
-        image_of(pixels).save(buffer := BytesIO(), "PNG")
+        as_pillow(pixels).save(buffer := BytesIO(), "PNG")
         yield buffer.getvalue()

@@ -10,11 +10,12 @@ import numpy as np
 
 from pliant._export.film import Film, Pose
 from pliant._world.art.images import image_of
+from pliant._world.geometry import Plane
 from pliant.draw._painters.canvas import paint as rasterise
 from pliant.draw._painters.figures import Figure, figures
 from pliant.draw._picture import backdrop, shapes
 from pliant.draw._pixels import channels
-from pliant.draw._shapes import Batch, Paint, Plane, Triangles
+from pliant.draw._shapes import Batch, Paint, Triangles
 
 SEAM = 0.6
 """Pixels by which triangles overlap, or what is behind would show along their shared sides."""

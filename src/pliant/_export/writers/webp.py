@@ -14,7 +14,7 @@ from pliant._export.timing import Timing
 from pliant._export.writers.gif import changed_box
 from pliant._world.files import replacing
 from pliant.draw._painters.canvas import Pixels
-from pliant.draw._pixels import image_of
+from pliant.draw._pixels import as_pillow
 
 SHORTEST = 11
 """Milliseconds. Browsers stretch a delay of 10 or less to 100."""
@@ -44,7 +44,7 @@ def _frame(pixels: Pixels, shown: Pixels | None, milliseconds: int) -> bytes:
     whole = 0, 0, pixels.shape[1], pixels.shape[0]
     left, top, right, bottom = whole if shown is None else changed_box(pixels != shown)
     left, top = left & ~1, top & ~1
-    image = image_of(pixels[top:bottom, left:right])
+    image = as_pillow(pixels[top:bottom, left:right])
     image.save(still := BytesIO(), "WEBP", lossless=True, method=1, quality=40)
     data = still.getvalue()
     place = _numbers(left // 2, top // 2, right - left - 1, bottom - top - 1, milliseconds)

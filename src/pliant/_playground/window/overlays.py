@@ -8,8 +8,9 @@ from pliant import Jelly, World
 from pliant._playground.editor.marks import Line, Mark, Ring
 from pliant._playground.editor.viewport import Floats
 from pliant._playground.window import theme
+from pliant._world.geometry import Plane, as_plane
 from pliant.draw import Camera
-from pliant.draw._shapes import Batch, Paint, Plane, Strokes, as_plane, discs, segments
+from pliant.draw._shapes import Batch, Paint, Strokes, discs, segments
 
 ROLES = {
     "hovered": (*theme.SKY, 220),

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pliant._creatures.creature import WARINESS
+from pliant._creatures.steering import WARINESS
 from pliant._errors import PliantError
 from pliant._kernels.layout.rows import NONE
 from pliant._scene.kinds import KINDS

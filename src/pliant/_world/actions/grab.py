@@ -4,8 +4,9 @@ import numpy as np
 
 from pliant._world import check
 from pliant._world.check import Floats, Ints, Point
-from pliant._world.geometry import along_segments, cross, norm, windings
-from pliant._world.handles.handle import Handle, LiveColumn
+from pliant._world.geometry import along_segments, cross, norm, spread_of, windings
+from pliant._world.handles.columns import LiveColumn
+from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope, rows_of
 from pliant._world.queries.measures import extent
 from pliant._world.queries.searches import capsules, cast
@@ -97,8 +98,8 @@ def _choose(scope: Scope, point: Floats, reach: float | None) -> tuple[Ints, Flo
         point = particles["position"][row]
     rows = rows_of(scope, "particles", body)
     positions = particles["position"][rows]
-    spread = float(np.sqrt(np.var(positions, axis=0).sum())) or 1.0
-    return rows, blend_weights(positions, particles["mass"][rows], point, spread), np.zeros(2)
+    weights = blend_weights(positions, particles["mass"][rows], point, spread_of(positions))
+    return rows, weights, np.zeros(2)
 
 
 def _body_containing(scope: Scope, point: Floats) -> int | None:

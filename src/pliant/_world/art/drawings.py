@@ -15,12 +15,12 @@ from pliant._errors import BadValueError, PliantError
 from pliant._world import check
 from pliant._world.art.images import Rgba, image_of
 from pliant._world.art.placing import Art
-from pliant._world.art.silhouettes import polygons_of
 from pliant._world.art.sources import describe, opened
 from pliant._world.art.svg import MOST_BYTES, safe_xml
 from pliant._world.check import LARGEST, Floats
 from pliant._world.colors import Color
 from pliant._world.geometry import norm, windings
+from pliant._world.polygons import polygons_of
 
 if TYPE_CHECKING:
     from shapely import Polygon

@@ -10,11 +10,10 @@ import numpy as np
 from pliant._world import check
 from pliant._world.art.drawings import Figure, figures
 from pliant._world.art.placing import Placing
-from pliant._world.art.silhouettes import polygons_of
 from pliant._world.check import Floats, Point
 from pliant._world.colors import Color
 from pliant._world.geometry import norm
-from pliant._world.polygons import obstacle_shape
+from pliant._world.polygons import obstacle_shape, polygons_of
 
 if TYPE_CHECKING:
     from shapely import Polygon
@@ -102,9 +101,7 @@ def solid_rings(shape: "BaseGeometry") -> Iterator[Floats]:
             continue
         holes.sort(key=lambda hole: hole.bounds[0])
         (left, top, right, bottom), hole = part.bounds, holes[len(holes) // 2].bounds
-        middle, lap = (
-            (hole[0] + hole[2]) / 2,
-            min(OVERLAP * (right - left), (hole[2] - hole[0]) / 4),
-        )
+        middle = (hole[0] + hole[2]) / 2
+        lap = min(OVERLAP * (right - left), (hole[2] - hole[0]) / 4)
         for start, end in ((left, middle + lap), (middle - lap, right)):
             pending += polygons_of(part.intersection(shapely.box(start, top, end, bottom)))

@@ -10,6 +10,7 @@ from pliant._world.art.images import Rgba, image_of, read_image
 from pliant._world.art.placing import Art
 from pliant._world.art.sources import describe
 from pliant._world.colors import parse_color
+from pliant._world.polygons import polygons_of
 
 if TYPE_CHECKING:
     from shapely import Polygon
@@ -103,14 +104,6 @@ def traced(solid: Any, cells: int) -> "tuple[BaseGeometry, int]":
     top, left, right = rows[::2] * step, columns[::2] * step, columns[1::2] * step
     runs = shapely.box(left, top, np.minimum(right, width), np.minimum(top + step, height))
     return shapely.union_all(runs).simplify(0), step
-
-
-def polygons_of(shape: "BaseGeometry") -> "list[Polygon]":
-    """The largest first."""
-    import shapely
-
-    parts = shapely.get_parts(shapely.get_parts(shape))
-    return sorted((part for part in parts if part.area > 0), key=lambda part: -part.area)
 
 
 def without_specks(shape: "BaseGeometry", gap: float, speck: float = SPECK) -> "list[Polygon]":

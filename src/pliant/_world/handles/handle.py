@@ -1,7 +1,7 @@
 """Handles: small objects that stand for one row of the store, or for many."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 import numpy as np
 
@@ -15,8 +15,6 @@ from pliant._world.style import Style, StyleLike, parse_style
 
 if TYPE_CHECKING:
     from pliant._world.world import World
-
-T = TypeVar("T")
 
 
 class Handle:
@@ -43,7 +41,7 @@ class Handle:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """In a deep copy or a pickle, it goes with its world and is that world's handle."""
-        if type(self) is HANDLE_TYPES[self._table] and self._scope._lent.get(self._id) is self:
+        if type(self) is HANDLE_TYPES[self._table] and self._scope.has_lent(self._id, self):
             return Scope.lend, (self._scope, self._table, self._id)
         return object.__new__, (type(self),), vars(self) | {"_found_at": NONE}
 
@@ -128,47 +126,6 @@ def row_in(scope: Scope, name: str, handle: Any, kind: type[Handle]) -> int:
     return handle._row  # type: ignore[no-any-return]
 
 
-class Column(Generic[T]):
-    """A handle's attribute that is a column of its row. It is read-only without `parse`."""
-
-    def __init__(
-        self, doc: str, parse: Callable[[str, Any], Any] | None = None, column: str = ""
-    ) -> None:
-        self.__doc__, self._parse, self._column = doc, parse, column
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name, self._column = name, self._column or name
-
-    @overload
-    def __get__(self, handle: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, handle: Handle, owner: type) -> T: ...
-    def __get__(self, handle: Handle | None, owner: type) -> Any:
-        if handle is None:
-            return self
-        value = handle._record[self._column]
-        return check.frozen(value) if value.ndim else value.item()
-
-    def __set__(self, handle: Handle, value: Any) -> None:
-        if self._parse is None:
-            raise AttributeError(f"{type(handle).__name__}.{self._name} is read-only")
-        record, parsed = handle._record, self._parse(self._name, value)
-        if np.any(record[self._column] != parsed):
-            record[self._column] = parsed
-            self._changed(handle)
-            handle._stir()
-
-    def _changed(self, handle: Handle) -> None:
-        handle._scope.store.planned = False
-
-
-class LiveColumn(Column[T]):
-    """A column that the solver reads afresh in each step, so that a change costs nothing."""
-
-    def _changed(self, handle: Handle) -> None:
-        pass
-
-
 class Handles(Sequence[H]):
     """A fixed sequence of things of one kind."""
 
@@ -190,10 +147,8 @@ class Handles(Sequence[H]):
         if self._found_at != store.removals:
             ids = np.append(store[self._table]["id"], np.iinfo(np.int64).max)
             rows = np.searchsorted(ids, self._ids)
-            self._found, self._found_at = (
-                np.where(ids[rows] == self._ids, rows, NONE),
-                store.removals,
-            )
+            self._found = np.where(ids[rows] == self._ids, rows, NONE)
+            self._found_at = store.removals
         return self._found
 
     @property

@@ -1,7 +1,7 @@
 """The properties that data, such as a scene file, may set."""
 
 from pliant._world import check
-from pliant._world.handles.handle import Column
+from pliant._world.handles.columns import Column
 
 
 def settable_names(owner: object) -> list[str]:
@@ -12,7 +12,7 @@ def settable_names(owner: object) -> list[str]:
         each
         for each, member in members.items()
         if (isinstance(member, property) and member.fset)
-        or (isinstance(member, Column) and member._parse)
+        or (isinstance(member, Column) and member.settable)
     ]
 
 

@@ -52,6 +52,9 @@ class Scope:
             found._bind(self, identity)
         return found
 
+    def has_lent(self, identity: int, handle: Any) -> bool:
+        return self._lent.get(identity) is handle
+
     def handles(self, table: str, rows: Any) -> Any:
         """A sequence of handles, made only as they are asked for."""
         return HANDLE_TYPES[table + "[]"](self, self.store[table]["id"][rows])

@@ -6,14 +6,13 @@ from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pliant._world.check import Floats, Ints
+from pliant._world.geometry import Plane
 from pliant._world.handles.scope import Scope
 from pliant._world.things.body import Body
 from pliant._world.things.closed import ClosedBody
 
-Plane: TypeAlias = NDArray[np.complex128]
 Reader: TypeAlias = Callable[[], Iterable[tuple[Body, Floats]]]
 
 READERS: dict[Any, Callable[[Scope, list[Any]], Reader]] = {}
@@ -21,7 +20,7 @@ READERS: dict[Any, Callable[[Scope, list[Any]], Reader]] = {}
 
 
 def particle_plane(scope: Scope, column: str) -> Plane:
-    """A view of a column of points as complex numbers, which NumPy indexes faster than pairs."""
+    """A view of a column of points."""
     return scope.store["particles"][column].view(complex)[:, 0]
 
 

@@ -10,7 +10,8 @@ from pliant._kernels.layout.rows import NONE
 from pliant._world import check
 from pliant._world.check import Floats, Ints
 from pliant._world.geometry import along_segments, dot, norm, windings
-from pliant._world.handles.handle import Handle, LiveColumn
+from pliant._world.handles.columns import LiveColumn
+from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope
 
 NEGLIGIBLE = 1e-4

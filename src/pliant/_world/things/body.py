@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from pliant._errors import BadValueError
 from pliant._kernels.layout.rows import NONE
 from pliant._world import check
 from pliant._world.check import Floats, Ints, Point
-from pliant._world.geometry import dot, successors
+from pliant._world.geometry import dot, spread_of, successors
 from pliant._world.handles.scope import Scope, rows_of, scope_of
 from pliant._world.style import StyleLike
 from pliant._world.things.anchors import blend_weights, host_anchor
@@ -90,11 +88,6 @@ class Body(Surface, Bulk, table="bodies"):
         return [self._scope.handle(table, row) for row in self._part_rows(table)]
 
     @property
-    def _notes(self) -> dict[str, Any]:
-        """Plain data that a kind of body keeps in the store."""
-        return self._scope.store.notes.setdefault(int(self._record["id"]), {})
-
-    @property
     def _ring_rows(self) -> list[Ints]:
         particle = self._scope.store["outline_members"]["particle"]
         return [
@@ -115,7 +108,7 @@ class Body(Surface, Bulk, table="bodies"):
 
     def _spread(self) -> float:
         """How far round a point the pull on an anchor is shared."""
-        return float(np.sqrt(np.var(self.positions, axis=0).sum())) or 1.0
+        return spread_of(self.positions)
 
     def _anchor(self, point: Floats) -> Particle:
         weights = blend_weights(self.positions, self._members["mass"], point, self._spread())

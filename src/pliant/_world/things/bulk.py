@@ -26,6 +26,11 @@ class Bulk(Handle):
         return rows_of(self._scope, table, self._row)
 
     @property
+    def _notes(self) -> dict[str, Any]:
+        """Plain data that a kind of body keeps in the store."""
+        return self._scope.store.notes.setdefault(int(self._record["id"]), {})
+
+    @property
     def _members(self) -> Any:
         """A copy of its particles' rows."""
         rows = self._part_rows("particles")

@@ -10,11 +10,11 @@ from pliant._errors import BadValueError
 from pliant._world import check
 from pliant._world.check import Floats, Ints
 from pliant._world.geometry import cross, turns
-from pliant._world.handles.handle import Column, Handle, Handles, LiveColumn
+from pliant._world.handles.columns import Column, LiveColumn
+from pliant._world.handles.handle import Handle, Handles
 from pliant._world.handles.scope import Scope
 from pliant._world.things.particles import particle_rows
 
-_not_negative = partial(check.number, low=0)
 _up_to_infinite = partial(check.number, low=0, infinite=True)
 
 
@@ -78,7 +78,7 @@ class Bend(Handle, table="bends"):
         "The turn at rest; 0 is straight.", partial(check.number, low=-pi, high=pi)
     )
     stiffness = LiveColumn[float]("Torque per radian.", _up_to_infinite)
-    damping = LiveColumn[float]("Torque per radian per second.", _not_negative)
+    damping = LiveColumn[float]("Torque per radian per second.", check.not_negative)
 
     @property
     def turn(self) -> float:
@@ -113,7 +113,7 @@ class Shape(Handle, table="shapes"):
     """Pulls particles toward the best fit of their rest shape, wherever it has moved or turned."""
 
     frequency = Column[float]("How fast it rings, in hertz.", _up_to_infinite)
-    damping = LiveColumn[float]("How fast deformation slows, per second.", _not_negative)
+    damping = LiveColumn[float]("How fast deformation slows, per second.", check.not_negative)
 
 
 class Triangle(Handle, table="triangles"):

@@ -1,7 +1,6 @@
 """Forces from outside: wind, attractors, blasts and the user's own functions."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,14 +8,12 @@ import numpy as np
 from pliant._world import check
 from pliant._world.check import Floats
 from pliant._world.geometry import norm
-from pliant._world.handles.handle import Handle, LiveColumn
+from pliant._world.handles.columns import LiveColumn
+from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope
 from pliant._world.things.particles import set_velocities
 
 ForceFunction: TypeAlias = Callable[[Floats, Floats, float], Any]
-
-_not_negative = partial(check.number, low=0)
-_positive = partial(check.number, positive=True)
 
 
 class Field(Handle, table="fields"):
@@ -27,9 +24,13 @@ class Wind(Field):
     """Moving air, which drags every particle toward its own velocity."""
 
     velocity = LiveColumn[Floats]("The air's mean velocity.", check.point, "vector")
-    drag = LiveColumn[float]("How fast things take it on, per second.", _not_negative, "strength")
-    gust = LiveColumn[float]("The gusts' speed, as a share of the wind's.", _not_negative)
-    gust_size = LiveColumn[float]("The distance from one gust to the next.", _positive, "size")
+    drag = LiveColumn[float](
+        "How fast things take it on, per second.", check.not_negative, "strength"
+    )
+    gust = LiveColumn[float]("The gusts' speed, as a share of the wind's.", check.not_negative)
+    gust_size = LiveColumn[float](
+        "The distance from one gust to the next.", check.above_zero, "size"
+    )
 
 
 class Attractor(Field):
@@ -37,7 +38,7 @@ class Attractor(Field):
 
     position = LiveColumn[Floats]("Its centre.", check.point, "vector")
     strength = LiveColumn[float]("The acceleration at its radius; negative repels.", check.number)
-    radius = LiveColumn[float]("Where the pull is strongest.", _positive, "size")
+    radius = LiveColumn[float]("Where the pull is strongest.", check.above_zero, "size")
 
 
 class Force(Handle, table="forces"):

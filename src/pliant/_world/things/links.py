@@ -12,7 +12,9 @@ from pliant._errors import BadValueError
 from pliant._kernels.layout.rows import NONE
 from pliant._world import check
 from pliant._world.check import Floats, Ints, Numbers
-from pliant._world.handles.handle import Column, Handle, Handles, LiveColumn, row_in
+from pliant._world.geometry import edge_keys
+from pliant._world.handles.columns import Column, LiveColumn
+from pliant._world.handles.handle import Handle, Handles, row_in
 from pliant._world.handles.scope import Scope
 from pliant._world.things.anchors import exempt_joined
 from pliant._world.things.particles import Particle
@@ -95,9 +97,7 @@ def sever(scope: Scope, rows: Ints) -> None:
     store.disturb_links(rows)
     store.changed()
 
-    def key(a: Ints, b: Ints) -> Ints:
-        return np.minimum(a, b).astype(np.intp) * count + np.maximum(a, b)
-
+    key = partial(edge_keys, count=count)
     cut = key(links["a"][rows], links["b"][rows])
     at_cut = np.zeros(count, bool)
     at_cut[links["a"][rows]] = at_cut[links["b"][rows]] = True
@@ -122,12 +122,12 @@ class Link(Handle, table="links"):
     )
     broken = Column[bool]("Whether it has snapped. A broken link does nothing.")
     stiffness = Column[float]("Force per length; infinite if rigid.", _positive_or_infinite)
-    damping = Column[float]("Force per speed of stretching.", partial(check.number, low=0))
+    damping = Column[float]("Force per speed of stretching.", check.not_negative)
     slack = Column[bool]("Whether it resists stretching only.", check.flag)
     amplitude = Column[float](
         "A muscle's swing, as a share of its length.", partial(check.number, low=0, high=0.95)
     )
-    frequency = LiveColumn[float]("A muscle's beats a second.", partial(check.number, low=0))
+    frequency = LiveColumn[float]("A muscle's beats a second.", check.not_negative)
     phase = LiveColumn[float]("Where in its beat a muscle is at time 0.", check.number)
     break_force = LiveColumn[float]("The tension at which it snaps.", _positive_or_infinite)
 

@@ -7,7 +7,8 @@ import numpy as np
 from pliant._world import check
 from pliant._world.check import Floats, Point
 from pliant._world.geometry import blended, rotated
-from pliant._world.handles.handle import Handle, LiveColumn
+from pliant._world.handles.columns import LiveColumn
+from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope, rows_of
 from pliant._world.things.surface import Rounded
 

@@ -1,6 +1,5 @@
 """Particles, one at a time and in bulk."""
 
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +8,8 @@ from numpy.typing import NDArray
 from pliant._kernels.layout.rows import NONE
 from pliant._world import check
 from pliant._world.check import Floats, Ints, Numbers, Point, Points
-from pliant._world.handles.handle import Column, Handle, Handles, row_in
+from pliant._world.handles.columns import Column
+from pliant._world.handles.handle import Handle, Handles, row_in
 from pliant._world.handles.scope import Scope
 from pliant._world.things.anchors import hand_on, host_body, refresh_anchors
 from pliant._world.things.surface import Rounded, set_surface, surface_columns
@@ -92,7 +92,7 @@ def set_pinned(scope: Scope, rows: Any, pinned: Any) -> None:
 class Particle(Rounded, Handle, table="particles"):
     """A point mass."""
 
-    mass = Column[float]("Its mass.", partial(check.number, positive=True))
+    mass = Column[float]("Its mass.", check.above_zero)
 
     @property
     def index(self) -> int:

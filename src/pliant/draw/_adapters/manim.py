@@ -24,12 +24,8 @@ class WorldMobject(ImageMobject):  # type: ignore[misc]
         extent = np.subtract(view[2:], view[:2])
         scale = min((config.pixel_width, config.pixel_height) / extent)
         width, height = np.maximum(np.rint(extent * scale), 1).astype(int).tolist()
-        self.world, self.speed, self._size, self._background = (
-            world,
-            1.0,
-            (width, height),
-            background,
-        )
+        self.world, self.speed = world, 1.0
+        self._size, self._background = (width, height), background
         self._projection = Projection.showing(view, self._size, y_up)
         super().__init__(self._picture(), scale_to_resolution=config.pixel_height)
         self.add_updater(WorldMobject._play)

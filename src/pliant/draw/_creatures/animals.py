@@ -12,15 +12,16 @@ import numpy as np
 from pliant._creatures.anatomy import Fitting, LegPair, Marking
 from pliant._creatures.build import Build, build_of
 from pliant._creatures.fields import sample
-from pliant._creatures.figure import CAP, SMALL_CAP, as_plane, forwards, knees, ribbon, unit
+from pliant._creatures.figure import CAP, SMALL_CAP, forwards, knees, ribbon, unit
 from pliant._world.check import Floats, Ints
+from pliant._world.geometry import Plane, as_plane
 from pliant._world.handles.scope import Scope, rows_of
 from pliant._world.style import Style
 from pliant.draw import _palette as palette
 from pliant.draw._creatures.collage import EDGE_SHADE, Collage, shaded, tinted
 from pliant.draw._creatures.forms import form_of, smoothed
 from pliant.draw._creatures.reach import TOE, reach_of
-from pliant.draw._shapes import Batch, Plane
+from pliant.draw._shapes import Batch
 from pliant.draw._sitting import Sitting
 from pliant.draw._textured.sprites import aspect, strips
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats, frozen
+from pliant._world.geometry import Plane
 from pliant.draw import _palette as palette
-from pliant.draw._shapes import Batch, Paint, Plane, Polygons, every
+from pliant.draw._shapes import Batch, Paint, Polygons, every
 
 EDGE_SHADE = 0.55
 _CLEAR = np.zeros(4)

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats, Ints
+from pliant._world.geometry import Plane
 from pliant._world.handles.scope import Scope
 from pliant.draw import _palette as palette
 from pliant.draw._curves import Runs, pieces_for, spline
 from pliant.draw._looks import Looks
-from pliant.draw._shapes import Batch, Paint, Plane, Strokes, discs, lines
+from pliant.draw._shapes import Batch, Paint, Strokes, discs, lines
 from pliant.draw._sitting import Sitting
 from pliant.draw._textured.sprites import stamps
 from pliant.draw._things.marks import marks

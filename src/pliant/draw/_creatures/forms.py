@@ -8,7 +8,8 @@ import numpy as np
 
 from pliant._creatures.anatomy import Marking
 from pliant._creatures.fields import sample
-from pliant._creatures.figure import Plane, as_plane, ribbon, rounded
+from pliant._creatures.figure import ribbon, rounded
+from pliant._world.geometry import Plane, as_plane
 from pliant.draw._curves import TOLERANCE
 
 

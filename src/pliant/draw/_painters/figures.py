@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats
-from pliant.draw._shapes import Paint, Plane, Polygons, Strokes
+from pliant._world.geometry import Plane
+from pliant.draw._shapes import Paint, Polygons, Strokes
 
 
 def spread(paint: Paint, count: int) -> Paint:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats, Ints
+from pliant._world.geometry import Plane
 from pliant.draw._painters.figures import Figure, spread
-from pliant.draw._shapes import Paint, Plane, Polygons, Strokes, Triangles
+from pliant.draw._shapes import Paint, Polygons, Strokes, Triangles
 
 ERROR = 0.15
 """Pixels by which a round end may fall short of its circle."""

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pliant._world.art.images import Image
-from pliant.draw._shapes import Plane, Texture, Triangles
+from pliant._world.geometry import Plane, doubled_areas
+from pliant.draw._shapes import Texture, Triangles
 
 SAMPLE = 64
 """So many of a mesh's triangles tell how large it is drawn."""
@@ -26,11 +27,10 @@ def texels(mesh: Triangles, texture: Texture, shifts: tuple[int, int, int]) -> N
 
 def _halvings(mesh: Triangles, texture: Texture) -> int:
     """The level of a mipmap. A filter of four texels would sparkle on anything finer."""
-    corners = mesh.corners[:: 1 + len(mesh.corners) // SAMPLE].T
+    corners = mesh.corners[:: 1 + len(mesh.corners) // SAMPLE]
 
     def area(points: Plane) -> float:
-        a, b, c = points[corners]
-        return float(abs(((b - a).conj() * (c - a)).imag).sum()) + 1e-30
+        return float(abs(doubled_areas(points, corners)).sum()) + 1e-30
 
     height, width = texture.image.pixels.shape[:2]
     crowding = area(texture.uvs) * width * height / area(mesh.points)

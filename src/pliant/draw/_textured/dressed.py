@@ -9,11 +9,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from pliant._world.check import Floats, Ints
-from pliant._world.geometry import blended
+from pliant._world.geometry import Plane, as_plane, blended
 from pliant._world.handles.scope import Scope, rows_of
+from pliant._world.polygons import rings_of
 from pliant._world.things.body import Body
 from pliant.draw._curves import Runs, spline
-from pliant.draw._shapes import Batch, Plane, as_plane
+from pliant.draw._shapes import Batch
 from pliant.draw._sitting import Sitting, blobs
 from pliant.draw._textured.skins import Skin, frame_of, joined, skin_over, triangulated, worn
 
@@ -120,8 +121,7 @@ def _covering(
     points = np.frombuffer(offsets).reshape(-1, 2)
     line = shapely.LineString if len(points) > 1 else shapely.MultiPoint
     shape = shapely.Polygon(points) if closed else line(points)
-    rings = shapely.get_rings(shapely.orient_polygons(shape.buffer(radius) if radius else shape))
-    loops = [as_plane(shapely.get_coordinates(ring)[:-1]) for ring in rings]
+    loops = [as_plane(ring) for ring in rings_of(shape.buffer(radius) if radius else shape)]
     rest = np.concatenate(loops)
     corners = frame_of({"frame": np.frombuffer(frame).reshape(-1, 2)} if frame else {}, rest, y_up)
     return rest, skin_over(rest, triangulated(loops), _numbered(loops), 0, corners, cutout=cutout)

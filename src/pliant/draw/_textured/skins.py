@@ -10,9 +10,10 @@ import numpy as np
 from pliant._world import check
 from pliant._world.art.images import Image, image_of
 from pliant._world.check import Floats, Ints
+from pliant._world.geometry import Plane, as_plane, doubled_areas
 from pliant._world.style import Style
 from pliant.draw._curves import Runs, mitres
-from pliant.draw._shapes import Plane, Texture, Triangles, as_plane
+from pliant.draw._shapes import Texture, Triangles
 
 PIXEL_ART = 64
 """A picture no larger than this keeps its pixels sharp, unless its style says otherwise."""
@@ -69,8 +70,7 @@ def skin_over(
 ) -> Skin:
     """A cutout ends where its picture turns clear. Any other ends at its frame."""
     rim, runs = np.concatenate(rings), Runs(np.array([len(ring) for ring in rings]), closed=True)
-    a, b, c = rest[corners.T]
-    by_size = corners[np.argsort(abs(((b - a).conj() * (c - a)).imag), kind="stable")]
+    by_size = corners[np.argsort(abs(doubled_areas(rest, corners)), kind="stable")]
     beside = np.zeros((2, len(rest)), np.intp)
     for side, turn in zip(beside, (1, 2), strict=True):
         side[by_size.ravel()] = np.roll(by_size, turn, axis=1).ravel()  # the largest wins

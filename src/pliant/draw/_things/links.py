@@ -1,11 +1,13 @@
 """Links as rods, springs as coils, muscles as spindles, and ropes as smooth strokes."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from pliant._world.check import Floats, Ints
+from pliant._world.geometry import edge_keys
 from pliant._world.handles.scope import Scope
 from pliant._world.things.body import outline_edges
 from pliant.draw import _palette as palette
@@ -26,9 +28,7 @@ def bare_links(scope: Scope) -> Any:
     """Which links are not already shown as a side of a face or of an outline."""
     store, count = scope.store, len(scope.store["particles"])
 
-    def key(a: Ints, b: Ints) -> Ints:
-        return np.minimum(a, b).astype(np.intp) * count + np.maximum(a, b)
-
+    key = partial(edge_keys, count=count)
     faces, links = store["faces"], store["links"]
     sides = [key(faces[p], faces[q]) for p, q in ("ab", "bc", "ca")]
     sides.append(key(*scope.derived(outline_edges)[1:]))

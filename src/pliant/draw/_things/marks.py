@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats
+from pliant._world.geometry import Plane
 from pliant._world.style import SHAPES
 from pliant.draw import _palette as palette
 from pliant.draw._looks import Looks
-from pliant.draw._shapes import Batch, Paint, Plane, discs, lines, polygons
-from pliant.draw._sitting import Sitting, rounded
+from pliant.draw._shapes import Batch, Paint, discs, lines, polygons
+from pliant.draw._sitting import Sitting, bulging
 
 CORNERS = {
     "square": np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]),
@@ -54,5 +55,5 @@ def _mark(s: Sitting, shape: str, looks: Looks, centers: Plane, arms: Plane, fil
     if shape in CORNERS:
         corners = np.outer(arms * inner / radii, CORNERS[shape])
         return polygons(centers[:, None] + corners, Paint(fill, edge, width))
-    paint = rounded(fill, edge, width, centers, radii)
+    paint = bulging(fill, edge, width, centers, radii)
     return discs(centers, inner, replace(paint, reach=np.where(radii > 2, paint.reach, 0)))

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats, Ints
+from pliant._world.geometry import Plane, as_plane
 from pliant._world.things.obstacles import obstacle_boxes, obstacle_points
 from pliant.draw import _palette as palette
 from pliant.draw._curves import Runs, mitres
-from pliant.draw._shapes import Batch, Paint, Plane, Polygons, Strokes, as_plane, discs
+from pliant.draw._shapes import Batch, Paint, Polygons, Strokes, discs
 from pliant.draw._sitting import Sitting
 from pliant.draw._textured.dressed import dressed_obstacles
 

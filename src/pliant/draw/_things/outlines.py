@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats, Ints
+from pliant._world.geometry import Plane
 from pliant._world.handles.scope import Scope, rows_of
 from pliant.draw import _palette as palette
 from pliant.draw._curves import Runs, directions, mitres, pieces_for, spline
 from pliant.draw._looks import wardrobe_of
-from pliant.draw._shapes import Batch, Paint, Plane, Polygons, Strokes, discs
-from pliant.draw._sitting import TOWARD_LIGHT, Sitting, blobs, rigids, rounded
+from pliant.draw._shapes import Batch, Paint, Polygons, Strokes, discs
+from pliant.draw._sitting import TOWARD_LIGHT, Sitting, blobs, bulging, jellies, rigids
 from pliant.draw._textured.dressed import Outfit, dressed, outfits
 from pliant.draw._things.rigids import markings
-from pliant.draw._things.rings import Rings, jellies, rings_of, tiers
+from pliant.draw._things.rings import Rings, body_rings, tiers
 
 STUDS = 6
 _ROUND = np.linspace(0, 2 * np.pi, 28, endpoint=False)
@@ -32,7 +33,7 @@ def _layers(scope: Scope) -> list[tuple[Any, Rings | None, list[Outfit]]]:
     return [
         (
             tier & ~pictured,
-            rings_of(scope, tier & (~pictured | edged)),
+            body_rings(scope, tier & (~pictured | edged)),
             outfits(scope, tier & pictured & looks.visible),
         )
         for tier in tiers(scope)
@@ -95,7 +96,7 @@ def _filled(s: Sitting, r: Rings) -> Iterator[Batch]:
     grown = points + outward * (s.radii[r.particles] - spread(inset))
     pieces = pieces_for(grown, runs, r.curved)
     curve, ring_ends = spline(grown, runs, pieces, r.curved)
-    paint = rounded(fill, edge, width, centers[outer], sizes)
+    paint = bulging(fill, edge, width, centers[outer], sizes)
     if (flat := s.scope.derived(rigids)[r.bodies]).any():
         paint = replace(
             paint,

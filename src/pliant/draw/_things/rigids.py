@@ -8,9 +8,10 @@ import numpy as np
 
 from pliant._bodies.rigid import Rigid
 from pliant._world.check import Floats, Ints
+from pliant._world.geometry import Plane, as_plane
 from pliant._world.handles.scope import Scope, rows_of
 from pliant.draw import _palette as palette
-from pliant.draw._shapes import Paint, Plane, Polygons, as_plane
+from pliant.draw._shapes import Paint, Polygons
 from pliant.draw._sitting import Sitting, of_kind
 
 Patch = tuple[Any, float]

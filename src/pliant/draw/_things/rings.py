@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from pliant._bodies.blob import Blob
-from pliant._bodies.jelly import Jelly
 from pliant._bodies.rigid import Rigid
 from pliant._world.check import Ints
 from pliant._world.geometry import turns
@@ -29,7 +28,7 @@ class Rings:
     by_body: Runs  # of rings
 
 
-def rings_of(scope: Scope, chosen: Any) -> Rings | None:
+def body_rings(scope: Scope, chosen: Any) -> Rings | None:
     """Those of the bodies marked true."""
     members, owners = scope.store["outline_members"].rows, scope.store["outlines"]["body"]
     members = members[chosen[owners[members["owner"]]]]
@@ -55,7 +54,3 @@ def tiers(scope: Scope) -> list[Any]:
     riders = members["particle"][np.isin(members["owner"], hinges["a"][hinges["b"] >= 0])]
     above = np.isin(np.arange(len(store["bodies"]) + 1), store["particles"]["body"][riders])
     return [~above, above] if above.any() else [~above]
-
-
-def jellies(scope: Scope) -> Any:
-    return of_kind(scope, Jelly)

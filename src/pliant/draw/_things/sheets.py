@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from pliant._world.check import Floats, Ints
+from pliant._world.geometry import Plane, as_plane, doubled_areas
 from pliant._world.handles.scope import Scope, rows_of
 from pliant.draw import _palette as palette
 from pliant.draw._curves import directions
-from pliant.draw._shapes import Batch, Paint, Plane, Triangles, as_plane, segments
+from pliant.draw._shapes import Batch, Paint, Triangles, segments
 from pliant.draw._sitting import Sitting
 from pliant.draw._textured.skins import frame_of, texture_of, tint_of, uvs_in
 
@@ -29,7 +30,7 @@ class Sheet:
     particles: Ints
     corners: Ints  # (m, 3)
     shares: Floats  # one over the number of faces at each particle
-    rest_areas: Floats  # doubled and signed, like `_areas`
+    rest_areas: Floats  # doubled and signed
     pleats: Floats  # the slope at each particle that the sheet would take if gathered
     sides: Ints  # (2, k): each side once
     faces: Ints  # (2, k): on either hand of each side; the same one twice at the border
@@ -55,7 +56,7 @@ def _sheet(scope: Scope, body: int) -> Sheet:
     _, firsts, uses = np.unique(keys[order], return_index=True, return_counts=True)
     one, other = order[firsts], order[firsts + uses - 1]
     beside = np.stack([one, other]) // 3
-    rest, pleats = _areas(home, corners), _pleats(scope, body, home)
+    rest, pleats = doubled_areas(home, corners), _pleats(scope, body, home)
     notes = scope.store.notes.get(int(scope.store["bodies"]["id"][body]), {})
     uvs, rows = uvs_in(frame_of(notes, home), home), particles.astype(np.intp)
     return Sheet(body, rows, corners, 1 / counts, rest, pleats, pairs[:, one], beside, uvs)
@@ -72,18 +73,13 @@ def _pleats(scope: Scope, body: int, home: Plane) -> Floats:
     return np.sin(2 * np.pi * waves * u + 1.1 * np.sin(7 * u + 2.5 * v) + 2 * v)  # type: ignore[no-any-return]
 
 
-def _areas(points: Plane, corners: Ints) -> Floats:
-    a, b, c = (points[corner] for corner in corners.T)
-    return ((b - a).conj() * (c - a)).imag  # type: ignore[no-any-return]
-
-
 def surfaces(s: Sitting) -> Iterator[Batch]:
     for sheet in s.scope.derived(sheets):
         looks, color = s.body_looks[[sheet.body]], s.body_colors[sheet.body]
         if not looks.visible[0]:
             continue
         points = s.points[sheet.particles]
-        areas = _areas(points, sheet.corners)
+        areas = doubled_areas(points, sheet.corners)
         pictured = looks.has("image")[0]
         color = tint_of(s.body_style(sheet.body)) if pictured else color
         ramp = palette.lighter(color, 0.4 * np.maximum(SHADES, 0))
