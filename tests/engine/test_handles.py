@@ -70,6 +70,8 @@ MISTAKES = [
     ("firmness.*2", lambda w: pliant.Blob(w, (0, 0), 1, firmness=2, name="new")),
     ("radius.*inf", lambda w: pliant.Blob(w, (0, 0), INF)),
     ("world must be", lambda w: pliant.Blob((0, 0), (0, 0), 1)),
+    ("world must be", lambda w: pliant.Blob(w.particles, (0, 0), 1)),
+    ("world must be", lambda w: pliant.Rope(w.snapshot(), (0, 0), (1, 0))),
     ("size", lambda w: pliant.Cloth(w, (0, 0), (0, 5))),
     ("cycle", lambda w: pliant.Follower(w, [(0, 0)] * 3, leaders=[-1, 2, 1])),
     ("ease.*0", lambda w: pliant.Follower(w, [(0, 0)], ease=0)),
