@@ -293,3 +293,15 @@ def test_many_particles_are_pinned_and_sized_at_once():
     world.step(120)
     assert balls.pinned.tolist() == [True, False]
     assert balls.positions[:, 1] == pytest.approx([50, 90], abs=0.01)
+
+
+def test_one_point_of_a_rope_can_be_named_twice(tmp_path):
+    world = pliant.World()
+    rope = pliant.Rope(world, (0, 0), (100, 0), pin="both")
+    first, second = (rope.point((50, 0), name=name) for name in ("hook", "label"))
+    assert (first.name, second.name) == ("hook", "label")
+    assert rope.point((50, 0)) is first
+    for path in (tmp_path / "rope.pliant", tmp_path / "rope.toml"):
+        world.save(path)
+        twin = pliant.load(path)
+        assert twin["hook"].position == pytest.approx(twin["label"].position)

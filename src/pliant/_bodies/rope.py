@@ -210,6 +210,8 @@ class Rope(Fabric, Rounded):
         """
         place, particle, table = check.point("at", at), self.nearest(at), self._scope.store["links"]
         self._scope.check_name(name)
+        if name is not None and particle.name:  # a thing has only one name
+            return super().point(place, name=name)
         rows = np.flatnonzero((table["a"] == particle.index) | (table["b"] == particle.index))
         if norm(particle.position - place) > 1e-9 * self.length:
             own = len(rows) == 2 and (table["body"][rows] == self._row).all()
