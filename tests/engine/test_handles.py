@@ -305,3 +305,13 @@ def test_one_point_of_a_rope_can_be_named_twice(tmp_path):
         world.save(path)
         twin = pliant.load(path)
         assert twin["hook"].position == pytest.approx(twin["label"].position)
+
+
+def test_a_hinge_that_fails_leaves_no_anchor():
+    world = pliant.World()
+    wheel, husk = pliant.Rigid.wheel(world, (0, 0), 9), pliant.Blob(world, (0, 0), 9)
+    husk.particles.remove()
+    before = world.state_hash()
+    with pytest.raises(pliant.PliantError, match="no particles left"):
+        world.add_hinge(wheel, husk, at=(0, 0))
+    assert world.state_hash() == before

@@ -138,12 +138,13 @@ class Joining:
             "torque": check.number("torque", torque, 0, infinite=True),
         }
         scope.check_name(name)
-        first = a._anchor(place)
-        parts = {"a": first._row, "shape_a": a._turning_shape()}
-        if b is None:
-            first.pinned = True
-        else:
-            second = b._anchor(place)
-            link = scope.world.add_link(first, second, length=0, style={"visible": False})
-            parts |= {"b": second._row, "link": link._row, "shape_b": b._turning_shape()}
-        return scope.add_one("hinges", name, None, **parts, **motor)  # type: ignore[no-any-return]
+        with scope.store.all_or_nothing():
+            first = a._anchor(place)
+            parts = {"a": first._row, "shape_a": a._turning_shape()}
+            if b is None:
+                first.pinned = True
+            else:
+                second = b._anchor(place)
+                link = scope.world.add_link(first, second, length=0, style={"visible": False})
+                parts |= {"b": second._row, "link": link._row, "shape_b": b._turning_shape()}
+            return scope.add_one("hinges", name, None, **parts, **motor)  # type: ignore[no-any-return]
