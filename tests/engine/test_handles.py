@@ -130,6 +130,24 @@ def test_runaway_motion_names_its_body_and_keeps_the_last_good_state():
     assert contents(world) == before
 
 
+def test_no_property_gives_an_array_that_can_be_written():
+    world = busy_world()
+    pliant.Jelly(world, [(0, 500), (60, 500), (0, 560)])
+    pliant.Rigid.box(world, (200, 500), (40, 40))
+    pliant.Creature(world, (500, 500))
+    world.add_obstacle([(300, 300), (350, 300)])
+    sequences = world.particles, world.links
+    things = [world, *sequences, *(each[0] for each in sequences), *world.bodies, *world.creatures]
+    arrays = {
+        (type(thing).__name__, name): value
+        for thing in (*things, *world.obstacles, *world.fields)
+        for name in dir(thing)
+        if name[0] != "_" and isinstance(value := getattr(thing, name), np.ndarray)
+    }
+    assert ("Jelly", "triangles") in arrays
+    assert [key for key, array in arrays.items() if array.flags.writeable] == []
+
+
 def test_arrays_are_read_only_copies():
     world = busy_world()
     blob = world["blob"]

@@ -201,7 +201,7 @@ class Jelly(Made, ClosedBody):
         """`(m, 3)`: its mesh, as rows of `positions`."""
         table, rows = self._scope.store["triangles"], self._part_rows("triangles")
         corners = np.column_stack([table[corner][rows] for corner in "abc"])
-        return np.searchsorted(self._part_rows("particles"), corners)
+        return check.read_only(np.searchsorted(self._part_rows("particles"), corners))
 
     def _spread(self) -> float:
         return float(self._notes["spacing"])

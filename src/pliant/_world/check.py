@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from pliant._errors import BadTypeError, BadValueError
 
 T = TypeVar("T")
+A = TypeVar("A", bound=NDArray[Any])
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 
@@ -47,9 +48,13 @@ def suggestion(word: str, known: Collection[str]) -> str:
 
 def frozen(values: ArrayLike) -> Floats:
     """A read-only copy."""
-    copy = np.array(values, dtype=np.float64)
-    copy.flags.writeable = False
-    return copy
+    return read_only(np.array(values, dtype=np.float64))
+
+
+def read_only(array: A) -> A:
+    """The array itself, which must be one that nothing else writes to."""
+    array.flags.writeable = False
+    return array
 
 
 def _floats(name: str, value: Any, wanted: str) -> Floats:

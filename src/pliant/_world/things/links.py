@@ -191,9 +191,9 @@ class Links(Handles[Link], table="links"):
     def pairs(self) -> Ints:
         """`(m, 2)`: the indices of their ends."""
         links = self._scope.store["links"]
-        pairs = np.column_stack([links[end][self._rows] for end in "ab"]).astype(np.intp)
-        pairs.flags.writeable = False
-        return pairs
+        return check.read_only(
+            np.column_stack([links[end][self._rows] for end in "ab"]).astype(np.intp)
+        )
 
     @property
     def lengths(self) -> Floats:
@@ -207,9 +207,7 @@ class Links(Handles[Link], table="links"):
     @property
     def broken(self) -> NDArray[np.bool_]:
         """`(m,)`: which have snapped."""
-        flags = self._scope.store["links"]["broken"][self._rows]
-        flags.flags.writeable = False
-        return flags
+        return check.read_only(self._scope.store["links"]["broken"][self._rows])
 
     @property
     def tensions(self) -> Floats:

@@ -173,9 +173,7 @@ class Particles(Handles[Particle], table="particles"):
     @property
     def indices(self) -> Ints:
         """Their rows in `world.positions`."""
-        rows = self._rows.copy()
-        rows.flags.writeable = False
-        return rows
+        return check.read_only(self._rows.copy())
 
     @property
     def positions(self) -> Floats:
@@ -220,9 +218,7 @@ class Particles(Handles[Particle], table="particles"):
     @property
     def pinned(self) -> NDArray[np.bool_]:
         """`(n,)`: whether each stays where it is put."""
-        pinned: NDArray[np.bool_] = self._scope.store["particles"]["pinned"][self._rows]
-        pinned.flags.writeable = False
-        return pinned
+        return check.read_only(self._scope.store["particles"]["pinned"][self._rows])
 
     @pinned.setter
     def pinned(self, pinned: Any) -> None:
