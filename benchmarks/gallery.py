@@ -11,12 +11,12 @@ from unittest.mock import patch
 import numpy as np
 
 import pliant
+from benchmarks.model import FRAME, Options
 
 SIZE = 1280, 720
 FRAMES = 90
 """Timed for each scene, spread over its first `SECONDS`. The rest are stepped and not drawn."""
 SECONDS = 6
-BUDGET = 1 / 60
 
 
 class Frames(NamedTuple):
@@ -51,13 +51,13 @@ def measure() -> dict[str, Frames]:
         window = Window(editor := Editor("blob"), SIZE)
         for name in pliant.gallery_names():
             editor.open(name)
-            while editor.session.world.time < 3 * BUDGET:  # which waits for the kernels
-                window.frame(BUDGET)
+            while editor.session.world.time < 3 * FRAME:  # which waits for the kernels
+                window.frame(FRAME)
             times = []
             for _ in range(FRAMES):
-                editor.tick(SECONDS / FRAMES - BUDGET)
+                editor.tick(SECONDS / FRAMES - FRAME)
                 start = perf_counter()
-                window.frame(BUDGET)
+                window.frame(FRAME)
                 times.append((sum(editor.session.world.timings.values()), perf_counter() - start))
             step, frame = np.median(times, axis=0)
             results[name] = Frames(step, frame, np.quantile(times, 0.95, axis=0)[1])
@@ -65,13 +65,13 @@ def measure() -> dict[str, Frames]:
     return results
 
 
-def frame_times() -> dict[str, tuple[float, float]]:
+def run(options: Options) -> dict[str, tuple[float, float]]:
     """The median step and the median whole frame of each scene, in seconds."""
     return {name: (frames.step, frames.frame) for name, frames in measure().items()}
 
 
 if __name__ == "__main__":
-    print(f"{'Scene':14}{'Step':>7}{'Frame':>7}{'95%':>7}  ms, against {1e3 * BUDGET:.1f}")
+    print(f"{'Scene':14}{'Step':>7}{'Frame':>7}{'95%':>7}  ms, against {1e3 * FRAME:.1f}")
     for name, frames in measure().items():
-        verdict = "pass" if frames.slow_frame <= BUDGET else "FAIL"
+        verdict = "pass" if frames.slow_frame <= FRAME else "FAIL"
         print(f"{name:14}{''.join(f'{1e3 * seconds:7.1f}' for seconds in frames)}  {verdict}")

@@ -16,8 +16,6 @@ PARTS = (*SCENES, "scaling", "stages", "budgets", "creatures", "drawing", "galle
 def _run(part: str, options: Options) -> Any:
     if part in SCENES:
         return import_module("benchmarks.compare").run(part, options)
-    if part == "gallery":
-        return import_module("benchmarks.gallery").frame_times()
     return import_module(f"benchmarks.{part}").run(options)
 
 

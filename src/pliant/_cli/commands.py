@@ -179,6 +179,7 @@ def sweep(
     from pliant._cli.variations import Axis, variations
     from pliant._export.comparison import compare
     from pliant._export.staging import Staging
+    from pliant._store.crew import usable_cores
 
     if jobs is not None and scheduler is not None:
         raise BadValueError("give --jobs or --scheduler, not both")
@@ -189,7 +190,7 @@ def sweep(
         for label, varied in variations(opened, axes)
     ]
     if scheduler is None:
-        pool = workers.processes(min(jobs or workers.cores(), len(staged)), staged[0][1].world)
+        pool = workers.processes(min(jobs or usable_cores(), len(staged)), staged[0][1].world)
     else:
         pool = workers.cluster(scheduler)
     with display.progress(f"Sweeping {opened.name}") as progress:

@@ -1,6 +1,5 @@
 """Where a sweep's variations run: in local processes, or on a Dask cluster."""
 
-import os
 import signal
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
@@ -11,14 +10,10 @@ from pliant._errors import PliantError
 from pliant._world.world import World
 from pliant.draw._extras import need
 from pliant.draw._pixels import CLEAR, shoot
-from pliant.draw._viewing.camera import Camera
+from pliant.draw._projection import Projection
 
 PATIENCE = 10
 """Seconds to wait for a scheduler, and again for its first worker."""
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
@@ -44,7 +39,7 @@ def _compile_for(world: World) -> None:
         trial.step()
     except PliantError:
         return  # its worker will say so, with its label
-    shoot(trial, Camera((1, 1))._projection, (1, 1), CLEAR)
+    shoot(trial, Projection.showing((0, 0, 1, 1), (1, 1)), (1, 1), CLEAR)
 
 
 @contextmanager
