@@ -108,6 +108,21 @@ def test_the_buttons_and_sliders_reach_the_scene(shown):
     assert (user.editor.world.time, user.editor.session.paused) == (0, True)
 
 
+def test_a_pan_a_zoom_and_a_drop_all_go_by_the_pointer(shown, tmp_path):
+    user = shown()
+    pygame.image.save(user.kit.art.icon("record", (255, 0, 0), 48), tmp_path / "ring.png")
+    under, zoom = user.stage.in_world((300, 250)), user.editor.session.viewport.camera.zoom
+    user.key("p")
+    user.drag((300, 250), (400, 300), button=2)
+    user.post(pygame.MOUSEWHEEL, x=0, y=2, flipped=False)
+    user.move((401, 300))
+    user.post(pygame.DROPFILE, file=str(tmp_path / "ring.png"))
+    user.frames()
+    assert user.editor.session.viewport.camera.zoom == pytest.approx(zoom * stage.WHEEL_STEP**2)
+    assert user.stage.in_world((400, 300)) == pytest.approx(under)
+    assert user.editor.world.bodies[0].center == pytest.approx(under, abs=6)
+
+
 def test_each_overlay_shows(shown):
     user = shown("rope-bridge")
     user.frames(40)
