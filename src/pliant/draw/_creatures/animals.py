@@ -1,17 +1,17 @@
 """Creatures, from their presets. Those of one kind are drawn together, each whole in its turn."""
 
+import cmath
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from math import inf
 from typing import Any
 
 import numpy as np
 
-from pliant._creatures.anatomy import Fitting, LegPair, Marking
-from pliant._creatures.build import Build, build_of
-from pliant._creatures.fields import sample
+from pliant._creatures.anatomy import Fitting, Marking
+from pliant._creatures.build import build_of
 from pliant._creatures.figure import CAP, SMALL_CAP, forwards, knees, ribbon, unit
 from pliant._world.check import Floats, Ints
 from pliant._world.geometry import Plane, as_plane
@@ -20,7 +20,8 @@ from pliant._world.style import Style
 from pliant.draw import _palette as palette
 from pliant.draw._creatures.collage import EDGE_SHADE, Collage, shaded, tinted
 from pliant.draw._creatures.forms import form_of, smoothed
-from pliant.draw._creatures.reach import TOE, reach_of
+from pliant.draw._creatures.reach import TOE
+from pliant.draw._creatures.stations import Station, Stations
 from pliant.draw._shapes import Batch
 from pliant.draw._sitting import Sitting
 from pliant.draw._textured.sprites import aspect, strips
@@ -36,15 +37,16 @@ RIPPLE = 0.7
 class Kind:
     """Creatures of one preset and one length, and their rows, a creature to a row."""
 
-    build: Build
+    stations: Stations
     skin: Style | None  # a style whose picture stands for the body and its parts
     creatures: Ints
     pins: Ints
     legs: Ints
 
-    @cached_property
-    def reach(self) -> float:
-        return reach_of(self.build.anatomy)
+
+@lru_cache(256)
+def _stations_of(text: str, segments: int) -> Stations:
+    return Stations(build_of(text, segments)[0])
 
 
 def _kinds(scope: Scope) -> list[Kind]:
@@ -56,7 +58,7 @@ def _kinds(scope: Scope) -> list[Kind]:
         skin = style if style and style.image else None
         found[store.notes[identity]["preset"], len(spine) - 1, skin].append((k, pins, legs))
     return [
-        Kind(build_of(text, segments)[0], skin, *map(np.array, zip(*members, strict=True)))
+        Kind(_stations_of(text, segments), skin, *map(np.array, zip(*members, strict=True)))
         for (text, segments, skin), members in found.items()
     ]
 
@@ -71,7 +73,7 @@ def creature_colors(s: Sitting) -> Floats:
     bodies = s.store["creatures"]["body"]
     colors = s.body_colors[bodies]
     for kind in s.scope.derived(_kinds):
-        if (color := kind.build.anatomy.color) is not None:
+        if (color := kind.stations.build.anatomy.color) is not None:
             colors[kind.creatures] = s.body_looks[bodies[kind.creatures]].get("color", color)
     return colors
 
@@ -82,11 +84,13 @@ def creatures(s: Sitting) -> Iterator[Batch]:
         for kind in s.scope.derived(_kinds):
             minds = s.store["creatures"].rows[kind.creatures]
             looks = s.body_looks[minds["body"]]
-            reach = (inf if kind.skin else kind.reach) * minds["scale"] + looks.get("edge_width", 0)
+            reach = (inf if kind.skin else kind.stations.reach) * minds["scale"] + looks.get(
+                "edge_width", 0
+            )
             shown = looks.visible & s.in_sight(s.points[kind.pins], reach * s.scale)
             if shown.any():
                 rows = (each[shown] for each in (kind.creatures, kind.pins, kind.legs))
-                some = Kind(kind.build, kind.skin, *rows)
+                some = Kind(kind.stations, kind.skin, *rows)
                 yield from _Troop(s, some, colors[some.creatures]).batches()
 
 
@@ -101,14 +105,15 @@ class _Troop:
         self.blend = float(s.store.settings["blend"])
         last = self.minds["last_cycle"]
         self.cycles = 2 * np.pi * (last + (self.minds["cycle"] - last) * self.blend)[:, None]
-        self.collage = Collage(len(colors))
+        self.collage, stations = Collage(len(colors)), kind.stations
+        self.anatomy, self.origins = stations.build.anatomy, stations.along(self.spines)
+        self.scales = np.where(stations.fits, 2 * stations.along(self.radii), self.sizes)
+        self.arms = unit(stations.along(self.forwards)) * self.scales
 
     def batches(self) -> Iterator[Batch]:
-        anatomy, first = self.kind.build.anatomy, 0
-        for pair in anatomy.legs:
-            end = first + 2 * len(self.kind.build.joints(pair))
-            self._legs(pair, self.s.store["legs"].rows[self.kind.legs[:, first:end]])
-            first = end
+        anatomy = self.anatomy
+        if anatomy.legs:
+            self._legs(self.s.store["legs"].rows[self.kind.legs])
         if (skin := self.kind.skin) is not None:
             nose, tail = (self.forwards * self.radii)[:, [0, -1]].T[..., None]
             lines = np.hstack([self.spines[:, :1] + nose, self.spines, self.spines[:, -1:] - tail])
@@ -116,9 +121,9 @@ class _Troop:
             self.collage.cover(strips(lines, length * aspect(skin) / 2, skin))
             return self.collage.batches()
         for under in (True, False):
-            for part in anatomy.parts:
-                if part.under == under:
-                    (self._stripe if part.shape == "stripe" else self._marking)(part)
+            for station in self.kind.stations.parts:
+                if station.part.under == under:
+                    (self._stripe if station.part.shape == "stripe" else self._marking)(station)
             if under and anatomy.opacity:
                 looks = self.s.body_looks[self.minds["body"]]
                 fill = palette.faded(self.colors, anatomy.opacity)
@@ -137,20 +142,11 @@ class _Troop:
             strips(lines.reshape(-1, size), radii.reshape(-1, size), style, tint[None])
         )
 
-    def _along(self, values: Any, places: Floats) -> Any:
-        before = np.minimum(places.astype(np.intp), self.kind.build.segments - 1)
-        return values[:, before] + (values[:, before + 1] - values[:, before]) * (places - before)
-
-    def _stripe(self, part: Marking) -> None:
-        build = self.kind.build
-        first, last = build.place(part.at), build.place(1 if part.to is None else part.to)
-        places = np.linspace(first, last, int(abs(last - first)) + 2)
-        scale = 2 * self._along(self.radii, places) if part.fit else self.sizes
-        radii = sample(part.width, np.linspace(0, 1, len(places))) * scale / 2
-        arms = unit(self._along(self.forwards, places)) * scale
-        fill = tinted(part, self.colors)
+    def _stripe(self, station: Station) -> None:
+        part, span = station.part, station.span
+        radii, fill = station.widths * self.scales[:, span] / 2, tinted(part, self.colors)
         for offset in self._sides(part, np.array(complex(*part.offset))):
-            lines = self._along(self.spines, places) + arms * offset
+            lines = self.origins[:, span] + self.arms[:, span] * offset
             if part.image:
                 self._wear(part, lines, radii)
             else:
@@ -161,11 +157,10 @@ class _Troop:
         local = self.s.projection.turn(local)
         return [local, local.conj()] if part.mirror else [local]
 
-    def _marking(self, part: Marking) -> None:
-        places = self.kind.build.places(part)[::-1]  # so that each overlaps the one behind
-        scale = 2 * self._along(self.radii, places) if part.fit else self.sizes + 0 * places
-        origins = self._along(self.spines, places)[..., None]
-        arms = (unit(self._along(self.forwards, places)) * scale)[..., None]
+    def _marking(self, station: Station) -> None:
+        part, span = station.part, station.span
+        places, scale = self.kind.stations.places[span], self.scales[:, span]
+        origins, arms = self.origins[:, span, None], self.arms[:, span, None]
         form = form_of(part, float(scale.max()))
         if part.flap or any(part.throb):
             phases = (self.cycles - RIPPLE * (places - places[-1]))[..., None]
@@ -175,7 +170,7 @@ class _Troop:
                 + form.imag * (1 + part.throb[1] * swell) * 1j
             )
             form = form * np.exp(1j * part.flap * np.sin(phases))
-        local = form * np.exp(1j * part.angle) + complex(*part.offset)
+        local = form * cmath.rect(1, part.angle) + complex(*part.offset)
         fill = tinted(part, self.colors)
         for flip, side in zip((1, -1), self._sides(part, local), strict=False):
             rings = origins + arms * side
@@ -188,7 +183,7 @@ class _Troop:
             else:
                 self.collage.add(rings, fill, part.edge * scale)
 
-    def _legs(self, pair: LegPair, legs: Any) -> None:
+    def _legs(self, legs: Any) -> None:
         projection, joints, scale = self.s.projection, legs["joint"][0], self.s.scale
         ahead = self.forwards[:, joints]
         hips = self.spines[:, joints] + ahead * projection.turn(as_plane(legs["hip"])) * scale
@@ -196,14 +191,22 @@ class _Troop:
         feet = projection.project(feet.reshape(-1, 2)).reshape(hips.shape)
         sign = -legs["knee"] if projection.y_up else legs["knee"]
         bends = knees(hips, feet, legs["upper"] * scale, legs["lower"] * scale, sign)
-        bends += (hips + (feet - hips) * pair.bones[0] / sum(pair.bones) - bends) * pair.rise
-        radii = sample(pair.width, np.linspace(0, 1, 3)) * self.sizes[..., None] / 2
+        for station in self.kind.stations.pairs:
+            self._pair(
+                station, *(each[:, station.span] for each in (legs, ahead, hips, bends, feet))
+            )
+
+    def _pair(
+        self, station: Station, legs: Any, ahead: Plane, hips: Plane, bends: Plane, feet: Plane
+    ) -> None:
+        pair, radii = station.part, station.widths * self.sizes[..., None] / 2
+        bends = bends + (hips + (feet - hips) * pair.bones[0] / sum(pair.bones) - bends) * pair.rise
         if pair.image:
             flips = np.sign(legs["rest"][..., 1:] + 1e-300)
             self._wear(pair, np.stack([feet, bends, hips], axis=-1), radii[..., ::-1] * flips)
             return
         joined = np.stack([hips, bends, bends, feet], axis=-1).reshape(len(hips), -1, 2)
-        widths = np.tile(radii[..., [0, 1, 1, 2]].reshape(len(hips), 2, 2), (len(joints), 1))
+        widths = np.tile(radii[..., [0, 1, 1, 2]].reshape(len(hips), 2, 2), (hips.shape[1], 1))
         shapes, fill = [ribbon(joined, widths)], tinted(pair, self.colors)
         if pair.toes:
             # They point along the shin and somewhat forward, and close up in the air.
@@ -214,7 +217,7 @@ class _Troop:
             widths = radii[..., 2:] * (0.55, 0.42)
             cap = CAP if widths.max() > SMALL_TOE else SMALL_CAP
             shapes.append(ribbon(toes.reshape(len(hips), -1, 2), widths, cap=cap))
-        if edge := self.kind.build.anatomy.edge:
+        if edge := self.anatomy.edge:
             # Every edge first, so that none is drawn across a knee.
             for rings in shapes:
                 self.collage.add(rings, shaded(fill, -EDGE_SHADE), 0.7 * edge * self.sizes, shade=0)

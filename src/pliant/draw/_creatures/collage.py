@@ -29,9 +29,15 @@ def _shaded(colors: bytes, shade: float, opacity: float) -> Floats:
 
 def tinted(part: Any, colors: Floats) -> Floats:
     """A part's colour on each of the creatures that have these. It fades when they do."""
-    if part.color is not None:
-        colors = np.where((0, 0, 0, 1), colors * (part.color[3] / 255), part.color)
-    return shaded(colors, part.shade, part.opacity)
+    return _tinted(colors.tobytes(), part.color, part.shade, part.opacity)
+
+
+@lru_cache(1024)
+def _tinted(theirs: bytes, own: Any, shade: float, opacity: float) -> Floats:
+    colors = np.frombuffer(theirs).reshape(-1, 4)
+    if own is not None:
+        colors = np.where((0, 0, 0, 1), colors * (own[3] / 255), own)
+    return shaded(colors, shade, opacity)
 
 
 class Collage:
@@ -55,7 +61,7 @@ class Collage:
     ) -> None:
         """`(things, repeats, points)`, with a colour for each thing, and an edge a shade darker."""
         edge = shaded(fill, -shade) if edge is None else edge
-        self._keep(rings, fill[:, None], edge[:, None], width, _CLEAR, 0j, 0.0)
+        self._keep(rings, fill[:, None], edge[:, None], width)
 
     def add_glow(self, rings: Plane, color: Floats) -> None:
         spots = rings.mean(axis=-1)
@@ -73,10 +79,10 @@ class Collage:
         repeats = [rings.shape[1] for rings in self._rings]
         ends = np.cumsum(repeats)
         shape = (self._count, int(ends[-1]))
-        fill, edge, light = np.empty((3, *shape, 4))
-        width, spot, reach = np.empty(shape), np.empty(shape, complex), np.empty(shape)
+        fill, edge, light = np.zeros((3, *shape, 4))  # only a glow has a light
+        width, spot, reach = np.empty(shape), np.zeros(shape, complex), np.zeros(shape)
         for end, repeat, paint in zip(ends, repeats, self._paints, strict=True):
-            for column, value in zip((fill, edge, width, light, spot, reach), paint, strict=True):
+            for column, value in zip((fill, edge, width, light, spot, reach), paint, strict=False):
                 column[:, end - repeat : end] = value
         points = np.hstack([rings.reshape(self._count, -1) for rings in self._rings])
         sizes = np.repeat([rings.shape[2] for rings in self._rings], repeats)
