@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from pliant._scene.actions import ACTIONS
-from pliant._scene.keys import _heading
+from pliant._scene.keys import key_heading
 from pliant._scene.kinds import KINDS
 from pliant._scene.reading import about
 from pliant._scene.schema import schema_of
@@ -73,6 +73,6 @@ def _or_infinity(shape: Any) -> Any:
 
 
 def _key(action: str) -> Json:
-    heading = _table(_heading, action={"const": action})
+    heading = _table(key_heading, action={"const": action})
     table = _table(ACTIONS[action], **heading["properties"])
     return table | {"required": heading["required"] + table["required"]}

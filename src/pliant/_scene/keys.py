@@ -38,7 +38,7 @@ class Binding:
                 ACTIONS[action](Press(world, count, start, values.get("thing")), **arguments)
 
 
-def _heading(key: str, action: str, label: str = "") -> tuple[str, str, str]:
+def key_heading(key: str, action: str, label: str = "") -> tuple[str, str, str]:
     key = _ALIASES.get(key, key)
     if key not in _SINGLE_KEYS and key not in NAMED_KEYS:
         wanted = f"a letter, a digit, a sign or one of {', '.join(NAMED_KEYS)}"
@@ -51,8 +51,8 @@ def bind(tables: list[Table], finder: Finder) -> list[Binding]:
     bindings: dict[str, Binding] = {}
     trial = replace(finder, world=finder.world.copy()) if tables else finder
     for table in tables:
-        rest = without(table, *schema_of(_heading).forms)
-        if heading := attempt(without(table, *rest.values), _heading):
+        rest = without(table, *schema_of(key_heading).forms)
+        if heading := attempt(without(table, *rest.values), key_heading):
             key, action, label = heading
             values = schema_of(ACTIONS[action]).clean(rest)
             press = Press(trial.world, 0, finder.world, values.get("thing"))

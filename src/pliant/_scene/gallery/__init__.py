@@ -8,7 +8,7 @@ _FIRST = ("blob", "rod", "springs", "snake")
 
 
 def gallery_names() -> list[str]:
-    """The founding scenes, then the others by name."""
+    """The names of the built-in scenes, which `load` takes: the four simplest, then the rest."""
     names = {path.stem for path in _FOLDER.glob("*.toml")}
     return [name for name in _FIRST if name in names] + sorted(names.difference(_FIRST))
 
