@@ -45,6 +45,7 @@ class User(window.Window):
         *held, last = [name] if len(name) == 1 else name.split("+")
         mod, typed = sum(MODIFIERS[each] for each in held), last * (len(last) == 1)
         self.post(pygame.KEYDOWN, key=pygame.key.key_code(last), mod=mod, unicode=typed)
+        self.post(pygame.KEYUP, key=pygame.key.key_code(last), mod=0)
 
     def enter(self, text):
         self.post(pygame.TEXTINPUT, text=text)
@@ -121,6 +122,16 @@ def test_a_pan_a_zoom_and_a_drop_all_go_by_the_pointer(shown, tmp_path):
     assert user.editor.session.viewport.camera.zoom == pytest.approx(zoom * stage.WHEEL_STEP**2)
     assert user.stage.in_world((400, 300)) == pytest.approx(under)
     assert user.editor.world.bodies[0].center == pytest.approx(under, abs=6)
+
+
+def test_ctrl_makes_a_pan_only_of_the_drags_that_come_after_it(shown):
+    user = shown()
+    user.key("q")
+    user.drag((300, 250))
+    user.post(pygame.KEYDOWN, key=pygame.K_LCTRL, mod=pygame.KMOD_LCTRL)
+    user.drag((400, 250), (450, 250))
+    user.frame(0)
+    assert user.editor.world.positions == pytest.approx(user.stage.in_world((350, 250))[None])
 
 
 def test_each_overlay_shows(shown):

@@ -35,6 +35,7 @@ class Stage:
     def __init__(self, editor: Editor) -> None:
         self._editor, self.rect, self.margin = editor, Rect(0, 0, 1, 1), 0
         self._mouse: tuple[int, int] | None = None
+        self.modifiers = 0  # as of the event in hand; the keyboard itself may be further on
         self._panning = 0  # the button that does it
         self._gauges: list[Surface] = []
         self._gauged_for, self._gauge_age = None, 0.0
@@ -79,7 +80,7 @@ class Stage:
             viewport.zoom(WHEEL_STEP**turn, self._local(self._mouse))
 
     def _press(self, event: Event) -> None:
-        held, self._mouse = pygame.key.get_mods(), event.pos
+        held, self._mouse = self.modifiers, event.pos
         is_left = event.button == pygame.BUTTON_LEFT
         if event.button == pygame.BUTTON_MIDDLE or (is_left and held & _PANNING_KEYS):
             self._panning = event.button

@@ -88,6 +88,8 @@ class Window:
         editor, kit, key = self.editor, self.kit, key_of(event)
         if event.type in _MOUSE_EVENTS:
             kit.pointer = event.pos
+        elif event.type in (pygame.KEYDOWN, pygame.KEYUP, pygame.WINDOWFOCUSLOST):
+            self.stage.modifiers = getattr(event, "mod", 0)
         if event.type == pygame.QUIT or key == "ctrl+q":
             editor.quit()
         elif event.type == pygame.WINDOWFOCUSLOST:
