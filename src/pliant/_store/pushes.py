@@ -19,7 +19,8 @@ def last_pushes(store: Store, buffers: dict[str, Buffer]) -> tuple[Array, Array,
     stands = slice(None if len(store["touches"]) else 0)
     encounters, batches = (buffers[source].contents[stands] for source in _SOURCES)
     encounters = encounters[encounters["pressed"] & (encounters["impulse"] > 0)]
-    lanes = (np.arange(WIDTH) < batches["count"][:, None]) & (batches["total"] > 0)
+    counts = buffers["grain_marks"].contents["count"][: len(batches)]
+    lanes = (np.arange(WIDTH) < counts[:, None]) & (batches["total"] > 0)
     p, q = batches["p"][lanes], batches["q"][lanes]
     x, w, radius = (buffers[name].contents for name in ("x", "w", "radius"))
     gaps = x[q] - x[p]

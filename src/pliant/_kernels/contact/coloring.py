@@ -1,4 +1,4 @@
-"""Greedy colouring of pairs. No two of one colour share a point, so they fill vector lanes, and
+"""Colouring of pairs. No two of one colour share a point, so they fill vector lanes, and
 threads can sweep them at once.
 
 While colouring, each span's `end` counts its pairs. Once placed, a span is that colour's batches.
@@ -21,14 +21,26 @@ def clear_colors(s: State, spans: Rows[Span]) -> None:
 
 
 @inline
-def choose_color(s: State, spans: Rows[Span], p: int, a: int, b: int) -> int:
-    """`NONE` at a hub whose pairs have every colour."""
-    color = lowest_bit(~(s.colors[p] | s.colors[a] | s.colors[b]))
+def choose_first_color(s: State, spans: Rows[Span], p: int, q: int) -> int:
+    """The first that is free, which gives the fewest; `NONE` at a hub that has them all."""
+    color = lowest_bit(~(s.colors[p] | s.colors[q]))
     if color >= COLORS:
         return NONE
     s.colors[p] |= 1 << color
-    s.colors[a] |= 1 << color
-    s.colors[b] |= 1 << color
+    s.colors[q] |= 1 << color
+    spans[color].end += 1
+    return color
+
+
+@inline
+def choose_later_color(s: State, spans: Rows[Span], p: int, a: int, b: int) -> int:
+    """The colour after those of the earlier pairs that it touches, so that the result is that of
+    sweeping them in order. Then an idle pair that comes or goes changes nothing, where it could
+    keep a soft pile trembling. Here `colors` holds each point's next colour."""
+    color = max(s.colors[p], max(s.colors[a], s.colors[b]))
+    if color >= COLORS:
+        return NONE
+    s.colors[p] = s.colors[a] = s.colors[b] = color + 1
     spans[color].end += 1
     return color
 

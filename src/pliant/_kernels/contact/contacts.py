@@ -184,8 +184,8 @@ def _sweep(s: State, stubborn: bool, backward: bool) -> None:
 def solve_contacts(s: State) -> bool:
     """What cannot move comes last, so that walls win. True if a strand was put out of shape."""
     for sweep in range(2 + 2 * STUBBORN_SWEEPS):
-        if sweep == 2:
-            sweep_edges(s, True)
+        if sweep == 0 or sweep == 2:
+            sweep_edges(s, sweep == 2)
         _sweep(s, sweep >= 2, sweep % 2 == 1)
     jostled = False
     for k in range(len(s.contacts)):

@@ -13,8 +13,9 @@ from pliant._kernels.maths import (
 )
 
 RADIX = 2048
+"""The largest that the sort uses."""
 INDEX_BITS = 30
-"""A key holds a collider's index in its low bits, and three digits of `RADIX` above."""
+"""A key holds a collider's index in its low bits, and above them its size and its place."""
 CURVE_TABLE = 256
 SAMPLES = 64
 
@@ -56,16 +57,16 @@ def _make_keys(s: State, first: int, end: int) -> None:
 
 
 @kernel
-def _sort_digit(s: State, keys: Rows[Long], into: Rows[Long], shift: int) -> None:
-    for digit in range(RADIX):
+def _sort_digit(s: State, keys: Rows[Long], into: Rows[Long], shift: int, radix: int) -> None:
+    for digit in range(radix):
         s.tally[digit] = 0
     for k in range(len(s.colliders)):
-        s.tally[(keys[k] >> shift) & (RADIX - 1)] += 1
+        s.tally[(keys[k] >> shift) & (radix - 1)] += 1
     used = 0
-    for digit in range(RADIX):
+    for digit in range(radix):
         s.tally[digit], used = used, used + s.tally[digit]
     for k in range(len(s.colliders)):
-        digit = (keys[k] >> shift) & (RADIX - 1)
+        digit = (keys[k] >> shift) & (radix - 1)
         into[s.tally[digit]] = keys[k]
         s.tally[digit] += 1
 
@@ -95,9 +96,11 @@ def sort_colliders(s: State) -> None:
     used = 0
     for k in range(count):
         used |= s.keys[k]
-    _sort_digit(s, s.keys, s.spare_keys, INDEX_BITS)
-    _sort_digit(s, s.spare_keys, s.keys, INDEX_BITS + 11)
-    if used >> (INDEX_BITS + 22) != 0:
-        _sort_digit(s, s.keys, s.spare_keys, INDEX_BITS + 22)
-        for k in range(count):
-            s.keys[k] = s.spare_keys[k]
+    bits = 1
+    while used >> (INDEX_BITS + bits) != 0:
+        bits += 1
+    digits = 2 if bits <= 22 else 4
+    width = (bits + digits - 1) // digits
+    for shift in range(INDEX_BITS, INDEX_BITS + digits * width, 2 * width):
+        _sort_digit(s, s.keys, s.spare_keys, shift, 1 << width)
+        _sort_digit(s, s.spare_keys, s.keys, shift + width, 1 << width)

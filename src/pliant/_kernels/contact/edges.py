@@ -42,10 +42,10 @@ from pliant._kernels.solve.swept import measure
 
 
 @inline
-def at_start(s: State, batch: EdgeBatch) -> tuple[WideVec, WideVec]:
-    """The points less their edges' starts, and the edges, at the start of the substep."""
-    a = gather(s.start, batch.a)
-    return gather(s.start, batch.p) - a, gather(s.start, batch.b) - a
+def gaps_and_edges(places: Rows[Vec], batch: EdgeBatch) -> tuple[WideVec, WideVec]:
+    """The points less their edges' starts, and the edges."""
+    a = gather(places, batch.a)
+    return gather(places, batch.p) - a, gather(places, batch.b) - a
 
 
 @inline
@@ -68,8 +68,9 @@ def _measure_lanes(s: State, batch: EdgeBatch, lanes: int) -> None:
 
 
 @inline
-def _measure(s: State, batch: EdgeBatch, gap: WideVec, edge: WideVec) -> None:
-    (gap0, edge0), t, reach = at_start(s, batch), alongs(gap, edge), load(batch.reach)
+def _measure(s: State, batch: EdgeBatch) -> None:
+    gap, edge = gaps_and_edges(s.x, batch)
+    (gap0, edge0), t, reach = gaps_and_edges(s.start, batch), alongs(gap, edge), load(batch.reach)
     offset = gap - edge * t
     (normal, distance), move = splits(offset), offset - (gap0 - edge0 * t)
     at_a, at_b = at_most(t, 0.0), at_least(t, 1.0)
@@ -89,8 +90,21 @@ def _measure(s: State, batch: EdgeBatch, gap: WideVec, edge: WideVec) -> None:
     batch.push = batch.grip = wide(0.0)
 
 
+@kernel
+def _measure_batches(s: State, first: int, end: int) -> None:
+    for k in range(first, end):
+        _measure(s, s.edge_batches[k])
+
+
+@stage("contacts")
+def measure_edges(s: State) -> None:
+    """All before any is solved. Otherwise two edges might both claim a corner, or neither."""
+    divide(s, _measure_batches, len(s.edge_batches), FEW_BATCHES)
+
+
 @inline
-def _relax(x: Rows[Vec], batch: EdgeBatch, p: WideVec, a: WideVec, b: WideVec) -> None:
+def _relax(x: Rows[Vec], batch: EdgeBatch) -> None:
+    p, a, b = gather(x, batch.p), gather(x, batch.a), gather(x, batch.b)
     t, normal = load(batch.t), wide_vec(load(batch.normal_x), load(batch.normal_y))
     offset = p - a - (b - a) * t
     push = greater(batch.push + (load(batch.reach) - dots(normal, offset)) * batch.mass, 0.0)
@@ -122,10 +136,7 @@ def _sweep(s: State, first: int, end: int) -> None:
     x, backward = s.x, s.backward
     for n in range(first, end):
         batch = s.edge_batches[s.first_batch + (first + end - 1 - n if backward else n)]
-        p, a, b = gather(x, batch.p), gather(x, batch.a), gather(x, batch.b)
-        if not backward:
-            _measure(s, batch, p - a, b - a)
-        _relax(x, batch, p, a, b)
+        _relax(x, batch)
         if backward:
             store(batch.total, load(batch.total) + batch.push)
             lanes = above(batch.push, 0.0) & ~batch.pressed

@@ -29,8 +29,9 @@ def _measure_gaps(s: State, first: int, end: int) -> None:
     for k in range(first, end):
         batch = s.grain_batches[k]
         gap, far = gather(s.x, batch.p) - gather(s.x, batch.q), load(batch.reach) * (1.0 + NEAR)
-        batch.pressed = above(load(batch.total), 0.0) & ((1 << batch.count) - 1)
-        batch.near = batch.pressed | below(dots(gap, gap), far * far)
+        marks = s.grain_marks[k]
+        marks.pressed = above(load(batch.total), 0.0) & ((1 << marks.count) - 1)
+        marks.near = marks.pressed | below(dots(gap, gap), far * far)
 
 
 @kernel
@@ -38,27 +39,18 @@ def _carry_touches(s: State, first: int, end: int) -> None:
     for k in range(first, end):
         own = s.neighbours[s.touches[k].p]
         lanes = matches(own.grains, s.touches[k].q)
-        slot = own.slots[lowest_bit(lanes)] if lanes != 0 else NONE
-        s.carried[k] = slot != NONE and s.grain_batches[slot >> 3].near >> (slot & 7) & 1 != 0
+        slot = s.grain_pairs[own.first_grain_pair + lowest_bit(lanes)].slot if lanes != 0 else NONE
+        s.carried[k] = slot != NONE and s.grain_marks[slot >> 3].near >> (slot & 7) & 1 != 0
         if s.carried[k]:
-            s.grain_batches[slot >> 3].known[slot & 7] = True
-
-
-@kernel
-def _join_touches(s: State, first: int, end: int) -> None:
-    for k in range(first, end):
-        batch, known = s.grain_batches[k], 0
-        for lane in range(WIDTH):
-            known |= int(batch.known[lane]) << lane
-        batch.touching, batch.pressed = batch.pressed | known, batch.pressed & ~known
+            s.grain_marks[slot >> 3].known[slot & 7] = True
 
 
 @kernel
 def _write_touches(s: State, first: int, end: int) -> None:
     for k in range(first, end):
-        batch = s.grain_batches[k]
-        lanes = batch.touching
-        for row in range(batch.first_touch, batch.first_touch + count_bits(lanes)):
+        batch, marks = s.grain_batches[k], s.grain_marks[k]
+        lanes = marks.touching
+        for row in range(marks.first_touch, marks.first_touch + count_bits(lanes)):
             touch, lane, lanes = s.next_touches[row], lowest_bit(lanes), lanes & (lanes - 1)
             touch.p, touch.q, touch.obstacle = batch.p[lane], batch.q[lane], NONE
             touch.a, touch.b = s.things[touch.p], s.things[touch.q]
@@ -79,12 +71,14 @@ def review_grains(s: State) -> bool:
     batches, count = len(s.grain_batches), 0
     divide(s, _measure_gaps, batches, FEW_BATCHES)
     divide(s, _carry_touches, len(s.touches), FEW_ROWS)
-    divide(s, _join_touches, batches, FEW_BATCHES)
     for k in range(batches):
-        batch = s.grain_batches[k]
-        batch.first_touch, count, began = count, count + count_bits(batch.touching), batch.pressed
+        marks, known = s.grain_marks[k], 0
+        for lane in range(WIDTH):
+            known |= int(marks.known[lane]) << lane
+        marks.touching, began = marks.pressed | known, marks.pressed & ~known
+        marks.first_touch, count = count, count + count_bits(marks.touching)
         while began != 0:
-            _announce(s, batch, lowest_bit(began))
+            _announce(s, s.grain_batches[k], lowest_bit(began))
             began &= began - 1
     if not resize(s.next_touches, count):
         return False

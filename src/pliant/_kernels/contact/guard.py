@@ -5,13 +5,12 @@ put back. If they keep crossing, the points involved join a zone that moves as o
 impact zones), within which nothing can cross. Zones only grow, so this ends.
 """
 
-from pliant._kernels.contact.edges import at_start, may_cross
+from pliant._kernels.contact.edges import gaps_and_edges, may_cross
 from pliant._kernels.contact.strays import catch_strays
 from pliant._kernels.lang import (
     append,
     at_most,
     divide,
-    gather,
     inline,
     kernel,
     load,
@@ -139,8 +138,8 @@ def _freeze(s: State, pair: Pair) -> None:
 def _doubt_batches(s: State, first: int, end: int) -> None:
     for k in range(first, end):
         batch = s.edge_batches[k]
-        (gap0, edge0), a = at_start(s, batch), gather(s.x, batch.a)
-        gap, edge = gather(s.x, batch.p) - a, gather(s.x, batch.b) - a
+        gap0, edge0 = gaps_and_edges(s.start, batch)
+        gap, edge = gaps_and_edges(s.x, batch)
         height, flush = crosses(edge, gap), load(batch.reach) * FLUSH
         in_line = at_most(height * height, flush * flush * dots(edge, edge))
         batch.doubtful = batch.edges & (in_line | may_cross(gap0, edge0, gap, edge))

@@ -1,14 +1,14 @@
 """The broad phase: each point finds what it may meet in this step.
 
-The points of a leaf search the tree together. Each then writes only its own lists, so any number of
-threads can do this at once.
+A family of leaves searches the tree together, and the points of each leaf then test what it found.
+Each writes only its own lists, so any number of threads can do this at once.
 """
 
 from math import inf
 
-from pliant._kernels.contact.boxes import may_meet
+from pliant._kernels.contact.boxes import may_meet, overlaps
 from pliant._kernels.contact.rules import layers_meet, radius_between
-from pliant._kernels.contact.tree import begin_search, leaf_box, new_search, next_leaf
+from pliant._kernels.contact.tree import begin_search, branch_box, new_search, next_branch
 from pliant._kernels.lang import (
     above,
     divide,
@@ -21,7 +21,6 @@ from pliant._kernels.lang import (
     stage,
 )
 from pliant._kernels.layout.broad import OWNS_A, OWNS_B, VACANT, Finds
-from pliant._kernels.layout.crew import FEW_BODIES
 from pliant._kernels.layout.meeting import GRAIN, MOVES
 from pliant._kernels.layout.rows import ALL_LANES, NONE, WIDTH
 from pliant._kernels.layout.state import State
@@ -56,7 +55,7 @@ def _list_hits(s: State, p: int, finds: Finds, hits: int, grains: int) -> None:
             own.crowded |= insert(own.colliders, leaf.colliders[lane]) != VACANT
 
 
-@inline
+@kernel
 def _meet_leaves(s: State, finds: Finds, count: int) -> None:
     """All the tests come before any branch on their results, which would have to wait for them."""
     movers = grains = 0
@@ -76,38 +75,60 @@ def _meet_leaves(s: State, finds: Finds, count: int) -> None:
 
 
 @kernel
-def _search_from(s: State, number: int, finds: Finds) -> None:
-    search, branch, (low, high) = new_search(), s.branches[number], leaf_box(s, number)
-    begin_search(s, search, low, high, branch.clique, branch.movers != 0)
-    other, least_rank = next_leaf(s, search), inf
+def _meet_families(s: State, number: int, finds: Finds) -> None:
+    own, (low, high), least_rank, count = s.branches[number], branch_box(s, 0, number), inf, 0
     for i in range(finds.count):
         least_rank = min(least_rank, s.probes[finds.points[i]].rank)
-    while other != NONE:
-        count = 0
-        while other != NONE and count < WIDTH:
-            leaf, finds.leaves[count] = s.leaves[other], other
-            count += (~leaf.discs | above(load(leaf.a), least_rank)) & ALL_LANES != 0
-            other = next_leaf(s, search)
+    for first in range(0, finds.family_count, WIDTH):
+        families, near = finds.families[first >> 3], 0
+        for f in range(min(WIDTH, finds.family_count - first)):
+            family = s.branches[s.levels[1] + families[f]]
+            wanted = -1 if own.movers != 0 else family.movers
+            near |= (overlaps(family, low, high) & wanted) << f * WIDTH
+        while near != 0:
+            bit, near = lowest_bit(near), near & (near - 1)
+            finds.leaves[count] = other = families[bit >> 3] * WIDTH + (bit & 7)
+            leaf, apart = s.leaves[other], s.branches[other].clique != own.clique
+            any_later = (~leaf.discs | above(load(leaf.a), least_rank)) & ALL_LANES != 0
+            count += any_later & (apart | (own.clique == NONE))
+            if count == WIDTH:
+                _meet_leaves(s, finds, count)
+                count = 0
+    if count > 0:
         _meet_leaves(s, finds, count)
     finds.count = 0
 
 
+@inline
+def _search_leaf(s: State, number: int, finds: Finds) -> None:
+    for lane in range(min(WIDTH, len(s.colliders) - number * WIDTH)):
+        collider = s.colliders[s.leaves[number].colliders[lane]]
+        for p, bit in ((collider.a, OWNS_A), (collider.b, OWNS_B)):
+            if collider.owns & bit:
+                if finds.count == WIDTH:
+                    _meet_families(s, number, finds)
+                finds.points[finds.count], finds.count = p, finds.count + 1
+    if finds.count > 0:
+        _meet_families(s, number, finds)
+
+
 @kernel
-def _search_leaves(s: State, first: int, end: int) -> None:
-    finds = _new_finds()
-    finds.count = 0
+def _search_families(s: State, first: int, end: int) -> None:
+    search, finds = new_search(), _new_finds()
     for number in range(first, end):
-        for lane in range(min(WIDTH, len(s.colliders) - number * WIDTH)):
-            collider = s.colliders[s.leaves[number].colliders[lane]]
-            for p, bit in ((collider.a, OWNS_A), (collider.b, OWNS_B)):
-                if collider.owns & bit:
-                    if finds.count == WIDTH:
-                        _search_from(s, number, finds)
-                    finds.points[finds.count], finds.count = p, finds.count + 1
-        if finds.count > 0:
-            _search_from(s, number, finds)
+        family, (low, high) = s.branches[s.levels[1] + number], branch_box(s, 1, number)
+        begin_search(s, search, low, high, family.clique, family.movers != 0)
+        other = next_branch(s, search, 1)
+        while other != NONE:
+            count = finds.count = 0
+            while other != NONE and count < WIDTH * WIDTH:
+                finds.families[count >> 3][count & 7] = other
+                count, other = count + 1, next_branch(s, search, 1)
+            finds.family_count = count
+            for leaf in range(number * WIDTH, min((number + 1) * WIDTH, len(s.leaves))):
+                _search_leaf(s, leaf, finds)
 
 
 @stage("neighbours")
 def find_neighbours(s: State) -> None:
-    divide(s, _search_leaves, len(s.leaves), FEW_BODIES)
+    divide(s, _search_families, s.levels[2] - s.levels[1], 2)

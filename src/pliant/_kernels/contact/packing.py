@@ -1,6 +1,11 @@
 """Packs the plain pairs into vector batches. The awkward rest are solved one by one."""
 
-from pliant._kernels.contact.coloring import choose_color, clear_colors, place_colors, take_slot
+from pliant._kernels.contact.coloring import (
+    choose_later_color,
+    clear_colors,
+    place_colors,
+    take_slot,
+)
 from pliant._kernels.lang import append, divide, kernel, pick, resize, stage, store, vec, wide
 from pliant._kernels.layout.broad import OWNS_A, OWNS_B
 from pliant._kernels.layout.crew import FEW_BATCHES
@@ -8,6 +13,8 @@ from pliant._kernels.layout.meeting import PLAIN
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.solve.pairing import mix_frictions
+
+TURNS = 4
 
 
 @kernel
@@ -31,32 +38,42 @@ def _fill_batches(s: State, first: int, end: int) -> None:
         store(batch.total, wide(0.0))
 
 
+@kernel
+def _order_pairs(s: State) -> None:
+    """Into `doubtful`, for now: every fourth point in turn, so that few wait for a neighbour."""
+    for turn in range(TURNS + 1):
+        s.tally[turn] = 0
+    for k in range(len(s.pairs)):
+        s.tally[s.pairs[k].p % TURNS + 1] += 1
+    for turn in range(TURNS):
+        s.tally[turn + 1] += s.tally[turn]
+    for k in range(len(s.pairs)):
+        s.doubtful[take_slot(s, s.pairs[k].p % TURNS)] = k
+
+
 @stage("neighbours")
 def pack_pairs(s: State) -> None:
     resize(s.awkward, 0)
+    if not resize(s.doubtful, len(s.pairs)):
+        return
+    _order_pairs(s)
     clear_colors(s, s.edge_colors)
-    for k in range(len(s.pairs)):
-        pair = s.pairs[k]
+    for i in range(len(s.pairs)):
+        pair = s.pairs[s.doubtful[i]]
         plain = s.traits[pair.p] & s.traits[pair.a] & s.traits[pair.b] & PLAIN
-        pair.slot = NONE
+        pair.color = NONE
         if plain and pair.allowance == 0.0:
-            pair.slot = choose_color(s, s.edge_colors, pair.p, pair.a, pair.b)
-    batched = resize(s.edge_batches, place_colors(s, s.edge_colors))
-    batched &= resize(s.doubtful, len(s.pairs))
-    awkward = False
-    for k in range(len(s.pairs) if batched else 0):
-        pair = s.pairs[k]
-        awkward |= pair.slot == NONE
-        if pair.slot != NONE:
-            pair.slot = slot = take_slot(s, pair.slot)
+            pair.color = choose_later_color(s, s.edge_colors, pair.p, pair.a, pair.b)
+        if pair.color == NONE:
+            s.awkward[append(s.awkward)] = s.doubtful[i]
+    if not resize(s.edge_batches, place_colors(s, s.edge_colors)):
+        return
+    for k in range(len(s.pairs)):
+        if s.pairs[k].color != NONE:
+            slot = take_slot(s, s.pairs[k].color)
             batch = s.edge_batches[slot >> 3]
             batch.pairs[slot & 7], batch.count = k, (slot & 7) + 1
-    divide(s, _fill_batches, len(s.edge_batches) if batched else 0, FEW_BATCHES)
-    # Every fourth point in turn, so that one contact need not wait for its neighbour's result.
-    for turn in range(4 if awkward else 0):
-        for k in range(len(s.pairs)):
-            if s.pairs[k].slot == NONE and s.pairs[k].p & 3 == turn:
-                s.awkward[append(s.awkward)] = k
+    divide(s, _fill_batches, len(s.edge_batches), FEW_BATCHES)
 
 
 @kernel

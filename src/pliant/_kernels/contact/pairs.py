@@ -4,7 +4,7 @@ from math import inf
 
 from pliant._kernels.contact.boxes import listed, may_meet, moves
 from pliant._kernels.contact.rules import radius_between
-from pliant._kernels.contact.tree import begin_search, new_search, next_leaf
+from pliant._kernels.contact.tree import begin_search, new_search, next_branch
 from pliant._kernels.lang import (
     append,
     divide,
@@ -70,7 +70,7 @@ def list_near(s: State, p: int, known: Probe, still: bool) -> None:
     resize(s.found, 0)
     search, probe = new_search(), s.probes[p]
     begin_search(s, search, probe.low, probe.high, s.dots[p].clique, still)
-    number = next_leaf(s, search)
+    number = next_branch(s, search, 0)
     while number != NONE:
         hits = may_meet(s, p, probe, number) & ~may_meet(s, p, known, number)
         hits &= -1 if still else s.branches[number].movers
@@ -79,7 +79,7 @@ def list_near(s: State, p: int, known: Probe, still: bool) -> None:
             while place > 0 and s.found[place - 1] > k:
                 s.found[place], place = s.found[place - 1], place - 1
             s.found[place], hits = k, hits & (hits - 1)
-        number = next_leaf(s, search)
+        number = next_branch(s, search, 0)
 
 
 @kernel
@@ -97,11 +97,14 @@ def _pair_crowded(s: State, p: int) -> None:
 
 @stage("neighbours")
 def list_pairs(s: State) -> None:
-    count, crowded = 0, False
+    count, grains, crowded = 0, 0, False
     for p in range(len(s.x) - 1):
         own = s.neighbours[p]
+        own.first_grain_pair, grains = grains, grains + listed(own.grains)
         own.first_pair, crowded = count, crowded | own.crowded
         count += 0 if own.crowded else listed(own.colliders)
+    s.neighbours[len(s.x) - 1].first_grain_pair = grains
+    resize(s.grain_pairs, grains)
     if resize(s.pairs, count):
         divide(s, _open_pairs, len(s.x) - 1 if count > 0 else 0, FEW_ROWS)
         for p in range(len(s.x) - 1 if crowded else 0):

@@ -3,8 +3,9 @@
 from pliant._kernels.contact.boxes import foresee
 from pliant._kernels.contact.contacts import find_contacts, prop_on_pairs, solve_contacts
 from pliant._kernels.contact.curve import sort_colliders
-from pliant._kernels.contact.edges import sweep_edges
-from pliant._kernels.contact.grains import pack_grains, solve_grains
+from pliant._kernels.contact.edges import measure_edges
+from pliant._kernels.contact.grain_packing import pack_grains
+from pliant._kernels.contact.grains import solve_grains
 from pliant._kernels.contact.guard import guard
 from pliant._kernels.contact.neighbours import find_neighbours
 from pliant._kernels.contact.obstacles import commit_obstacles, load_obstacles, move_obstacles
@@ -59,7 +60,7 @@ def substep(s: State) -> None:
 
     solve_grains(s)
     catch_strays(s, False)
-    sweep_edges(s, False)
+    measure_edges(s)
     find_contacts(s)
     if solve_contacts(s):
         _solve_strands(s, True)
@@ -103,6 +104,7 @@ def _broad_phase(s: State) -> None:
 def _is_cramped(s: State) -> bool:
     full = overflowed(s.pairs) | overflowed(s.awkward) | overflowed(s.doubtful)
     full |= overflowed(s.edge_batches) | overflowed(s.grain_batches) | overflowed(s.tangles)
+    full |= overflowed(s.grain_pairs) | overflowed(s.grain_marks)
     full |= overflowed(s.contacts) | overflowed(s.stubborn)
     return full | overflowed(s.props) | overflowed(s.bounces)
 

@@ -10,25 +10,23 @@ from pliant._kernels.contact.tree import find_colliders, widen
 from pliant._kernels.lang import append, divide, inline, kernel, stage
 from pliant._kernels.layout.broad import OWNS_A, OWNS_B, Collider
 from pliant._kernels.layout.crew import FEW_ROWS
-from pliant._kernels.layout.rows import NONE, WIDTH
+from pliant._kernels.layout.meeting import BULGES
+from pliant._kernels.layout.rows import WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import lower, upper
 
 
 @kernel
 def _check_boxes(s: State, first: int, end: int) -> None:
+    excused = 0 if s.final else BULGES
     for p in range(first, end):
-        room = lower(s.x[p] - s.boxes[p].low, s.boxes[p].high - s.x[p])
-        s.strayed[p] = False
-        if min(room.x, room.y) < 0.0 and s.dots[p].owned:
-            soft_outline = (
-                p < len(s.particles) and s.dots[p].shell != NONE and s.rigid_of[p] == NONE
-            )
-            if s.final or not soft_outline:
-                s.strayed[p] = s.any_stray = True
-                to_come = min((1.0 - s.progress) * s.settings.substeps, 4.0)
-                box, (low, high) = s.boxes[p], path_box(s, p, (s.x[p] - s.start[p]) * to_come)
-                box.low, box.high = lower(box.low, low), upper(box.high, high)
+        box, s.strayed[p] = s.boxes[p], False
+        room = lower(s.x[p] - box.low, box.high - s.x[p])
+        if s.traits[p] & excused == 0 and min(room.x, room.y) < 0.0 and s.dots[p].owned:
+            s.strayed[p] = s.any_stray = True
+            to_come = min((1.0 - s.progress) * s.settings.substeps, 4.0)
+            low, high = path_box(s, p, (s.x[p] - s.start[p]) * to_come)
+            box.low, box.high = lower(box.low, low), upper(box.high, high)
 
 
 @inline

@@ -3,7 +3,7 @@
 from pliant._kernels.contact.obstacles import is_moving
 from pliant._kernels.lang import divide, inline, kernel, resize, stage, vec
 from pliant._kernels.layout.crew import FEW_ROWS
-from pliant._kernels.layout.meeting import GRAIN, MOVES, PLAIN
+from pliant._kernels.layout.meeting import BULGES, GRAIN, MOVES, PLAIN
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import dot
@@ -27,7 +27,7 @@ def _load_dots(s: State, first: int, end: int) -> None:
             plain = not point.suspect and point.allowance.x + point.restitution == 0.0
             if plain and s.w[p] > 0.0 and max(s.node_of[p], s.rigid_of[p]) == NONE:
                 traits |= PLAIN | (GRAIN if point.lone else 0)
-            s.traits[p] = traits
+            s.traits[p] = traits | (BULGES if point.shell != NONE and s.rigid_of[p] == NONE else 0)
             if s.w[p] == 0.0:
                 s.motion[p].velocity = glide / s.settings.dt
         else:

@@ -107,7 +107,7 @@ def build_tree(s: State) -> None:
     divide(s, _fill_leaves, len(s.leaves), FEW_BATCHES)
     resize(s.levels, 0)
     s.levels[append(s.levels)], children, first = 0, len(s.leaves), len(s.leaves)
-    while len(s.levels) == 1 or children > 1:
+    while len(s.levels) < 3 or children > 1:
         beneath, count = s.levels[len(s.levels) - 1], (children + WIDTH - 1) // WIDTH
         s.levels[append(s.levels)] = first
         for k in range(count):
@@ -138,8 +138,8 @@ def widen(s: State, collider: Collider) -> None:
 
 
 @inline
-def leaf_box(s: State, number: int) -> tuple[Vec, Vec]:
-    return lane_box(s.branches[s.levels[1] + number // WIDTH], number % WIDTH)
+def branch_box(s: State, level: int, number: int) -> tuple[Vec, Vec]:
+    return lane_box(s.branches[s.levels[level + 1] + number // WIDTH], number % WIDTH)
 
 
 @inline
@@ -152,14 +152,14 @@ def _enter(s: State, search: Search, level: int, number: int) -> None:
 
 @inline
 def begin_search(s: State, search: Search, low: Vec, high: Vec, clique: int, still: bool) -> None:
-    """For the leaves that meet a box, less those wholly of a clique, or `still` unless asked."""
+    """For the branches that meet a box, less those wholly of a clique, or `still` unless asked."""
     search.low, search.high, search.clique, search.still = low, high, clique, -1 if still else 0
     _enter(s, search, len(s.levels) - 1, 0)
 
 
 @kernel
-def next_leaf(s: State, search: Search) -> int:
-    """`NONE` when there are no more."""
+def next_branch(s: State, search: Search, wanted: int) -> int:
+    """Its number within the level wanted, which is 0 for leaves; at the end, `NONE`."""
     while search.level < len(s.levels):
         level, hits = search.level, search.pending[search.level - 1]
         if hits == 0:
@@ -168,7 +168,7 @@ def next_leaf(s: State, search: Search) -> int:
         search.pending[level - 1] = hits & (hits - 1)
         child = search.number * WIDTH + lowest_bit(hits)
         if search.clique == NONE or s.branches[s.levels[level - 1] + child].clique != search.clique:
-            if level == 1:
+            if level - 1 == wanted:
                 return child
             _enter(s, search, level - 1, child)
     return NONE
@@ -180,10 +180,10 @@ def find_colliders(s: State, low: Vec, high: Vec, clique: int) -> None:
     resize(s.found, 0)
     search = new_search()
     begin_search(s, search, low, high, clique, True)
-    number = next_leaf(s, search)
+    number = next_branch(s, search, 0)
     while number != NONE:
         hits = overlaps(s.branches[number], low, high)
         while hits != 0:
             s.found[append(s.found)] = s.leaves[number].colliders[lowest_bit(hits)]
             hits &= hits - 1
-        number = next_leaf(s, search)
+        number = next_branch(s, search, 0)

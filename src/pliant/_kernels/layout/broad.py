@@ -67,12 +67,14 @@ class Search(Box):
 
 
 class Finds(Row):
-    """Points that search together, some leaves that they have found, and what each may meet."""
+    """A thread's notes while the points of one leaf search together."""
 
+    families: Lanes[Lanes[int]]  # branches just above the leaves, near the leaf's own
+    family_count: int
     points: Lanes[int]
+    count: int
     leaves: Lanes[int]
-    hits: Lanes[Long]  # for each point, a byte for each leaf
-    count: int  # of the points
+    hits: Lanes[Long]  # for each point, a byte for each of those leaves
 
 
 class Neighbours(Row):
@@ -80,6 +82,6 @@ class Neighbours(Row):
 
     colliders: Lanes[int]
     grains: Lanes[int]  # particles
-    slots: Lanes[int]  # where those pairs are, among the lanes of all the grain batches
     first_pair: int
+    first_grain_pair: int
     crowded: bool  # there were more than the lists could hold

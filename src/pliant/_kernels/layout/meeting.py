@@ -1,15 +1,15 @@
 """Working memory for contacts. Like the rest of the solver's, it is never saved."""
 
 from pliant._kernels.layout.broad import Box, Branch, Collider, Leaf, Neighbours, Probe
-from pliant._kernels.layout.pairs import EdgeBatch, GrainBatch, Pair
+from pliant._kernels.layout.pairs import EdgeBatch, GrainBatch, GrainMarks, GrainPair, Pair
 from pliant._kernels.layout.rows import Long, Row, Rows, Vec
 from pliant._kernels.layout.span import Span
 from pliant._kernels.layout.tables import Touch
 from pliant._kernels.layout.work import Contact
 
-MOVES, PLAIN, GRAIN = 1, 2, 4
-"""A point's traits in one step. A plain one needs none of the finer points of a contact, and a
-grain is plain and lone."""
+MOVES, PLAIN, GRAIN, BULGES = 1, 2, 4, 8
+"""A point's traits in one step. A plain one needs none of the finer points of a contact, a
+grain is plain and lone, and a point of a soft outline bulges."""
 STEERED = -2
 
 
@@ -124,6 +124,8 @@ class Meeting(Row):
     colors: Rows[Long]  # for each point, a bit for each colour that its pairs have
     edge_batches: Rows[EdgeBatch]
     edge_colors: Rows[Span]
+    grain_pairs: Rows[GrainPair]
+    grain_marks: Rows[GrainMarks]
     grain_batches: Rows[GrainBatch]
     grain_colors: Rows[Span]
     carried: Rows[bool]  # for each touch, whether it goes on between two grains

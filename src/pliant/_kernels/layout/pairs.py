@@ -18,7 +18,7 @@ class Pair(Row):
     fixed: bool  # whether one side cannot be pushed
     pressed: bool  # in the last substep
     near: bool
-    slot: int  # its colour, and then its lane among the edge batches; `NONE` if it is awkward
+    color: int  # `NONE` if it is awkward
 
 
 class EdgeBatch(WideRow):
@@ -62,9 +62,20 @@ class GrainBatch(WideRow):
     push: Wide  # the corrections so far, as distances
     grip: Wide
     total: Lanes[float]  # `push`, summed over the substeps
+
+
+class GrainMarks(Row):
+    """What is known of the lanes of a grain batch."""
+
     known: Lanes[bool]  # as a touch, before this step
     count: int
     pressed: int  # a bit for each lane, at the end of the step
     near: int
     touching: int
     first_touch: int
+
+
+class GrainPair(Row):
+    p: int
+    q: int
+    slot: int  # its colour, and then its place among the lanes of all the grain batches

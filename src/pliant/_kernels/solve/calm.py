@@ -7,7 +7,7 @@ or gaining speed. What touches nothing is never calmed.
 
 from math import inf, sqrt
 
-from pliant._kernels.lang import divide, kernel, stage, vec
+from pliant._kernels.lang import divide, inline, kernel, stage, vec
 from pliant._kernels.layout.crew import FEW_GROUPS
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
@@ -20,8 +20,8 @@ IN_HAND = 0.6
 """The extra slowing of what a still hand holds, at any speed."""
 
 
-@kernel
-def _share_kept(s: State, group: Group) -> float:
+@inline
+def _share_kept(s: State, group: Group, gravity: float) -> float:
     before = energy = mass = 0.0  # twice the kinetic energy, at the start and the end of the step
     low, high, r = vec(inf, inf), vec(-inf, -inf), group.first_run
     while r != NONE:
@@ -32,7 +32,7 @@ def _share_kept(s: State, group: Group) -> float:
             mass += m.mass
             low, high = lower(low, s.start[p] - girth), upper(high, s.start[p] + girth)
         r = s.runs[r].next
-    slow = energy < 2.0 * NEARLY_STILL * mass * norm(s.settings.gravity) * norm(high - low)
+    slow = energy**2 < (2.0 * NEARLY_STILL * mass * gravity) ** 2 * dot(high - low, high - low)
     extra = 1.0 if slow else IN_HAND if group.held else 0.0
     lost = max(before - energy, 0.0) / (energy + TINY)
     return sqrt(max(1.0 - extra * lost, 0.25))
@@ -40,10 +40,11 @@ def _share_kept(s: State, group: Group) -> float:
 
 @kernel
 def _calm_groups(s: State, first: int, end: int) -> None:
+    gravity = norm(s.settings.gravity)
     for g in range(max(first, PINNED + 1), end):
         group = s.groups[g]
         if group.rubbed or group.held:
-            kept, r = _share_kept(s, group), group.first_run
+            kept, r = _share_kept(s, group, gravity), group.first_run
             while r != NONE:
                 for p in range(s.runs[r].first, s.runs[r].end):
                     m = s.motion[p]
