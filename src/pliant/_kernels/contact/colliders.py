@@ -2,8 +2,8 @@
 
 from math import inf
 
-from pliant._kernels.contact.coloring import COLORS
 from pliant._kernels.contact.curve import CURVE_TABLE, RADIX, tabulate_curve
+from pliant._kernels.contact.packing import COLORS
 from pliant._kernels.lang import append, inline, kernel, resize
 from pliant._kernels.layout.broad import OWNS_A, OWNS_B
 from pliant._kernels.layout.meeting import STEERED, Dot
@@ -24,7 +24,9 @@ def list_colliders(s: State) -> bool:
     fits &= resize(s.branches, most // (WIDTH - 1) + 32) & resize(s.found, most)
     fits &= resize(s.body_shells, len(s.bodies)) & resize(s.strayed, points)
     fits &= resize(s.probes, points) & resize(s.neighbours, points) & resize(s.colors, points)
-    fits &= resize(s.edge_colors, COLORS) & resize(s.grain_colors, COLORS)
+    fits &= resize(s.edge_colors, COLORS) & resize(
+        s.grain_patches, max(len(s.patches) // 2, min(len(s.patches), 2))
+    )
     fits &= resize(s.traits, points) & resize(s.friction, points) & resize(s.things, points)
     fits &= resize(s.curve, CURVE_TABLE)
     if not fits & resize(s.levels, 32) & resize(s.tally, RADIX):

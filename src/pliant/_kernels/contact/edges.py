@@ -6,7 +6,6 @@ The few lanes in which a point may have gone through its edge get the full swept
 from math import inf
 
 from pliant._kernels.contact.boxes import NEAR
-from pliant._kernels.contact.coloring import count_colors
 from pliant._kernels.lang import (
     above,
     at_least,
@@ -146,7 +145,7 @@ def _sweep(s: State, first: int, end: int) -> None:
 
 @stage("contacts")
 def sweep_edges(s: State, backward: bool) -> None:
-    colors, s.backward = count_colors(s.edge_colors), backward
+    colors, s.backward = len(s.edge_colors), backward
     for turn in range(colors):
         span = s.edge_colors[colors - 1 - turn if backward else turn]
         s.first_batch = span.first

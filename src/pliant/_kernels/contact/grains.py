@@ -1,8 +1,5 @@
 """Contacts between lone discs, a vector of them at a time. The method is that of `contacts`."""
 
-from pliant._kernels.contact.coloring import (
-    count_colors,
-)
 from pliant._kernels.lang import (
     below,
     divide,
@@ -18,7 +15,6 @@ from pliant._kernels.lang import (
     where,
     wide,
 )
-from pliant._kernels.layout.crew import FEW_BATCHES
 from pliant._kernels.layout.pairs import GrainBatch
 from pliant._kernels.layout.rows import Rows, Vec, Wide
 from pliant._kernels.layout.state import State
@@ -45,7 +41,6 @@ def _relax(x: Rows[Vec], batch: GrainBatch, pushed: Wide, gripped: Wide) -> tupl
 
 @kernel
 def _sweep(s: State, first: int, end: int) -> None:
-    first, end = first + s.first_batch, end + s.first_batch
     if s.backward:
         for k in range(end - 1, first - 1, -1):
             batch = s.grain_batches[k]
@@ -57,11 +52,17 @@ def _sweep(s: State, first: int, end: int) -> None:
             batch.push, batch.grip = _relax(s.x, batch, wide(0.0), wide(0.0))
 
 
+@kernel
+def _sweep_patches(s: State, first: int, end: int) -> None:
+    _sweep(s, s.grain_patches[first].first, s.grain_patches[end - 1].end)
+
+
 @stage("contacts")
 def solve_grains(s: State) -> None:
-    colors = count_colors(s.grain_colors)
-    for turn in range(2 * colors):
-        s.backward = turn >= colors
-        span = s.grain_colors[2 * colors - 1 - turn if s.backward else turn]
-        s.first_batch = span.first
-        divide(s, _sweep, span.end - span.first, FEW_BATCHES)
+    if len(s.grain_batches) > 0:
+        s.backward = False
+        divide(s, _sweep_patches, len(s.grain_patches), 2)
+        _sweep(s, s.grain_seams.first, s.grain_seams.end)
+        s.backward = True
+        _sweep(s, s.grain_seams.first, s.grain_seams.end)
+        divide(s, _sweep_patches, len(s.grain_patches), 2)

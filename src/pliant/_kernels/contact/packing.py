@@ -1,20 +1,33 @@
-"""Packs the plain pairs into vector batches. The awkward rest are solved one by one."""
+"""Packs the plain pairs into vector batches. The awkward rest are solved one by one.
 
-from pliant._kernels.contact.coloring import (
-    choose_later_color,
-    clear_colors,
-    place_colors,
-    take_slot,
+A pair gets the colour after those of the earlier pairs that it touches, which gives the result of
+sweeping them in order. So an idle pair that comes or goes changes nothing. With the first free
+colour it would reorder the rest, and keep a pile trembling.
+"""
+
+from pliant._kernels.lang import (
+    append,
+    divide,
+    inline,
+    kernel,
+    pick,
+    resize,
+    stage,
+    store,
+    vec,
+    wide,
 )
-from pliant._kernels.lang import append, divide, kernel, pick, resize, stage, store, vec, wide
 from pliant._kernels.layout.broad import OWNS_A, OWNS_B
 from pliant._kernels.layout.crew import FEW_BATCHES
 from pliant._kernels.layout.meeting import PLAIN
+from pliant._kernels.layout.pairs import Pair
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.solve.pairing import mix_frictions
 
 TURNS = 4
+COLORS = 128
+"""A pair that would need a later colour than these counts as awkward."""
 
 
 @kernel
@@ -38,6 +51,45 @@ def _fill_batches(s: State, first: int, end: int) -> None:
         store(batch.total, wide(0.0))
 
 
+@inline
+def _take_slot(s: State, bucket: int) -> int:
+    s.tally[bucket] += 1
+    return s.tally[bucket] - 1
+
+
+@inline
+def _choose_color(s: State, pair: Pair) -> int:
+    color = max(s.colors[pair.p], max(s.colors[pair.a], s.colors[pair.b]))
+    plain = s.traits[pair.p] & s.traits[pair.a] & s.traits[pair.b] & PLAIN
+    if not plain or pair.allowance != 0.0 or color >= COLORS:
+        return NONE
+    s.colors[pair.p] = s.colors[pair.a] = s.colors[pair.b] = color + 1
+    s.tally[color] += 1
+    return color
+
+
+@kernel
+def _color_pairs(s: State) -> int:
+    """Returns the number of batches, and leaves each colour's first slot in `tally`."""
+    for p in range(len(s.colors)):
+        s.colors[p] = 0
+    for color in range(COLORS + 1):
+        s.tally[color] = 0
+    for i in range(len(s.pairs)):
+        pair = s.pairs[s.doubtful[i]]
+        pair.color = _choose_color(s, pair)
+        if pair.color == NONE:
+            s.awkward[append(s.awkward)] = s.doubtful[i]
+    used = 0
+    resize(s.edge_colors, 0)
+    while s.tally[len(s.edge_colors)] > 0:
+        color = append(s.edge_colors)
+        span = s.edge_colors[color]
+        span.first, span.end = used, used + (s.tally[color] + WIDTH - 1) // WIDTH
+        s.tally[color], used = used * WIDTH, span.end
+    return used
+
+
 @kernel
 def _order_pairs(s: State) -> None:
     """Into `doubtful`, for now: every fourth point in turn, so that few wait for a neighbour."""
@@ -48,7 +100,7 @@ def _order_pairs(s: State) -> None:
     for turn in range(TURNS):
         s.tally[turn + 1] += s.tally[turn]
     for k in range(len(s.pairs)):
-        s.doubtful[take_slot(s, s.pairs[k].p % TURNS)] = k
+        s.doubtful[_take_slot(s, s.pairs[k].p % TURNS)] = k
 
 
 @stage("neighbours")
@@ -57,20 +109,11 @@ def pack_pairs(s: State) -> None:
     if not resize(s.doubtful, len(s.pairs)):
         return
     _order_pairs(s)
-    clear_colors(s, s.edge_colors)
-    for i in range(len(s.pairs)):
-        pair = s.pairs[s.doubtful[i]]
-        plain = s.traits[pair.p] & s.traits[pair.a] & s.traits[pair.b] & PLAIN
-        pair.color = NONE
-        if plain and pair.allowance == 0.0:
-            pair.color = choose_later_color(s, s.edge_colors, pair.p, pair.a, pair.b)
-        if pair.color == NONE:
-            s.awkward[append(s.awkward)] = s.doubtful[i]
-    if not resize(s.edge_batches, place_colors(s, s.edge_colors)):
+    if not resize(s.edge_batches, _color_pairs(s)):
         return
     for k in range(len(s.pairs)):
         if s.pairs[k].color != NONE:
-            slot = take_slot(s, s.pairs[k].color)
+            slot = _take_slot(s, s.pairs[k].color)
             batch = s.edge_batches[slot >> 3]
             batch.pairs[slot & 7], batch.count = k, (slot & 7) + 1
     divide(s, _fill_batches, len(s.edge_batches), FEW_BATCHES)

@@ -104,7 +104,7 @@ def _broad_phase(s: State) -> None:
 def _is_cramped(s: State) -> bool:
     full = overflowed(s.pairs) | overflowed(s.awkward) | overflowed(s.doubtful)
     full |= overflowed(s.edge_batches) | overflowed(s.grain_batches) | overflowed(s.tangles)
-    full |= overflowed(s.grain_pairs) | overflowed(s.grain_marks)
+    full |= overflowed(s.grain_pairs) | overflowed(s.grain_stages) | overflowed(s.grain_marks)
     full |= overflowed(s.contacts) | overflowed(s.stubborn)
     return full | overflowed(s.props) | overflowed(s.bounces)
 

@@ -121,13 +121,15 @@ class Meeting(Row):
     pairs: Rows[Pair]
     awkward: Rows[int]  # the pairs that are in no batch
     doubtful: Rows[int]  # and those in one that may have crossed
-    colors: Rows[Long]  # for each point, a bit for each colour that its pairs have
+    colors: Rows[int]  # for each point, the first that its next pair can have
     edge_batches: Rows[EdgeBatch]
     edge_colors: Rows[Span]
     grain_pairs: Rows[GrainPair]
     grain_marks: Rows[GrainMarks]
     grain_batches: Rows[GrainBatch]
-    grain_colors: Rows[Span]
+    grain_stages: Rows[int]
+    grain_patches: Rows[Span]  # of batches
+    grain_seams: Span
     carried: Rows[bool]  # for each touch, whether it goes on between two grains
     contacts: Rows[Contact]
     stubborn: Rows[int]  # contacts that get extra sweeps

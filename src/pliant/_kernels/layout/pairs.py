@@ -78,4 +78,4 @@ class GrainMarks(Row):
 class GrainPair(Row):
     p: int
     q: int
-    slot: int  # its colour, and then its place among the lanes of all the grain batches
+    slot: int  # its stage, and then its place among the lanes of all the grain batches
