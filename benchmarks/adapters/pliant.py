@@ -25,7 +25,7 @@ SETTINGS = {
     "many-ropes": Substeps(1),
     "cloth": Substeps(5),
     "blob-pile": Substeps(3),
-    "grains": Substeps(6),
+    "grains": Substeps(5),
     "boxes": Substeps(2),
 }
 

@@ -30,8 +30,6 @@ def _fill_batches(s: State, first: int, end: int) -> None:
         batch, marks = s.grain_batches[k], s.grain_marks[k]
         for lane in range(marks.count, WIDTH):
             batch.p[lane], batch.q[lane] = batch.p[0], batch.q[0]
-        for lane in range(WIDTH):
-            marks.known[lane] = False
         store(batch.reach, pick(s.radius, batch.p) + pick(s.radius, batch.q))
         store(batch.friction, mix_frictions(s, batch.p, batch.q))
         w = pick(s.w, batch.p)
@@ -59,7 +57,7 @@ def _list_pairs(s: State, first: int, end: int) -> None:
         own, s.colors[p] = s.neighbours[p], 0
         for k in range(WIDTH if own.first_grain_pair + WIDTH <= limit else listed(own.grains)):
             pair = s.grain_pairs[own.first_grain_pair + k]
-            pair.p, pair.q, pair.slot = p, own.grains[k], NONE
+            pair.p, pair.q, pair.slot, pair.known = p, own.grains[k], NONE, False
 
 
 @inline

@@ -7,7 +7,6 @@ from pliant._kernels.lang import (
     above,
     append,
     below,
-    count_bits,
     divide,
     gather,
     kernel,
@@ -18,8 +17,8 @@ from pliant._kernels.lang import (
     stage,
 )
 from pliant._kernels.layout.crew import FEW_BATCHES, FEW_ROWS
-from pliant._kernels.layout.pairs import GrainBatch
-from pliant._kernels.layout.rows import NONE, WIDTH
+from pliant._kernels.layout.pairs import GrainPair
+from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import dots, split
 
@@ -38,49 +37,38 @@ def _measure_gaps(s: State, first: int, end: int) -> None:
 def _carry_touches(s: State, first: int, end: int) -> None:
     for k in range(first, end):
         own = s.neighbours[s.touches[k].p]
-        lanes = matches(own.grains, s.touches[k].q)
-        slot = s.grain_pairs[own.first_grain_pair + lowest_bit(lanes)].slot if lanes != 0 else NONE
-        s.carried[k] = slot != NONE and s.grain_marks[slot >> 3].near >> (slot & 7) & 1 != 0
-        if s.carried[k]:
-            s.grain_marks[slot >> 3].known[slot & 7] = True
+        lanes, s.carried[k] = matches(own.grains, s.touches[k].q), False
+        if lanes != 0:
+            pair = s.grain_pairs[own.first_grain_pair + lowest_bit(lanes)]
+            near = s.grain_marks[pair.slot >> 3].near >> (pair.slot & 7) & 1
+            s.carried[k] = pair.known = near != 0
 
 
 @kernel
-def _write_touches(s: State, first: int, end: int) -> None:
-    for k in range(first, end):
-        batch, marks = s.grain_batches[k], s.grain_marks[k]
-        lanes = marks.touching
-        for row in range(marks.first_touch, marks.first_touch + count_bits(lanes)):
-            touch, lane, lanes = s.next_touches[row], lowest_bit(lanes), lanes & (lanes - 1)
-            touch.p, touch.q, touch.obstacle = batch.p[lane], batch.q[lane], NONE
-            touch.a, touch.b = s.things[touch.p], s.things[touch.q]
-
-
-@kernel
-def _announce(s: State, batch: GrainBatch, lane: int) -> None:
-    p, q, notice = batch.p[lane], batch.q[lane], s.notices[append(s.notices)]
+def _announce(s: State, pair: GrainPair) -> None:
+    p, q, notice = pair.p, pair.q, s.notices[append(s.notices)]
     notice.a, notice.b, notice.began = s.things[p], s.things[q], True
     notice.normal = split(s.x[q] - s.x[p])[0]
     notice.point = s.x[p] + notice.normal * s.radius[p]
-    notice.impulse = batch.total[lane] / ((s.w[p] + s.w[q]) * s.h)
+    notice.impulse = s.grain_batches[pair.slot >> 3].total[pair.slot & 7] / (
+        (s.w[p] + s.w[q]) * s.h
+    )
 
 
 @stage("events")
 def review_grains(s: State) -> bool:
     """Fill `carried`, and start `next_touches` and `notices`. False if there is no room."""
-    batches, count = len(s.grain_batches), 0
-    divide(s, _measure_gaps, batches, FEW_BATCHES)
-    divide(s, _carry_touches, len(s.touches), FEW_ROWS)
-    for k in range(batches):
-        marks, known = s.grain_marks[k], 0
-        for lane in range(WIDTH):
-            known |= int(marks.known[lane]) << lane
-        marks.touching, began = marks.pressed | known, marks.pressed & ~known
-        marks.first_touch, count = count, count + count_bits(marks.touching)
-        while began != 0:
-            _announce(s, s.grain_batches[k], lowest_bit(began))
-            began &= began - 1
-    if not resize(s.next_touches, count):
+    if not resize(s.next_touches, len(s.grain_pairs)):
         return False
-    divide(s, _write_touches, batches, FEW_BATCHES)
-    return True
+    divide(s, _measure_gaps, len(s.grain_batches), FEW_BATCHES)
+    divide(s, _carry_touches, len(s.touches), FEW_ROWS)
+    count = 0
+    for k in range(len(s.grain_pairs)):
+        pair, touch = s.grain_pairs[k], s.next_touches[count]
+        pressed = s.grain_marks[pair.slot >> 3].pressed >> (pair.slot & 7) & 1
+        touch.p, touch.q, touch.obstacle = pair.p, pair.q, NONE
+        touch.a, touch.b = s.things[pair.p], s.things[pair.q]
+        count += pressed | pair.known  # or else the next overwrites it
+        if pressed > pair.known:
+            _announce(s, pair)
+    return resize(s.next_touches, count)

@@ -67,15 +67,13 @@ class GrainBatch(WideRow):
 class GrainMarks(Row):
     """What is known of the lanes of a grain batch."""
 
-    known: Lanes[bool]  # as a touch, before this step
     count: int
     pressed: int  # a bit for each lane, at the end of the step
     near: int
-    touching: int
-    first_touch: int
 
 
 class GrainPair(Row):
     p: int
     q: int
     slot: int  # its stage, and then its place among the lanes of all the grain batches
+    known: bool  # as a touch, before this step

@@ -44,6 +44,7 @@ class Run(Span):
     next: int  # of the same group
     rough: int
     fresh: bool
+    energy: float  # twice the kinetic, at the start of the step
     jolt: float
     calm: float
 

@@ -26,12 +26,11 @@ def _share_kept(s: State, group: Group, gravity: float) -> float:
     low, high, r = vec(inf, inf), vec(-inf, -inf), group.first_run
     while r != NONE:
         for p in range(s.runs[r].first, s.runs[r].end):
-            m, was, girth = s.motion[p], s.particles[p].velocity, vec(s.radius[p], s.radius[p])
-            before += m.mass * dot(was, was)
+            m, girth = s.motion[p], vec(s.radius[p], s.radius[p])
             energy += m.mass * dot(m.velocity, m.velocity)
             mass += m.mass
             low, high = lower(low, s.start[p] - girth), upper(high, s.start[p] + girth)
-        r = s.runs[r].next
+        before, r = before + s.runs[r].energy, s.runs[r].next
     slow = energy**2 < (2.0 * NEARLY_STILL * mass * gravity) ** 2 * dot(high - low, high - low)
     extra = 1.0 if slow else IN_HAND if group.held else 0.0
     lost = max(before - energy, 0.0) / (energy + TINY)

@@ -7,6 +7,7 @@ from pliant._kernels.layout.crew import FEW_BLOCKS, FEW_BODIES, FEW_GROUPS
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.work import PINNED
+from pliant._kernels.maths import dot
 from pliant._kernels.solve.fields import field_acceleration
 from pliant._kernels.solve.integrate import set_order
 
@@ -15,11 +16,12 @@ from pliant._kernels.solve.integrate import set_order
 def _load_runs(s: State, first: int, end: int) -> None:
     """As if for BDF2. `_load_groups` mends those that are at first order."""
     for r in range(s.blocks[first].first, s.blocks[end - 1].end):
-        run, rough, fresh, bouncy = s.runs[r], 0, False, False
+        run, rough, fresh, bouncy, energy = s.runs[r], 0, False, False, 0.0
         for p in range(run.first, run.end):
             particle, m = s.particles[p], s.motion[p]
             rough, fresh = max(rough, particle.rough), fresh | particle.fresh
             bouncy |= particle.restitution > 0.0
+            energy += m.mass * dot(particle.velocity, particle.velocity)
             s.start[p] = s.x[p] = particle.position
             s.wall_push[p] = vec(0.0, 0.0)
             fall = s.settings.gravity + (particle.force + particle.banked_force) * s.w[p]
@@ -30,7 +32,7 @@ def _load_runs(s: State, first: int, end: int) -> None:
             m.velocity, m.acceleration = particle.velocity, fall
             m.surge = particle.surge * remembered + fall * s.h
             m.drift = particle.velocity + (particle.lag * remembered - fall * (0.5 * s.h))
-        run.rough, run.fresh = rough, fresh
+        run.rough, run.fresh, run.energy = rough, fresh, energy
         if bouncy:
             s.bouncy = True
 
