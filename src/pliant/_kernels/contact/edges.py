@@ -1,15 +1,7 @@
-"""Contacts between plain points and edges, a vector at a time. The method is that of `contacts`.
+"""Contacts between plain points and edges, a vector at a time, by the method of `contacts`."""
 
-The few lanes in which a point may have gone through its edge get the full swept test, one by one.
-"""
-
-from math import inf
-
-from pliant._kernels.contact.boxes import NEAR
 from pliant._kernels.lang import (
     above,
-    at_least,
-    at_most,
     divide,
     gather,
     greater,
@@ -21,84 +13,18 @@ from pliant._kernels.lang import (
     scatter,
     stage,
     store,
-    where,
-    wide,
     wide_vec,
 )
 from pliant._kernels.layout.crew import FEW_BATCHES
 from pliant._kernels.layout.pairs import EdgeBatch
-from pliant._kernels.layout.rows import Rows, Vec, WideVec
+from pliant._kernels.layout.rows import Rows, Vec
 from pliant._kernels.layout.state import State
 from pliant._kernels.maths import (
-    alongs,
     crosses,
     dots,
     perps,
-    splits,
 )
 from pliant._kernels.solve.integrate import ROUGH_SUBSTEPS, roughen_for
-from pliant._kernels.solve.swept import measure
-
-
-@inline
-def gaps_and_edges(places: Rows[Vec], batch: EdgeBatch) -> tuple[WideVec, WideVec]:
-    """The points less their edges' starts, and the edges."""
-    a = gather(places, batch.a)
-    return gather(places, batch.p) - a, gather(places, batch.b) - a
-
-
-@inline
-def may_cross(gap0: WideVec, edge0: WideVec, gap: WideVec, edge: WideVec) -> int:
-    """The lanes that fail Bernstein's test, as in `crossing`."""
-    before, between = crosses(edge0, gap0), crosses(edge0, gap) + crosses(edge, gap0)
-    return ~(above(before * crosses(edge, gap), 0.0) & above(before * between, 0.0))
-
-
-@kernel
-def _measure_lanes(s: State, batch: EdgeBatch, lanes: int) -> None:
-    while lanes != 0:
-        lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        reach = batch.reach[lane]
-        depth, normal, t = measure(s, s.pairs[batch.pairs[lane]], reach, NEAR * reach)
-        batch.near &= ~(1 << lane)
-        if depth > -inf:
-            batch.near |= 1 << lane
-            batch.t[lane], batch.normal_x[lane], batch.normal_y[lane] = t, normal.x, normal.y
-
-
-@inline
-def _measure(s: State, batch: EdgeBatch) -> None:
-    gap, edge = gaps_and_edges(s.x, batch)
-    (gap0, edge0), t, reach = gaps_and_edges(s.start, batch), alongs(gap, edge), load(batch.reach)
-    offset = gap - edge * t
-    (normal, distance), move = splits(offset), offset - (gap0 - edge0 * t)
-    at_a, at_b = at_most(t, 0.0), at_least(t, 1.0)
-    owned = ((1 << batch.count) - 1) & ~(at_a & ~batch.owns_a) & ~(at_b & ~batch.owns_b)
-    batch.near = owned & at_most(distance, reach * (1.0 + NEAR))
-    store(batch.t, t)
-    store(batch.normal_x, normal.x)
-    store(batch.normal_y, normal.y)
-    fast = owned & (at_a | at_b) & above(dots(move, move) * 4.0, reach * reach)
-    lanes = fast | (batch.edges & may_cross(gap0, edge0, gap, edge))
-    if lanes != 0:
-        _measure_lanes(s, batch, lanes)
-    t, normal = load(batch.t), wide_vec(load(batch.normal_x), load(batch.normal_y))
-    give = load(batch.w_p) + (1.0 - t) * (1.0 - t) * load(batch.w_a) + t * t * load(batch.w_b)
-    batch.mass = where(batch.near, 1.0 / give, 0.0)
-    batch.sideways = crosses(normal, gap0 - edge0 * t)
-    batch.push = batch.grip = wide(0.0)
-
-
-@kernel
-def _measure_batches(s: State, first: int, end: int) -> None:
-    for k in range(first, end):
-        _measure(s, s.edge_batches[k])
-
-
-@stage("contacts")
-def measure_edges(s: State) -> None:
-    """All before any is solved. Otherwise two edges might both claim a corner, or neither."""
-    divide(s, _measure_batches, len(s.edge_batches), FEW_BATCHES)
 
 
 @inline

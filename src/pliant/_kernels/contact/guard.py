@@ -5,7 +5,7 @@ put back. If they keep crossing, the points involved join a zone that moves as o
 impact zones), within which nothing can cross. Zones only grow, so this ends.
 """
 
-from pliant._kernels.contact.edges import gaps_and_edges, may_cross
+from pliant._kernels.contact.measuring import gaps_and_edges, may_cross
 from pliant._kernels.contact.strays import catch_strays
 from pliant._kernels.lang import (
     append,

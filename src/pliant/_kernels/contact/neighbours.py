@@ -6,7 +6,7 @@ Each writes only its own lists, so any number of threads can do this at once.
 
 from math import inf
 
-from pliant._kernels.contact.boxes import may_meet, overlaps
+from pliant._kernels.contact.boxes import may_meet, overlaps, set_lane
 from pliant._kernels.contact.rules import layers_meet, radius_between
 from pliant._kernels.contact.tree import begin_search, branch_box, new_search, next_branch
 from pliant._kernels.lang import (
@@ -58,16 +58,17 @@ def _list_hits(s: State, p: int, finds: Finds, hits: int, grains: int) -> None:
 @kernel
 def _meet_leaves(s: State, finds: Finds, count: int) -> None:
     """All the tests come before any branch on their results, which would have to wait for them."""
-    movers = grains = 0
-    for i in range(WIDTH):
-        finds.hits[i] = 0
+    movers = grains = tests = 0
     for f in range(count):
-        number = finds.leaves[f]
-        movers |= s.branches[number].movers << f * WIDTH
-        grains |= s.leaves[number].grains << f * WIDTH
-        for i in range(finds.count):
-            p = finds.points[i]
-            finds.hits[i] |= may_meet(s, p, s.probes[p], number) << f * WIDTH
+        movers |= s.branches[finds.leaves[f]].movers << f * WIDTH
+        grains |= s.leaves[finds.leaves[f]].grains << f * WIDTH
+    for i in range(finds.count):
+        probe, finds.hits[i] = s.probes[finds.points[i]], 0
+        tests |= (overlaps(finds.boxes, probe.low, probe.high) & ~(-1 << count)) << i * WIDTH
+    while tests != 0:
+        bit, tests = lowest_bit(tests), tests & (tests - 1)
+        p, f = finds.points[bit >> 3], bit & 7
+        finds.hits[bit >> 3] |= may_meet(s, p, s.probes[p], finds.leaves[f]) << f * WIDTH
     for i in range(finds.count):
         p, traits = finds.points[i], s.traits[finds.points[i]]
         hits = finds.hits[i] & (-1 if traits & MOVES else movers)
@@ -88,6 +89,8 @@ def _meet_families(s: State, number: int, finds: Finds) -> None:
         while near != 0:
             bit, near = lowest_bit(near), near & (near - 1)
             finds.leaves[count] = other = families[bit >> 3] * WIDTH + (bit & 7)
+            corner, far_corner = branch_box(s, 0, other)
+            set_lane(finds.boxes, count, corner, far_corner)
             leaf, apart = s.leaves[other], s.branches[other].clique != own.clique
             any_later = (~leaf.discs | above(load(leaf.a), least_rank)) & ALL_LANES != 0
             count += any_later & (apart | (own.clique == NONE))

@@ -3,10 +3,10 @@
 from pliant._kernels.contact.boxes import foresee
 from pliant._kernels.contact.contacts import find_contacts, prop_on_pairs, solve_contacts
 from pliant._kernels.contact.curve import sort_colliders
-from pliant._kernels.contact.edges import measure_edges
 from pliant._kernels.contact.grain_packing import pack_grains
 from pliant._kernels.contact.grains import solve_grains
 from pliant._kernels.contact.guard import guard
+from pliant._kernels.contact.measuring import measure_edges
 from pliant._kernels.contact.neighbours import find_neighbours
 from pliant._kernels.contact.obstacles import commit_obstacles, load_obstacles, move_obstacles
 from pliant._kernels.contact.packing import pack_pairs

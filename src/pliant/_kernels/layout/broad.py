@@ -69,6 +69,7 @@ class Search(Box):
 class Finds(Row):
     """A thread's notes while the points of one leaf search together."""
 
+    boxes: Branch  # of `leaves`
     families: Lanes[Lanes[int]]  # branches just above the leaves, near the leaf's own
     family_count: int
     points: Lanes[int]
