@@ -272,3 +272,28 @@ def test_mixed_sizes_far_apart_in_an_unbounded_world():
         world.add_particle((x - 200, -101), radius=100)
     world.step(90)
     assert world.positions[:, 1] == pytest.approx(-world.particles.radii, rel=0.01)
+
+
+def test_a_pile_of_grains_reports_each_touch_once_as_it_begins_and_ends():
+    """A big disc has more neighbours than a grain's own list holds, so both paths are taken."""
+    world = pliant.World(bounds=(0, 0, 120, 200), sleep=False)
+    big = world.add_particle((60, 180), radius=18, mass=30)
+    places = [(8 + 7 * (i % 15) + 3 * (i // 15 % 2), 150 - 7 * (i // 15)) for i in range(150)]
+    grains, touching = [big, *world.add_particles(places, radius=3)], set()
+    for _ in range(200):
+        world.step()
+        for event in world.events:
+            pair = frozenset((event.a, event.b))
+            assert (pair in touching) == (event.kind == "end")
+            touching ^= {pair}
+    assert touching == {frozenset((a, b)) for a in grains for b in world.touching(a)}
+    assert len(world.touching(big)) > 8
+    radii, places = world.particles.radii, world.positions
+    gaps = np.linalg.norm(places[:, None] - places, axis=2) / (radii[:, None] + radii)
+    assert gaps[np.triu_indices(len(places), 1)].min() > 0.9
+    overlapping = np.argwhere(np.triu(gaps < 0.9999, 1))
+    assert {frozenset((grains[a], grains[b])) for a, b in overlapping} <= touching
+    pushes = world.contacts
+    floor = pushes.points[:, 1] > 200 - 1e-6
+    assert pushes.impulses[floor].sum() == pytest.approx(180 * 980 / 60, rel=0.3)
+    assert len(pushes) > 1.5 * len(places)

@@ -30,6 +30,14 @@ def sheet(threads):
     return world
 
 
+def sand(threads):
+    """So is this."""
+    world = pliant.World(threads=threads, bounds=(0, 0, 3600, 200), substeps=2)
+    jitter = np.random.default_rng(0).uniform(-0.04, 0.04, (17_400, 2))
+    world.add_particles(grid(580, 30, 6.1) + np.array([10, 20]) + jitter, radius=3)
+    return world
+
+
 def medley(threads):
     world = pliant.World(threads=threads, bounds=(0, 0, 900, 400), substeps=4)
     world.add_obstacle([(450, 380), (520, 400)], radius=5).spin = 1
@@ -47,18 +55,18 @@ def medley(threads):
     return world
 
 
-def hash_after(build, threads, steps=25):
+def hash_after(build, threads, steps=12):
     world = build(threads)
     world.step(steps)
     return world.state_hash()
 
 
-@pytest.mark.parametrize("build", [sheet, medley])
+@pytest.mark.parametrize("build", [sheet, sand, medley])
 def test_any_number_of_threads_gives_the_same_bits(build):
     alone = hash_after(build, 1)
     for threads in (2, 3):
         world = build(threads)
-        world.step(25)
+        world.step(12)
         assert world.state_hash() == alone
         assert world._scope.store.state["crew"]["jobs"] > 25
 

@@ -8,8 +8,8 @@ from functools import cache
 from pliant._kernels.loader import Entry, entry, is_prebuilt
 from pliant._store.table import Array, Buffer
 
-LEAST_PARTICLES = 2000
-"""In a smaller world, waking a thread takes longer than it saves."""
+LEAST_WORK = 16_000
+"""Particles times substeps. In a smaller step, waking a thread takes longer than it saves."""
 
 
 def usable_cores() -> int:
@@ -38,9 +38,9 @@ class Crew:
         self._waiting: list[None] = []  # an item for each helper that has yet to start
         seats.resize(self._threads)
 
-    def run(self, step: Entry, address: int, particles: int) -> int:
+    def run(self, step: Entry, address: int, work: int) -> int:
         """Call an entry point, with help if that pays."""
-        if self._threads == 1 or particles < LEAST_PARTICLES:
+        if self._threads == 1 or work < LEAST_WORK:
             return step(address)
         assist = entry("assist")
         try:

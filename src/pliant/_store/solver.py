@@ -27,7 +27,7 @@ class Solver:
         self._store = store
         self._address = store.state.ctypes.data
         self._may_retry, self._fell_asleep = store.state["may_retry"], store.state["fell_asleep"]
-        self._step_entry = "step"
+        self._step_entry, self._work = "step", 0
         self.stopwatch = Stopwatch(store.state)
         self.buffers = {name: Buffer(row, store.header(name)) for name, row in WORK_ROWS.items()}
         self._crew = Crew(store.state, self.buffers["seats"], threads)
@@ -52,7 +52,7 @@ class Solver:
                 self._plan()
                 planned = perf_counter()
                 self.stopwatch.planning += planned - start
-            status = self._run(self._step_entry, len(self._store["particles"]))
+            status = self._run(self._step_entry, self._work)
             self.stopwatch.stepping += perf_counter() - planned
             self._store.planned = status != WOKE
         if status in (DONE, TORN) and self._step_entry == "step_with_contacts":
@@ -75,11 +75,12 @@ class Solver:
         list_joins(store, self.buffers["joins"])
         for name in plans:
             self._run(name)
+        self._work = len(store["particles"]) * int(store.settings["substeps"])
         store.planned = True
 
-    def _run(self, name: str, particles: int = 0) -> int:
-        """Threads help if there are enough `particles`."""
-        while (status := self._crew.run(entry(name), self._address, particles)) == FULL:
+    def _run(self, name: str, work: int = 0) -> int:
+        """Threads help if there is enough `work`."""
+        while (status := self._crew.run(entry(name), self._address, work)) == FULL:
             for buffer in self.buffers.values():
                 buffer.grow_if_asked()
         return status

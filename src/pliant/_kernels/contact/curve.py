@@ -17,6 +17,7 @@ RADIX = 2048
 INDEX_BITS = 30
 """A key holds a collider's index in its low bits, and above them its size and its place."""
 CURVE_TABLE = 256
+INDEX = (1 << INDEX_BITS) - 1
 SAMPLES = 64
 
 

@@ -10,6 +10,7 @@ from pliant._kernels.lang import (
     lesser,
     load,
     lowest_bit,
+    prefetch,
     scatter,
     stage,
     store,
@@ -60,7 +61,9 @@ def _begin_pressing(s: State, batch: EdgeBatch, lanes: int) -> None:
 def _sweep(s: State, first: int, end: int) -> None:
     x, backward = s.x, s.backward
     for n in range(first, end):
-        batch = s.edge_batches[s.first_batch + (first + end - 1 - n if backward else n)]
+        k = s.first_batch + (first + end - 1 - n if backward else n)
+        batch = s.edge_batches[k]
+        prefetch(s.edge_batches, k - 3 if backward else k + 3)
         _relax(x, batch)
         if backward:
             store(batch.total, load(batch.total) + batch.push)

@@ -10,6 +10,7 @@ from pliant._kernels.lang import (
     kernel,
     overflowed,
     pick,
+    prefetch,
     resize,
     stage,
     store,
@@ -28,6 +29,7 @@ from pliant._kernels.solve.pairing import mix_friction, mix_frictions
 def _fill_batches(s: State, first: int, end: int) -> None:
     for k in range(first, end):
         batch, marks = s.grain_batches[k], s.grain_marks[k]
+        prefetch(s.grain_batches, k + 6)
         for lane in range(marks.count, WIDTH):
             batch.p[lane], batch.q[lane] = batch.p[0], batch.q[0]
         store(batch.reach, pick(s.radius, batch.p) + pick(s.radius, batch.q))

@@ -9,6 +9,7 @@ from pliant._kernels.lang import (
     kernel,
     lesser,
     load,
+    prefetch,
     scatter,
     stage,
     store,
@@ -44,10 +45,12 @@ def _sweep(s: State, first: int, end: int) -> None:
     if s.backward:
         for k in range(end - 1, first - 1, -1):
             batch = s.grain_batches[k]
+            prefetch(s.grain_batches, k - 6)
             store(batch.total, load(batch.total) + _relax(s.x, batch, batch.push, batch.grip)[0])
     else:
         for k in range(first, end):
             batch = s.grain_batches[k]
+            prefetch(s.grain_batches, k + 6)
             batch.start = gather(s.start, batch.p) - gather(s.start, batch.q)
             batch.push, batch.grip = _relax(s.x, batch, wide(0.0), wide(0.0))
 

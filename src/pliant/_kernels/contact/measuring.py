@@ -18,6 +18,7 @@ from pliant._kernels.lang import (
     kernel,
     load,
     lowest_bit,
+    prefetch,
     root,
     stage,
     store,
@@ -116,6 +117,7 @@ def _measure(s: State, batch: EdgeBatch) -> None:
 @kernel
 def _measure_batches(s: State, first: int, end: int) -> None:
     for k in range(first, end):
+        prefetch(s.edge_batches, k + 3)
         _measure(s, s.edge_batches[k])
 
 

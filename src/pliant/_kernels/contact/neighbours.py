@@ -17,6 +17,7 @@ from pliant._kernels.lang import (
     kernel,
     load,
     lowest_bit,
+    prefetch,
     scratch,
     stage,
 )
@@ -104,6 +105,13 @@ def _meet_families(s: State, number: int, finds: Finds) -> None:
 
 @inline
 def _search_leaf(s: State, number: int, finds: Finds) -> None:
+    for lane in range(WIDTH if number + 3 < len(s.leaves) else 0):
+        soon = int(s.leaves[number + 2].a[lane])
+        prefetch(s.probes, soon)
+        prefetch(s.neighbours, soon)
+        prefetch(s.motion, soon)
+        prefetch(s.colliders, s.leaves[number + 2].colliders[lane])
+    prefetch(s.leaves, number + 8)
     for lane in range(min(WIDTH, len(s.colliders) - number * WIDTH)):
         collider = s.colliders[s.leaves[number].colliders[lane]]
         for p, bit in ((collider.a, OWNS_A), (collider.b, OWNS_B)):

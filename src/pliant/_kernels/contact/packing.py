@@ -11,6 +11,7 @@ from pliant._kernels.lang import (
     inline,
     kernel,
     pick,
+    prefetch,
     resize,
     stage,
     store,
@@ -25,7 +26,6 @@ from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
 from pliant._kernels.solve.pairing import mix_frictions
 
-TURNS = 4
 COLORS = 128
 """A pair that would need a later colour than these counts as awkward."""
 
@@ -34,6 +34,7 @@ COLORS = 128
 def _fill_batches(s: State, first: int, end: int) -> None:
     for k in range(first, end):
         batch = s.edge_batches[k]
+        prefetch(s.edge_batches, k + 2)
         owns_a = owns_b = edges = 0
         for lane in range(WIDTH):
             pair = s.pairs[batch.pairs[lane if lane < batch.count else 0]]
@@ -93,14 +94,14 @@ def _color_pairs(s: State) -> int:
 @kernel
 def _order_pairs(s: State) -> None:
     """Into `doubtful`, for now: every fourth point in turn, so that few wait for a neighbour."""
-    for turn in range(TURNS + 1):
+    for turn in range(5):
         s.tally[turn] = 0
     for k in range(len(s.pairs)):
-        s.tally[s.pairs[k].p % TURNS + 1] += 1
-    for turn in range(TURNS):
+        s.tally[(s.pairs[k].p & 3) + 1] += 1
+    for turn in range(4):
         s.tally[turn + 1] += s.tally[turn]
     for k in range(len(s.pairs)):
-        s.doubtful[_take_slot(s, s.pairs[k].p % TURNS)] = k
+        s.doubtful[_take_slot(s, s.pairs[k].p & 3)] = k
 
 
 @stage("neighbours")

@@ -16,7 +16,7 @@ from pliant._kernels.contact.boxes import (
     set_lane,
     whole_box,
 )
-from pliant._kernels.contact.curve import INDEX_BITS
+from pliant._kernels.contact.curve import INDEX
 from pliant._kernels.lang import (
     append,
     divide,
@@ -24,6 +24,7 @@ from pliant._kernels.lang import (
     kernel,
     load,
     lowest_bit,
+    prefetch,
     resize,
     scratch,
     stage,
@@ -92,8 +93,13 @@ def _fill_leaves(s: State, first: int, end: int) -> None:
         branch.movers, branch.clique, leaf.discs, leaf.grains = 0, NONE, 0, 0
         for lane in range(WIDTH):
             slot = number * WIDTH + lane
+            if slot + 24 < len(s.colliders):
+                soon = s.colliders[s.keys[slot + 12] & INDEX].a
+                prefetch(s.colliders, s.keys[slot + 24] & INDEX)
+                prefetch(s.boxes, soon)
+                prefetch(s.probes, soon)
             if slot < len(s.colliders):
-                _place(s, s.keys[slot] & ((1 << INDEX_BITS) - 1), number, lane)
+                _place(s, s.keys[slot] & INDEX, number, lane)
             else:
                 set_lane(branch, lane, vec(inf, inf), vec(-inf, -inf))
     for number in range(first, end):

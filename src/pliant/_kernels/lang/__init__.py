@@ -18,7 +18,7 @@ from pliant._kernels.lang.masks import (
     differs,
     lowest_bit,
 )
-from pliant._kernels.lang.memory import append, capacity, overflowed, resize, scratch
+from pliant._kernels.lang.memory import append, capacity, overflowed, prefetch, resize, scratch
 from pliant._kernels.lang.vectors import greater, lesser, root, vec, where, wide, wide_vec
 
 __all__ = [
@@ -42,6 +42,7 @@ __all__ = [
     "matches",
     "overflowed",
     "pick",
+    "prefetch",
     "resize",
     "root",
     "scatter",

@@ -63,6 +63,13 @@ def _header(context: Any, builder: Any, rows: Any, name: str) -> Any:
     return _read(context, builder, field_address(builder, rows, Header, name), Long)
 
 
+def _first_row(builder: Any, rows: Any) -> Any:
+    first = builder.load(builder.bitcast(rows, POINTER.as_pointer()), align=8)
+    # Only Python moves an array, so LLVM may lift this load out of loops.
+    first.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return first
+
+
 def element(context: Any, builder: Any, kind: Any, rows: Any, index: Any) -> Any:
     """The address of `rows[index]`."""
     in_place = not isinstance(kind, RowsType)
@@ -71,9 +78,7 @@ def element(context: Any, builder: Any, kind: Any, rows: Any, index: Any) -> Any
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, count)):
             context.call_conv.return_user_exc(builder, IndexError, (f"index outside {kind}",))
     if not in_place:
-        rows = builder.load(builder.bitcast(rows, POINTER.as_pointer()), align=8)
-        # Only Python moves an array, so LLVM may lift this load out of loops.
-        rows.set_metadata("invariant.load", builder.module.add_metadata([]))
+        rows = _first_row(builder, rows)
     offset = builder.mul(index, LONG(dtype_of(kind.hint).itemsize))
     return builder.gep(rows, [offset], inbounds=True)
 
@@ -153,6 +158,20 @@ def _resize(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _append(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     wanted = builder.add(_header(context, builder, args[0], "wanted"), LONG(1))
     return builder.sub(_claim(context, builder, args[0], wanted), LONG(1))
+
+
+@primitive(lambda rows, index: types.none(rows, types.int64), RowsType, types.Integer)
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    size, small = dtype_of(signature.args[0].hint).itemsize, ir.IntType(32)
+    shape = ir.FunctionType(ir.VoidType(), [POINTER, small, small, small])
+    fetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    row = builder.gep(_first_row(builder, args[0]), [builder.mul(args[1], LONG(size))])
+    for offset in range(0, size, CACHE_LINE):
+        builder.call(fetch, [builder.gep(row, [LONG(offset)]), small(0), small(3), small(1)])
+
+
+prefetch: Callable[[Rows[Any], int], None] = _prefetch
+"""Start bringing a row into the cache, for a world too large to stay there. Any index is safe."""
 
 
 def row_at(row: type[T]) -> Callable[[int], T]:

@@ -103,8 +103,8 @@ def pack_batches(s: State) -> bool:
         return False
     for patch in range(patches + 1):
         _span_of(s, patch).end = 0
-    for pass_ in range(min(patches, 2)):
-        _stage_links(s, patches / (len(s.particles) + 1), pass_ == 1)
+    for turn in range(min(patches, 2)):
+        _stage_links(s, patches / (len(s.particles) + 1), turn == 1)
     if not resize(s.batches, _place_stages(s)):
         return False
     for i in range(len(s.links)):

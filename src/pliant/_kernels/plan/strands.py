@@ -94,7 +94,8 @@ def _child_end(s: State, link: Link) -> int:
 @kernel
 def _list_ties(s: State) -> None:
     """A counting sort of the links by strand."""
-    for i in range(len(s.links)):
+    links = len(s.links) if len(s.strands) > 0 else 0
+    for i in range(links):
         child = _child_end(s, s.links[i])
         if child != NONE:
             s.strands[s.nodes[s.node_of[child]].strand].ties.end += 1
@@ -103,7 +104,7 @@ def _list_ties(s: State) -> None:
         ties = s.strands[k].ties
         ties.first, ties.end, used = used, used, used + ties.end
     resize(s.ties, used)
-    for i in range(len(s.links)):
+    for i in range(links):
         link = s.links[i]
         child = _child_end(s, link)
         if child != NONE:

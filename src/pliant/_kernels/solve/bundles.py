@@ -13,6 +13,7 @@ from pliant._kernels.lang import (
     kernel,
     lesser,
     load,
+    prefetch,
     scatter,
     store,
     where,
@@ -43,6 +44,7 @@ def _load(s: State, bundle: Bundle, shift: int) -> int:
                 row.length[lane], row.stiffness[lane], row.tension[lane] = 1.0, 0.0, 0.0
             else:
                 tie = s.ties[t]
+                prefetch(s.ties, t + 24)
                 row.length[lane], row.tension[lane] = tie.length, tie.tension
                 row.stiffness[lane] = min(tie.stiffness, rigid)
     for r in range(bundle.ranks.first, bundle.ranks.end):

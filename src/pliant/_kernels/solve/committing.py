@@ -2,7 +2,7 @@
 
 from math import inf
 
-from pliant._kernels.lang import append, divide, inline, kernel, resize, stage, vec
+from pliant._kernels.lang import append, divide, inline, kernel, prefetch, resize, stage, vec
 from pliant._kernels.layout.crew import FEW_BLOCKS, FEW_ROWS
 from pliant._kernels.layout.rows import NONE, WIDTH
 from pliant._kernels.layout.state import State
@@ -108,6 +108,7 @@ def _commit_runs(s: State, first: int, end: int) -> None:
         rough = 0 if run.group == PINNED else group.rough
         for p in range(run.first, run.end):
             particle, m = s.particles[p], s.motion[p]
+            prefetch(s.particles, p + 12)
             particle.previous, particle.position = particle.position, s.start[p]
             particle.velocity, particle.target = m.velocity, s.start[p]
             particle.lag = m.drift - m.velocity + m.acceleration * (0.5 * s.h)

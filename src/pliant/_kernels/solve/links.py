@@ -10,6 +10,7 @@ from pliant._kernels.lang import (
     inline,
     kernel,
     load,
+    prefetch,
     root,
     scatter,
     stage,
@@ -125,10 +126,12 @@ def _sweep(s: State, first: int, end: int) -> None:
         summed = 0 if s.progress * s.settings.substeps < 1.5 else -1
         for k in range(end - 1, first - 1, -1):
             batch = s.batches[k]
+            prefetch(s.batches, k - 8)
             tension = _relax(s.x, batch, load(batch.tension))
             store(batch.total, where(summed, load(batch.total), 0.0) + tension)
     else:
         for k in range(first, end):
+            prefetch(s.batches, k + 8)
             _relax(s.x, s.batches[k], wide(0.0))
 
 

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from pliant._kernels.lang import divide, kernel, resize, stage, vec
+from pliant._kernels.lang import divide, kernel, prefetch, resize, stage, vec
 from pliant._kernels.layout.crew import FEW_BLOCKS, FEW_BODIES, FEW_GROUPS
 from pliant._kernels.layout.rows import NONE
 from pliant._kernels.layout.state import State
@@ -19,6 +19,7 @@ def _load_runs(s: State, first: int, end: int) -> None:
         run, rough, fresh, bouncy, energy = s.runs[r], 0, False, False, 0.0
         for p in range(run.first, run.end):
             particle, m = s.particles[p], s.motion[p]
+            prefetch(s.particles, p + 12)
             rough, fresh = max(rough, particle.rough), fresh | particle.fresh
             bouncy |= particle.restitution > 0.0
             energy += m.mass * dot(particle.velocity, particle.velocity)

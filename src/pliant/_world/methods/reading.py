@@ -26,7 +26,7 @@ class Reading:
         return isinstance(name, str) and self._scope.has_name(name)
 
     def _all(self, table: str) -> list[Any]:
-        return [self._scope.handle(table, row) for row in range(len(self._scope.store[table]))]
+        return [self._scope.lend(table, each) for each in self._scope.store[table]["id"].tolist()]
 
     @property
     def names(self) -> list[str]:
