@@ -46,6 +46,8 @@ class Editor(Files):
 
     def tick(self, seconds: float) -> None:
         self.notice.age(seconds)
+        if self.warmup is not None and not self.is_ready:
+            self.warmup.give_a_turn()
         with self.times.timing("editor"):
             self._mind_files(seconds)
             if self.is_ready and not self.session.paused and not self.dialog:

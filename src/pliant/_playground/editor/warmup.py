@@ -9,6 +9,8 @@ from pliant import PliantError, World
 
 GRACE = 0.04
 """Seconds for which it is waited for. That is enough if all is ready, so that nothing flickers."""
+TURN = 0.008
+"""Seconds of each frame that are left to it. A busy window would keep it from the GIL."""
 
 
 def _needs(world: World) -> Hashable:
@@ -38,6 +40,9 @@ class Warmup:
             self._trials[needs] = self._worker.submit(self._try, world.copy())
             wait([self._trials[needs]], GRACE)
         return self._trials[needs]
+
+    def give_a_turn(self) -> None:
+        wait(self._trials.values(), TURN)
 
     def _try(self, world: World) -> None:
         with suppress(PliantError):  # the session will meet it again, and show it
