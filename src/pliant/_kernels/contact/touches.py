@@ -45,7 +45,9 @@ def _encounter(s: State, a: int, b: int) -> Encounter:
 
 
 @kernel
-def _note(s: State, p: int, q: int, point: Vec, normal: Vec, impulse: float, pressed: bool) -> None:
+def _note(
+    s: State, p: int, q: int, point: Vec, normal: Vec, impulse: float, pressed: bool
+) -> Encounter:
     """Particle `p` is near point `q`, or the bounds if that is `NONE`; `normal` is toward q."""
     if q != NONE and (
         p >= len(s.particles) or (q < len(s.particles) and s.things[q] < s.things[p])
@@ -58,16 +60,31 @@ def _note(s: State, p: int, q: int, point: Vec, normal: Vec, impulse: float, pre
         found.point, found.normal, found.strongest = point, normal, impulse
         found.touch.p, found.touch.q = p, q if q < len(s.particles) else NONE
         found.touch.obstacle = NONE if q == NONE else s.dots[q].obstacle
+    return found
 
 
 @stage("events")
 def _note_contacts(s: State) -> None:
-    for k in range(len(s.pairs)):
-        pair = s.pairs[k]
-        if (pair.near or pair.impulse != 0.0) and s.things[pair.p] != s.things[pair.a]:
-            q = pair.a if s.w[pair.a] > 0.0 else pair.b
-            _note(
-                s, pair.p, q, pair.point, -pair.normal, max(pair.impulse, 0.0), pair.impulse != 0.0
+    """Pairs of the same two things tend to lie in a row, and each row is noted once."""
+    k = 0
+    while k < len(s.pairs):
+        best, total, near, pressed = s.pairs[k], 0.0, False, False
+        first, second = s.things[best.p], s.things[best.a]
+        while k < len(s.pairs) and (s.things[s.pairs[k].p] == first) & (
+            s.things[s.pairs[k].a] == second
+        ):
+            pair, k = s.pairs[k], k + 1
+            total, near, pressed = (
+                total + max(pair.impulse, 0.0),
+                near | pair.near,
+                pressed | (pair.impulse != 0.0),
+            )
+            if pair.impulse > best.impulse or not (best.near or best.impulse != 0.0):
+                best = pair
+        if (near or pressed) and first != second:
+            q, strongest = best.a if s.w[best.a] > 0.0 else best.b, max(best.impulse, 0.0)
+            _note(s, best.p, q, best.point, -best.normal, strongest, pressed).impulse += (
+                total - strongest
             )
 
 

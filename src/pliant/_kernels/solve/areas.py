@@ -2,12 +2,12 @@
 
 from math import inf
 
-from pliant._kernels.lang import divide, inline, kernel, stage
+from pliant._kernels.lang import divide, inline, kernel, stage, vec
 from pliant._kernels.layout.crew import FEW_BODIES, NEVER
 from pliant._kernels.layout.state import State
 from pliant._kernels.layout.tables import Area
 from pliant._kernels.layout.work import PINNED
-from pliant._kernels.maths import clamp, cross, dot, perp
+from pliant._kernels.maths import clamp, cross, perp
 
 GROWTH = 3.0
 """The most that a rest area changes in a second, as a multiple of itself."""
@@ -36,15 +36,15 @@ def _sweep_areas(s: State, first: int, end: int) -> None:
         origin = x[members[ring.members.first].particle]
         p = members[ring.members.end - 1].particle
         behind = x[members[ring.members.end - 2].particle]
-        twice_area = give = 0.0
+        swept = yielding = vec(0.0, 0.0)  # summed axis by axis, which is quicker
         for i in range(ring.members.first, ring.members.end):
             q = members[i].particle
             chord = x[q] - behind
-            twice_area += cross(x[p] - origin, x[q] - origin)
-            give += s.w[p] * dot(chord, chord)
+            swept += (x[p] - origin) * vec(chord.y, chord.x)
+            yielding += chord * chord * s.w[p]
             behind, p = x[p], q
         h2 = s.groups[ring.group].h2
-        give *= 0.25 * h2
+        twice_area, give = 0.5 * (swept.x - swept.y), 0.25 * h2 * (yielding.x + yielding.y)
         if give == 0.0:
             continue
         rest = rest_area(area, s.progress * s.settings.dt) * (1.0 + area.boost)
@@ -52,14 +52,14 @@ def _sweep_areas(s: State, first: int, end: int) -> None:
         before, compliance = ring.pressure if backward else 0.0, 1.0 / area.stiffness
         change = (rest - 0.5 * twice_area - compliance * before) / (give + compliance)
         change = clamp(change, -most / give, most / give)
-        ring.pressure = before + change
+        ring.pressure, step = before + change, 0.5 * change * h2
         p = members[ring.members.end - 1].particle
         behind, last = x[members[ring.members.end - 2].particle], x[p]
         for i in range(ring.members.first, ring.members.end):
             q = members[i].particle
             chord = (last if i == ring.members.end - 1 else x[q]) - behind
             behind = x[p]
-            x[p] -= perp(chord) * (0.5 * change * h2 * s.w[p])
+            x[p] -= perp(chord) * (step * s.w[p])
             p = q
 
 

@@ -33,13 +33,14 @@ def _match_shapes(s: State, first: int, end: int) -> None:
         if not (wanted and cluster.moves):
             continue
         origin = s.x[s.shape_members[cluster.members.first].particle]
-        moment = fit = vec(0.0, 0.0)
+        moment = by_x = by_y = vec(0.0, 0.0)
         for i in range(cluster.members.first, cluster.members.end):
             member = s.shape_members[i]
             p = member.particle
             arm, weighted = member.rest - cluster.center, (s.x[p] - origin) * s.motion[p].mass
             moment += weighted
-            fit += vec(dot(arm, weighted), cross(arm, weighted))
+            by_x, by_y = by_x + weighted * arm.x, by_y + weighted * arm.y
+        fit = by_x - perp(by_y)  # the sum of the weighted places times the arms' conjugates
         cluster.pivot = center = origin + moment / cluster.mass
         pose = fit / (cluster.inertia + TINY) if shape.scales else split(fit)[0]
         pull = (2.0 * pi * shape.frequency) ** 2 * s.groups[cluster.group].h2
