@@ -37,7 +37,8 @@ def write(path: Path, footage: Footage, timing: Timing, report: Progress) -> Non
         av.open(file.name, "w", "mp4", options={"movflags": "+faststart"}) as container,
     ):
         stream = container.add_stream("libx264", timing.rate, options=ENCODER)
-        stream.width, stream.height, stream.pix_fmt = *footage.size, "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = *footage.size, "yuv420p"
         for pixels in frames:
             frame = av.VideoFrame.from_ndarray(channels(pixels), "rgba")
             container.mux(stream.encode(frame.reformat(format="yuv420p", dst_colorspace="ITU709")))

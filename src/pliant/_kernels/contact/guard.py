@@ -68,7 +68,14 @@ def _put_back(s: State, pair: Pair, side: float) -> bool:
     if -dot(normal, gap) > 2.0 * pair.radius + 4.0 * norm(s.settings.gravity) * s.h * s.h:
         return False
     wp, wa, wb = s.w[pair.p], (1.0 - t) * s.w[pair.a], t * s.w[pair.b]
-    give = max(wp + (1.0 - t) * wa + t * wb, 0.1 * (s.w[pair.a] + s.w[pair.b]))
+    least = 0.1 * (s.w[pair.a] + s.w[pair.b])
+    # Moving one corner would bend a rigid body, so a soft side does all the yielding.
+    rigid_point, rigid_edge = s.rigid_of[pair.p] != NONE, s.rigid_of[pair.a] != NONE
+    if rigid_point and not rigid_edge and wa + wb > 0.0:
+        wp = 0.0
+    elif rigid_edge and not rigid_point and wp > 0.0:
+        wa = wb = least = 0.0
+    give = max(wp + (1.0 - t) * wa + t * wb, least)
     push = normal * ((0.25 * reach_of(s, pair) - dot(normal, gap)) / give)
     for p, share in ((pair.p, wp), (pair.a, -wa), (pair.b, -wb)):
         if share != 0.0:
