@@ -1,7 +1,7 @@
 # Each target sets up what it needs in a virtual environment, from nothing but Python and make.
 
 VENV ?= .venv
-PYTHON ?= $(shell for python in python3 python python3.14 python3.13 python3.12 python3.11; do \
+PYTHON ?= $(shell for python in python3 python python3.15 python3.14 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
 	&& echo $$python && break; done)
 BIN = $(if $(filter Windows_NT,$(OS)),Scripts,bin)

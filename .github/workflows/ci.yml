@@ -30,7 +30,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - {os: ubuntu-latest, python: "3.14"}
+          - {os: ubuntu-latest, python: "3.15"}
           - {os: macos-latest, python: "3.12"}
           - {os: windows-latest, python: "3.12"}
     runs-on: ${{ matrix.os }}
