@@ -40,6 +40,7 @@ plugins:
 
 nav:
   - Home: index.md
+  - installing.md
   - tutorial.md
   - gallery.md
   - playground.md
@@ -49,9 +50,11 @@ nav:
       - tuning.md
       - art.md
       - exporting.md
+      - web-pages.md
       - adapters.md
       - pymunk.md
       - shipping.md
+      - pyodide.md
   - Topics:
       - engine.md
       - contacts.md

@@ -13,7 +13,8 @@ from benchmarks.adapters import ENGINES
 from benchmarks.model import Options
 from benchmarks.parts import PARTS, run_apart
 from benchmarks.tables import Tables
-from pliant._compiler.aot.stamp import cpu_has, cpu_levels
+from pliant._compiler.aot.own_library import make_library
+from pliant._compiler.aot.targets import cpu_has, cpu_levels
 
 ROOT = Path(__file__).parents[1]
 LEVEL = "x86-64-v3"
@@ -38,7 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--native",
         action="store_true",
-        help=f"compile for this very processor, and not for {LEVEL}, which most players have",
+        help=f"use this processor's best level, and not {LEVEL}, which most players have",
     )
     trial = parser.add_argument_group("experiments, whose results are printed and not kept")
     trial.add_argument("--engines", nargs="+", choices=ENGINES, help="default: all")
@@ -56,7 +57,10 @@ def main() -> None:
     if given.substeps is not None and given.substeps < 1:
         parser.error(f"--substeps must be at least 1, not {given.substeps}")
     if not given.native and LEVEL in cpu_levels() and cpu_has(LEVEL):
-        os.environ.update(NUMBA_CPU_NAME=LEVEL, NUMBA_CPU_FEATURES="")
+        os.environ.update(NUMBA_CPU_NAME=LEVEL, NUMBA_CPU_FEATURES="")  # for what Numba compiles
+        if not given.page and "PLIANT_KERNELS_DIR" not in os.environ:
+            library = make_library(ROOT / "build" / "bench" / "kernels", LEVEL)
+            os.environ["PLIANT_KERNELS_DIR"] = str(library.parent)
     options = Options(given.quick, tuple(given.engines or ENGINES), given.substeps)
     keeping = given.engines is None and given.substeps is None
     folder = ROOT / "build" / "bench" / ("quick" if given.quick else "")

@@ -60,13 +60,15 @@ def _changes_to_blobs(scale: float) -> Iterator[Cost]:
 
 
 def _spawn_and_removal(scale: float) -> float:
-    """At the default substeps."""
+    """At the default substeps. Each blob appears in the clear, so a quiet frame parts none."""
     world, _ = world_of(SCENES["blob-pile"](4 * scale).setup, DEFAULT)
     world.step(120)
     victims, ratios = _scattered(world.bodies), []
     for turn, victim in enumerate(victims):
 
-        def busy_frame(x: float = 40 + turn % 4 * 70, victim: Any = victim) -> None:
+        def busy_frame(
+            x: float = 40 + turn % round(10 * 4 * scale) * 70, victim: Any = victim
+        ) -> None:
             pliant.Blob(world, (x, 40), 30, mass=24)
             victim.remove()
             world.step()

@@ -20,6 +20,7 @@ BATCH = 50
 ROUNDS = 3
 KNIVES = [((300, 225), (570, 375)), ((470, 250), (180, 470)), ((330, 330), (540, 560))]
 """Those of the gallery's `slice`."""
+SLIVER = "[[jelly]]\noutline = [[0, 0], [10000, 0], [10000, 0.01], [0, 0.01]]\nspacing = 1"
 
 # No two are of one size, so that nothing is gained by remembering a shape.
 MAKERS: dict[str, Callable[[pliant.World, int], object]] = {
@@ -148,6 +149,8 @@ def _small_files(scale: float) -> Iterator[Cost]:
         yield Cost(f"Loading {what}", seconds, "s")
         yield Cost("... against a quarter of that job", seconds / less, "x")
         yield Cost("... refusing one past the limit", _reading(make(too_much), refused=True), "s")
+    sliver = _reading(("toml", SLIVER), refused=True)
+    yield Cost("Refusing a jelly 10,000 long and 0.01 thick, at a spacing of 1", sliver, "s")
 
 
 def run(options: Options) -> list[dict[str, Any]]:

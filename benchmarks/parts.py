@@ -19,6 +19,7 @@ PARTS = (
     "creatures",
     "drawing",
     "gallery",
+    "web",
     "startup",
 )
 """A scene is run by `compare.py`, and any other part by the module of its name."""

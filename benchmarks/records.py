@@ -9,6 +9,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, TypedDict
 
+from pliant._compiler.aot.library import current_stamp, libraries_to_try
+
 PACKAGES = ("Numba", "NumPy", "pygame-ce", "pymunk", "pyb2d3")
 
 
@@ -49,8 +51,6 @@ def machine() -> str:
     for package in PACKAGES:
         with suppress(metadata.PackageNotFoundError):
             parts.append(f"{package} {metadata.version(package)}")
-    if level := os.environ.get("NUMBA_CPU_NAME"):
-        parts.append(f"with the kernels compiled for `{level}`")
-    if "PLIANT_KERNELS_DIR" in os.environ:
-        parts.append("with the kernels compiled ahead of time")
+    if libraries := libraries_to_try():
+        parts.append(f"with the kernels compiled for `{current_stamp(libraries[0])['cpu']}`")
     return ", ".join(parts)

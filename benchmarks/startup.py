@@ -1,4 +1,4 @@
-"""What only a new process can show: the first compile, a later start, and the peak of memory."""
+"""What only a new process can show: the start, the compile, and the peak of memory."""
 
 import os
 import subprocess
@@ -15,7 +15,7 @@ from benchmarks.model import Cost, Options
 ROPE = """
 import pliant
 world = pliant.World(bounds=(0, 0, 800, 600))
-pliant.Rope(world, (400, 40), (650, 40), pin="start", radius=0)
+pliant.Rope(world, (400, 40), (650, 40), pin="start")
 world.step()
 """
 FULLEST = """
@@ -24,7 +24,6 @@ world = pliant.load("terrarium")
 world.step()
 """
 DRAW = "pliant.render(world, {path!r}, size=(200, 150))"
-ONE_LINE_OF_NUMBA = "import numba; numba.njit(lambda x: x + 1)(1)"
 SHEET = """
 import numpy as np, pliant, resource, sys
 grid = np.arange({side} ** 2).reshape({side}, {side})
@@ -52,41 +51,35 @@ def _seconds(program: str, **environment: str) -> float:
     return timed(partial(_python, "-c", program, **environment))
 
 
-def _first_frame(program: str, options: Options) -> float:
+def _compile(options: Options) -> float:
     with tempfile.TemporaryDirectory() as empty:
         cache = {} if options.quick else {"PLIANT_CACHE_DIR": empty}
-        return _seconds(program + DRAW.format(path=os.path.join(empty, "frame.png")), **cache)
+        command = ["-m", "pliant._compiler.aot", "-o", empty, "native"]
+        return timed(partial(_python, *command, **cache))
 
 
-def _later_start(runs: int) -> tuple[float, float]:
-    """Its seconds, and its ratio to the bare program's."""
+def _starts(runs: int) -> list[float]:
+    """The seconds of `import numpy`, of a first step, and of a first frame."""
     with tempfile.TemporaryDirectory() as folder:
-        # Both get their bytecode cached, as any installed package has.
+        programs = ["import numpy", ROPE, FULLEST + DRAW.format(path=f"{folder}/frame.png")]
+        # All get their bytecode cached, as any installed package has.
         seconds = partial(_seconds, PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=folder)
-        # In turns, so that a busy spell of the machine slows both.
-        pairs = [(seconds(ROPE), seconds(ONE_LINE_OF_NUMBA)) for _ in range(1 + runs)]
-    ours, bare = map(median, zip(*pairs[1:], strict=True))
-    return ours, ours / bare
-
-
-def _numba_modules(*arguments: str) -> int:
-    imports = _python("-X", "importtime", "-m", "pliant", *arguments).stderr
-    return sum(line.split()[-1].startswith("numba") for line in imports.splitlines())
+        # In turns, so that a busy spell of the machine slows all alike.
+        rounds = [[*map(seconds, programs)] for _ in range(1 + runs)]
+    return [*map(median, zip(*rounds[1:], strict=True))]
 
 
 def run(options: Options) -> list[dict[str, Any]]:
-    later, ratio = _later_start(runs=1 if options.quick else 7)
+    numpy, step, frame = _starts(runs=1 if options.quick else 7)
     side = round(1000 * options.scale)
     peak = int(_python("-c", SHEET.format(side=side)).stdout) / 1e6
     bare = int(_python("-c", SHEET.format(side=2)).stdout) / 1e6
-    imported = _numba_modules("--help") + _numba_modules("list")
     costs = [
-        Cost("The first frame ever, with no contacts", _first_frame(ROPE, options), "s"),
-        Cost("The same, with contacts and creatures", _first_frame(FULLEST, options), "s"),
-        Cost("A later start: `import pliant` and one step", later, "s"),
-        Cost("The same, against a one-line Numba program", ratio, "x"),
-        Cost("Modules of Numba that `pliant --help` and `pliant list` import", imported, ""),
+        Cost("`import pliant` and the first step ever", step, "s"),
+        Cost("The same, against `import numpy`", step / numpy, "x"),
+        Cost("The first frame of a scene with contacts and creatures", frame, "s"),
+        Cost("In a checkout: `make kernels`, with an empty cache", _compile(options), "s"),
         Cost(f"A sheet of {side**2:,} linked particles: the whole process's peak", peak, "MB"),
-        Cost("... of which Python, NumPy and Numba take", bare, "MB"),
+        Cost("... of which Python, NumPy and an empty world take", bare, "MB"),
     ]
     return [asdict(cost) for cost in costs]

@@ -59,6 +59,7 @@ class Tables:
             "creatures": self._costs("creatures"),
             "drawing": self._drawing(),
             "gallery": self._gallery(),
+            "web": self._web(),
         }
 
     def _leads(self) -> str:
@@ -133,6 +134,21 @@ class Tables:
         blits = figure(snakes["draw"] / snakes["ten_blits"])
         remark = f"Drawing the snakes takes {blits} times as long as ten full-screen blits."
         return f"{_table(headings, rows)}\n\n{remark}"
+
+    def _web(self) -> str:
+        rows = []
+        for name, (size, native, step, draw) in self._results.get("web", {}).items():
+            times = [figure(1e3 * native), figure(1e3 * step), f"{figure(step / native)} x"]
+            rows.append([f"`{name}`", figure(size / 1e3), *times, figure(1e3 * draw)])
+        headings = (
+            "Scene",
+            "Page, kB",
+            "Python's step, ms",
+            "Page's step, ms",
+            "Ratio",
+            "Draw, ms",
+        )
+        return _table(headings, rows)
 
     def _gallery(self) -> str:
         rows = [

@@ -9,4 +9,4 @@ def pytest_xdist_setupnodes():
     entry(
         "step_with_contacts", meanwhile=("plan", "plan_contacts", "build_shapes", "paint", "query")
     )
-    entry("step", meanwhile=("step_creatures", "drive", "break_parts", "play_motions"))
+    entry("step", meanwhile=("step_creatures", "drive", "break_parts", "play_motions", "cut_mesh"))

@@ -2,10 +2,12 @@
 
 import inspect
 import json
+from typing import Any
 
 from typer.main import get_command
 
 from pliant._cli.commands import app
+from pliant._scene.controls import control
 from pliant._scene.kinds import KINDS
 from pliant._scene.reading import scene_options
 from pliant._scene.signatures import signature_of
@@ -26,9 +28,8 @@ def api(name: str) -> str:
 
 
 def scene_keys() -> str:
-    calls = {"[scene]": scene_options, "[world]": World} | {
-        f"[[{k}]]": kind.call for k, kind in KINDS.items()
-    }
+    calls: dict[str, Any] = {"[scene]": scene_options, "[world]": World}
+    calls |= {f"[[{k}]]": kind.call for k, kind in KINDS.items()} | {"[[control]]": control}
     lines = []
     for heading, call in calls.items():
         lines += [f"## `{heading}`", ""]

@@ -5,18 +5,13 @@ from typing import TYPE_CHECKING
 from typing import Any as _Any
 
 from pliant import _hooks  # noqa: F401
-from pliant._assets.shapes import SvgShape, read_svg
 from pliant._bodies.blob import Blob
 from pliant._bodies.cloth import Cloth
-from pliant._bodies.jelly import Jelly
 from pliant._bodies.materials import NAMES as MATERIALS
 from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
-from pliant._creatures.creature import Creature
 from pliant._creatures.follower import Follower, Part
-from pliant._creatures.leg import Leg
 from pliant._creatures.reach import reach
-from pliant._creatures.streamer import Streamer
 from pliant._errors import PliantError
 from pliant._world.actions.grab import Grab
 from pliant._world.api.state import Snapshot
@@ -37,7 +32,12 @@ from pliant._world.world import World
 
 if TYPE_CHECKING:
     from pliant import draw
-    from pliant._export import Recorder, animation, render, run
+    from pliant._assets.shapes import SvgShape, read_svg
+    from pliant._bodies.jelly import Jelly
+    from pliant._creatures.creature import Creature
+    from pliant._creatures.leg import Leg
+    from pliant._creatures.streamer import Streamer
+    from pliant._export import Recorder, animation, player, render, run
     from pliant._scene import Scene, gallery_names, load, open_scene
 
 __all__ = [
@@ -91,6 +91,7 @@ __all__ = [
     "gallery_names",
     "load",
     "open_scene",
+    "player",
     "reach",
     "read_svg",
     "render",
@@ -100,13 +101,18 @@ __all__ = [
 del TYPE_CHECKING
 
 _LATE = {
-    **dict.fromkeys(("Recorder", "animation", "render", "run"), "pliant._export"),
+    "Creature": "pliant._creatures.creature",
+    "Jelly": "pliant._bodies.jelly",
+    "Leg": "pliant._creatures.leg",
+    "Streamer": "pliant._creatures.streamer",
+    **dict.fromkeys(("SvgShape", "read_svg"), "pliant._assets.shapes"),
+    **dict.fromkeys(("Recorder", "animation", "player", "render", "run"), "pliant._export"),
     **dict.fromkeys(("Scene", "gallery_names", "load", "open_scene"), "pliant._scene"),
 }
 
 
 def __getattr__(name: str) -> _Any:
-    """Drawing and files are half of the package, and a game may never need them."""
+    """These are most of the time that an import would take, and a game may never need them."""
     if name == "draw":
         return _import_module("pliant.draw")
     if name in _LATE:

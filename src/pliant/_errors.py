@@ -22,3 +22,7 @@ class UnknownNameError(PliantError, KeyError):
 
 class BadIndexError(PliantError, IndexError):
     """A sequence has no such item."""
+
+
+class MissingPackageError(PliantError, ImportError):
+    """A package that this needs is not installed."""

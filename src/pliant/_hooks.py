@@ -4,8 +4,6 @@ from pathlib import Path
 
 from pliant._bodies.rigid import Rigid
 from pliant._bodies.rigid_outlines import rigid_outlines
-from pliant._creatures.creature import Creature
-from pliant._creatures.outlines import creature_outlines
 from pliant._world.api.state import WRITERS
 from pliant._world.queries.outlines import READERS
 from pliant._world.world import REPR_RENDERERS, World
@@ -30,5 +28,5 @@ def _portrait(world: World) -> bytes:
 
 
 WRITERS.update({".toml": _save_scene, ".json": _save_scene, ".pliant": _save_snapshot})
-READERS.update({Rigid.outline: rigid_outlines, Creature.outline: creature_outlines})
+READERS[Rigid.outline] = rigid_outlines
 REPR_RENDERERS["image/png"] = _portrait

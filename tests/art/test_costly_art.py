@@ -9,6 +9,7 @@ import svgelements
 from pliant import Jelly, PliantError, Style, World, read_svg
 from pliant._assets import crossings, drawings, images, painting
 from pliant._base.geometry import windings
+from pliant._base.segments import winding_numbers
 
 
 @pytest.fixture
@@ -93,7 +94,7 @@ def test_winding_numbers_match_a_sum_over_every_edge():
     ring, points = scribble(40), scribble(540)[40:]
     edges = ring, np.roll(ring, -1, axis=0)
     expected = [windings(point, *edges).sum() for point in points]
-    assert crossings.winding_numbers(points, *edges).tolist() == expected
+    assert winding_numbers(points, *edges).tolist() == expected
     assert len(set(expected)) > 3
 
 

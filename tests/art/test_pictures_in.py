@@ -58,6 +58,7 @@ KINDS = {
     "turned.JPG": turned,
     "cmyk.jpg": lambda: (ring("white").convert("CMYK"), {}),
     "lossy.webp": lambda: (ring(), {"quality": 50}),
+    "lossy.avif": lambda: (ring(), {"quality": 80}),
     "really a png.jpg": lambda: (ring(), {"format": "PNG"}),
 }
 

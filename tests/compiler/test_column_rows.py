@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 from pliant._compiler.lang import kernel
 from pliant._compiler.lang.memory import row_at
-from pliant._compiler.lang.tables import copy_rows, getter, move_row, reserve
+from pliant._compiler.lang.tables import copy_row, copy_rows, getter, reserve
 from pliant._layout.rows import ColumnRow, Long, Row, Rows, Vec, dtype_of
 from pliant._layout.span import Span
 from pliant._store.table import Table
@@ -47,7 +47,7 @@ def copy_spans(address):
     if not reserve(m.copies, len(m.spans)):
         return 0
     copy_rows(m.spans, m.copies)
-    move_row(m.copies, 5, 1)
+    copy_row(m.copies[5], m.copies[1])
     return 1
 
 
@@ -103,16 +103,13 @@ def test_a_table_keeps_what_a_structured_array_keeps(seed):
             added[name] = getattr(Mixed, name, 0)
         table.append(len(added), given)
         model, dump = np.concatenate([model, added]), table.dump()
-        doomed = np.flatnonzero(rng.random(len(model)) < rng.choice([0, 0.002, 0.5]))
-        if rng.random() < 0.3:
-            doomed = np.arange(len(model) // 3, len(model) // 2)
-        if len(doomed):
-            table.discard(doomed)
-            assert_same(table.rows, np.delete(model, doomed))
+        if kept := rng.choice([0, len(model) // 3]):
+            table.resize(kept)
+            assert_same(table.rows, model[:kept])
             if rng.random() < 0.3:
                 table.undump(dump)
             else:
-                model = np.delete(model, doomed)
+                model = model[:kept]
         (twin := table_of()).assign(table)
         assert_same(twin.rows, model)
 

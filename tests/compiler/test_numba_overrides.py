@@ -13,10 +13,12 @@ from harness import compiled
 from llvmlite import binding
 from numba.core import codegen, compiler, errors
 
-from pliant._compiler import loader
-from pliant._compiler.aot import objects
+from pliant._compiler import jit
+from pliant._compiler.aot import machine_code
 from pliant._compiler.aot.library import PREFIX
-from pliant._compiler.aot.stamp import cpu_levels, stamp
+from pliant._compiler.aot.targets import host_platform, targets_of
+from pliant._compiler.aot.translation import translate
+from pliant._compiler.entry_points import HOMES
 from pliant._compiler.lang import inline, kernel
 from pliant._compiler.lang.declare import _Pipeline
 
@@ -136,21 +138,21 @@ def test_nothing_can_be_allocated():
 
 @pytest.mark.skipif(bool(numba.config.BOUNDSCHECK), reason="checks are never compiled ahead")
 def test_a_library_exports_only_its_entry_points_and_needs_no_other(monkeypatch):
-    emit, modules = objects._Library.emit_native_object, []
+    emit, modules = binding.TargetMachine.emit_object, []
 
-    def spy(library):
-        modules.append(library._final_module)
-        return emit(library)
+    def spy(machine, module):
+        modules.append(module)
+        return emit(machine, module)
 
-    monkeypatch.setattr(objects._Library, "emit_native_object", spy)
-    objects.object_code({"divide": divide}, stamp(cpu_levels()[0]))
+    monkeypatch.setattr(binding.TargetMachine, "emit_object", spy)
+    target = targets_of(host_platform())[0]
+    machine_code.object_code(machine_code.optimise(translate("divide", divide), target), target)
     symbols = [*modules[0].functions, *modules[0].global_variables]
     private = (binding.Linkage.internal, binding.Linkage.private)
     visible = {each.name for each in symbols if each.linkage not in private}
     assert {name for name in visible if not name.startswith("llvm.")} == {
         f"{PREFIX}divide",
         f"{PREFIX}divide_code",
-        f"{PREFIX}stamp",
     }
 
 
@@ -158,18 +160,15 @@ def test_the_cache_is_in_a_folder_for_these_sources_and_leaves_numba_s_setting(
     tmp_path, monkeypatch, request
 ):
     """Numba itself would go on using an entry point's code after a callee had changed."""
-    (tmp_path / "toy_entries.py").write_text("def triple(n):\n    return 3 * n\n")
+    (tmp_path / "triple_entries.py").write_text("def triple(n):\n    return 3 * n\n")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PLIANT_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setitem(loader._HOMES, "triple", "toy_entries")
-    monkeypatch.setattr(loader, "_announced", True)
-    request.addfinalizer(loader._cache_folder.cache_clear)
-    request.addfinalizer(lambda: sys.modules.pop("toy_entries", None))
+    monkeypatch.setitem(HOMES, "triple", "triple_entries")
+    request.addfinalizer(lambda: sys.modules.pop("triple_entries", None))
     setting, hits = numba.config.CACHE_DIR, []
     for digest in ("old", "old", "new"):
-        monkeypatch.setattr(loader, "sources_digest", lambda digest=digest: digest)
-        loader._cache_folder.cache_clear()
-        entry = loader._compile("triple", ())
+        monkeypatch.setattr(jit, "module_digest", lambda module, digest=digest: digest)
+        entry = jit.compile_entry("triple")
         assert entry(5) == 15
         hits.append(entry.stats.cache_hits.total())
     assert hits == [0, 1, 0]

@@ -6,6 +6,7 @@ from PIL import Image
 
 from pliant._assets.images import image_of
 from pliant.draw._painters.canvas import paint
+from pliant.draw._painters.textures import _levels
 from pliant.draw._shapes import Texture, Triangles
 
 SQUARE = np.array([0, 1, 1 + 1j, 1j])
@@ -56,3 +57,14 @@ def test_wild_coordinates_stay_within_the_picture(wild, smooth):
     with np.errstate(all="ignore"):
         picture = painted(NOISE * 0 + 255, 8, uvs=SQUARE + wild, smooth=smooth, repeats=True)
     assert (picture == 255).all()
+
+
+@pytest.mark.parametrize("shape", [(64, 64), (100, 60), (129, 257), (1, 50)])
+def test_mipmaps_are_premultiplied_and_box_filtered_as_by_pillow(shape):
+    pixels = np.random.default_rng(0).integers(0, 256, (*shape, 4), np.uint8)
+    levels = list(_levels(pixels, max(shape).bit_length()))
+    assert levels[-1].shape == (1, 1, 4)
+    full = Image.fromarray(pixels).convert("RGBa")
+    for halvings, level in enumerate(levels):
+        size = [max(side >> halvings, 1) for side in full.size]
+        assert np.array_equal(level, full.resize(size, Image.Resampling.BOX))

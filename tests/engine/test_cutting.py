@@ -102,3 +102,10 @@ def test_the_halves_of_a_blob_part_gently(firmness, radius):
     world.step(90)
     assert np.hypot(*(blob.velocity - other.velocity)) < 1.5 * radius
     assert np.hypot(*(blob.center - other.center)) > 1.38 * radius
+
+
+def test_the_outlines_of_a_piece_lie_together_as_collision_needs(m):
+    world = m.world()
+    pliant.Jelly(world, m.box(-0.5, -0.5, 0.5, 0.5), holes=[m.box(-0.3, -0.2, 0, 0.2)])
+    world.cut(m(0.2, -1), m(0.3, 1))
+    assert world._scope.store["outlines"]["body"].tolist() in ([0, 0, 1], [1, 0, 0])

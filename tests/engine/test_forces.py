@@ -237,3 +237,17 @@ def test_reach_is_in_scale_with_the_thing(size):
     assert world.grab((size / 2, size / 30)).particle is rope.particles[10]
     assert world.grab((size / 2, size / 2)) is None
     assert world.grab((size / 2, size / 2), reach=size).particle is rope.particles[10]
+
+
+def test_a_force_function_is_given_the_masses_and_bodies_that_it_asks_for():
+    world = pliant.World(gravity=(0, 0))
+    stone = world.add_particle((0, 0), mass=7)
+    blobs = [pliant.Blob(world, (x, 0), 10, mass=x) for x in (100, 200)]
+
+    def lift(positions, velocities, time, bodies, *, masses):
+        return np.outer(masses * (bodies + 2), (0, 1))
+
+    world.add_force(lift)
+    world.add_force(lambda positions, velocities, time, masses=0: positions * masses)
+    world.step(60)
+    assert [thing.velocity[1] for thing in (stone, *blobs)] == pytest.approx([1, 2, 3])

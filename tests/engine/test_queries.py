@@ -151,6 +151,15 @@ def test_a_batch_has_read_only_arrays_with_a_row_for_each_ray():
     assert not pliant.World().raycasts((0, 0), (1, 1)).hit.any()
 
 
+def test_a_batch_names_the_things_that_it_met_even_once_they_are_removed():
+    world = pliant.World()
+    things = [pliant.Rigid.box(world, (50, 0), (10, 10)), world.add_particle((0, 50), radius=5)]
+    hits = world.raycasts((0, 0), [(100, 0), (0, 100)])
+    for thing in things:
+        thing.remove()
+    assert hits.things == things
+
+
 @pytest.mark.parametrize(
     ("ask", "cause"),
     [

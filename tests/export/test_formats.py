@@ -29,10 +29,17 @@ def glider():
     return world
 
 
+def as_rgba(frame):
+    """Older releases of PyAV heed a file's colour space only when they convert it to another."""
+    return frame.to_ndarray(format="rgba", dst_colorspace="ITU601")
+
+
 def by_ffmpeg(path):
     with av.open(str(path)) as container:
-        frames = list(container.decode(video=0))
-    return [(f.to_ndarray(format="rgba"), float(f.duration * f.time_base)) for f in frames]
+        packets = list(container.demux(video=0))
+        frames = [as_rgba(frame) for packet in packets for frame in packet.decode()]
+        shown = sorted((p.pts, float(p.duration * p.time_base)) for p in packets if p.size)
+    return [(frame, delay) for frame, (_, delay) in zip(frames, shown, strict=True)]
 
 
 def by_libwebp(path):

@@ -18,7 +18,7 @@ from outlines import (
 
 import pliant
 from pliant._base.polygons import clean_polygon
-from pliant._bodies.meshing import mesh
+from pliant._bodies.meshing import build, mesh
 
 
 def assert_good(made, rings):
@@ -115,3 +115,27 @@ def test_a_point_typed_almost_twice_makes_no_tiny_edge(start):
     made = mesh(rings)
     assert edges(made).min() > 0.5
     assert polygon_of(made).area == pytest.approx(shapely.Polygon(rings[0]).area, rel=1e-12)
+
+
+SLIVERS = {
+    "strip": lambda width: clean_polygon(box(0, 0, 20, width)),
+    "hoop": lambda width: clean_polygon(polar([3 + width] * 30), [polar([3] * 30)]),
+    "taper": lambda width: clean_polygon([(0, 0), (20, 0), (20, 3 * width), (0, width)]),
+}
+
+
+@pytest.mark.parametrize("name", SLIVERS)
+@pytest.mark.parametrize("width", [0.002, 0.03])
+def test_a_sliver_is_refused_before_it_is_meshed_but_only_past_the_limit(name, width, monkeypatch):
+    rings = SLIVERS[name](width)
+    count = len(mesh(rings, 1).points)
+    monkeypatch.setattr(build, "MOST_POINTS", count)
+    assert len(mesh(rings, 1).points) == count
+    monkeypatch.setattr(build, "MOST_POINTS", count // 2)
+    monkeypatch.delattr(build.Triangulation, "within")
+    with pytest.raises(pliant.PliantError, match="points or more"):
+        mesh(rings, 1)
+
+
+def test_a_long_spike_needs_few_points_and_is_not_refused():
+    assert len(mesh(clean_polygon([(0, 0), (2000, 0), (0, 0.01)]), 1).points) < 4100

@@ -1,33 +1,45 @@
 """Cuts, against the areas that Shapely gives."""
 
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import shapely
 from outlines import PLACES, SHAPES, angles, assert_sound, edges, polygon_of, random_rings
 
-from pliant._bodies.cutting.remeshing import remesh
-from pliant._bodies.cutting.slicing import locate, slice_mesh
-from pliant._bodies.meshing import mesh
+import pliant
+from pliant._bodies.meshing import TriangleMesh, mesh
+
+
+def mesh_of(jelly):
+    """As it is at rest."""
+    rings = [jelly.particles.indices.searchsorted(ring) for ring in jelly._ring_rows]
+    return TriangleMesh(jelly._members["rest_position"], jelly.triangles, rings, jelly._spread())
+
+
+def slice_of(jelly, a, b):
+    """The pieces, or None if it is untouched."""
+    first, others = jelly.particles[0], jelly.world.cut(a, b)
+    return [jelly, *others] if first.removed else None
 
 
 def cut(made, a, b, positions=None):
-    positions = made.points if positions is None else positions
-    pieces = slice_mesh(made.points, positions, made.triangles, made.rings, a, b, made.spacing)
-    for piece in pieces or []:
-        assert_sound(piece.mesh)
-        back = carried(piece, made, made.points - made.points[0]) + made.points[0]
-        assert abs(back - piece.mesh.points).max() < 1e-4 * made.spacing
-    return pieces
-
-
-def carried(piece, old, values):
-    return np.einsum("ij,ijk->ik", piece.weights, values[old.triangles[piece.parents]])
+    """The meshes of the pieces. A velocity that is linear in the rest place must stay so."""
+    jelly = pliant.Jelly(pliant.World(), made)
+    jelly.particles.positions = made.points if positions is None else positions
+    jelly.particles.velocities = made.points - made.points[0]
+    if not (pieces := slice_of(jelly, a, b)):
+        return None
+    meshes = list(map(mesh_of, pieces))
+    for piece in meshes:
+        assert_sound(piece)
+    rest = np.concatenate([piece.points for piece in meshes]) - made.points[0]
+    assert np.ptp(jelly.world.particles.velocities - rest, axis=0).max() < 1e-4 * made.spacing
+    return meshes
 
 
 def areas(pieces):
-    return [polygon_of(piece.mesh).area for piece in pieces]
+    return [polygon_of(piece).area for piece in pieces]
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +69,9 @@ def test_areas(name, a, b, expected, scale, shift):
     made = mesh([ring * scale + shift for ring in SHAPES[name]])
     pieces = cut(made, *(np.array([a, b]) * scale + shift))
     assert np.array(areas(pieces)) / scale**2 == pytest.approx(expected, rel=0.015)
-    assert all(len(piece.mesh.rings) == 1 for piece in pieces)
-    assert min(angles(piece.mesh).min() for piece in pieces) > 25
-    assert min(edges(piece.mesh).min() for piece in pieces) > 0.3
+    assert all(len(piece.rings) == 1 for piece in pieces)
+    assert min(angles(piece).min() for piece in pieces) > 25
+    assert min(edges(piece).min() for piece in pieces) > 0.3
 
 
 @pytest.mark.parametrize(
@@ -83,24 +95,26 @@ def test_misses_and_grazes(square, a, b):
 
 def test_a_slit_can_be_retraced_deepened_crossed_and_finished(square):
     (slit,) = cut(square, (0.4, -1), (0.4, 0.5))
-    assert polygon_of(slit.mesh).length == pytest.approx(5, abs=0.01)
+    assert polygon_of(slit).length == pytest.approx(5, abs=0.01)
     for x in (0.4, 0.4 - 0.015 * 0.125, 0.4 + 0.015 * 0.125):
-        assert cut(slit.mesh, (x, -1), (x, 0.5)) is None
-    (deeper,) = cut(slit.mesh, (0.4, -1), (0.4, 0.8))
-    assert polygon_of(deeper.mesh).length == pytest.approx(5.6, abs=0.01)
+        assert cut(slit, (x, -1), (x, 0.5)) is None
+    (deeper,) = cut(slit, (0.4, -1), (0.4, 0.8))
+    assert polygon_of(deeper).length == pytest.approx(5.6, abs=0.01)
     for start in (-1, 0.5):
-        assert areas(cut(slit.mesh, (0.4, start), (0.4, 2))) == pytest.approx([0.6, 0.4], abs=0.004)
-    across = cut(slit.mesh, (-1, 0.25), (2, 0.25))
+        assert areas(cut(slit, (0.4, start), (0.4, 2))) == pytest.approx([0.6, 0.4], abs=0.004)
+    across = cut(slit, (-1, 0.25), (2, 0.25))
     assert areas(across) == pytest.approx([0.75, 0.15, 0.1], abs=0.004)
 
 
 def test_the_knife_is_straight_where_the_body_is_now(square):
     x, y = square.points.T
     bent = np.c_[x + 0.5 * y**2, y] @ np.array([(0, 2), (-1, 0)]) + 7
-    pieces = cut(square, (9, 8.2), (0, 8.2), bent)
-    assert areas(pieces) == pytest.approx([0.4 + 1 / 6, 0.6 - 1 / 6], abs=0.006)
-    assert carried(pieces[0], square, bent)[:, 1].min() == pytest.approx(8.2, abs=0.015)
-    assert carried(pieces[1], square, bent)[:, 1].max() == pytest.approx(8.2, abs=0.015)
+    jelly = pliant.Jelly(pliant.World(), square)
+    jelly.particles.positions = bent
+    large, small = pieces = slice_of(jelly, (9, 8.2), (0, 8.2))
+    assert areas(map(mesh_of, pieces)) == pytest.approx([0.4 + 1 / 6, 0.6 - 1 / 6], abs=0.006)
+    assert large.positions[:, 1].min() == pytest.approx(8.2, abs=0.015)
+    assert small.positions[:, 1].max() == pytest.approx(8.2, abs=0.015)
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -129,26 +143,39 @@ def test_repeated_cuts_of_crumpled_bodies(seed):
         if pieces:
             cuts += 1
             assert -3 < (sum(areas(pieces)) - polygon_of(made).area) / made.spacing**2 < 0.3
-            shapes = [polygon_of(piece.mesh) for piece in pieces]
+            shapes = [polygon_of(piece) for piece in pieces]
             assert shapely.union_all(shapes).area == pytest.approx(sum(areas(pieces)))
-            made = pieces[0].mesh
+            made = pieces[0]
     assert cuts
 
 
-def test_locate(square):
-    queries = np.random.default_rng(0).uniform(-0.2, 1.2, (300, 2))
-    found, weights = locate(square.points, square.triangles, queries)
-    corners = square.points[square.triangles[found]]
-    assert np.einsum("ij,ijk->ik", weights, corners) == pytest.approx(queries)
-    places = shapely.points(queries)
-    expected = shapely.distance(polygon_of(square), places)
-    assert shapely.distance(shapely.polygons(corners), places) == pytest.approx(expected)
-    assert ((weights >= 0).all(axis=1) == (expected == 0)).all()
+@pytest.mark.parametrize("seed", range(30))
+def test_random_knives_conserve_mass_and_momentum_and_leave_no_slivers(seed):
+    rng = np.random.default_rng(seed)
+    world, made = pliant.World(), mesh(random_rings(rng))
+    jelly = pliant.Jelly(world, made, mass=3, plasticity=seed % 2)
+    jelly.particles.positions = made.points + 0.1 * np.sin(3 * made.points[:, ::-1])
+    jelly.particles.velocities = rng.normal(size=made.points.shape)
+    momentum, area = world.momentum, jelly.area
+    for _ in range(3):
+        a, b = rng.choice(world.positions, 2, replace=False) + rng.normal(0, 0.01, (2, 2))
+        world.cut(a + 9 * (a - b), b + rng.choice([0, 9]) * (b - a))
+    assert len(world.particles) != len(made.points)
+    assert world.particles.masses.sum() == pytest.approx(3, rel=1e-12)
+    assert world.momentum == pytest.approx(momentum, abs=1e-12)
+    assert sum(body.area for body in world.bodies) == pytest.approx(area, rel=0.04)
+    pieces = list(map(mesh_of, world.bodies))
+    densities = np.array([body.mass for body in world.bodies]) / areas(pieces)
+    assert densities == pytest.approx(3 / sum(areas(pieces)), rel=0.1)
+    least = np.concatenate([angles(piece).min(axis=1) for piece in pieces])
+    assert least.min() > 2
+    assert (least > 20).mean() > 0.9
 
 
-def test_locate_in_a_crushed_mesh(square):
-    _, weights = locate(square.points * (1, 0), square.triangles, np.array([(0.5, 0), (0.3, 1)]))
-    assert weights.sum(axis=1) == pytest.approx(1)
+@pytest.mark.parametrize("squash", [(1, 0), (0, 0), (-1, 1), (1e9, 1)])
+def test_a_crushed_or_inverted_body_is_cut_soundly_or_not_at_all(square, squash):
+    pieces = cut(square, (0.3, -1), (-0.3, 1), (square.points - 0.47) * squash)
+    assert sum(areas(pieces or [square])) == pytest.approx(1, abs=0.02)
 
 
 def test_a_cut_keeps_the_triangles_away_from_it():
@@ -158,19 +185,44 @@ def test_a_cut_keeps_the_triangles_away_from_it():
         return {frozenset(map(tuple, triangle)) for triangle in far.tolist()}
 
     made = mesh(SHAPES["square"], 0.03)
-    left, right = (away(piece.mesh) for piece in cut(made, (0.3, -1), (0.3, 2)))
+    left, right = (away(piece) for piece in cut(made, (0.3, -1), (0.3, 2)))
     assert left | right == away(made)
 
 
-def test_a_mesh_that_has_lost_triangles_is_meshed_afresh(square):
-    x, y = square.points[square.triangles].mean(axis=1).T
-    torn = replace(square, triangles=square.triangles[np.hypot(x - 0.7, y - 0.5) > 0.15])
-    pieces = cut(torn, (0.3, -1), (0.3, 2))
-    assert areas(pieces) == pytest.approx([0.7, 0.3], rel=0.015)
+@pytest.mark.parametrize("seed", range(10))
+def test_a_mesh_that_has_lost_particles_is_cut_as_it_is(square, seed):
+    jelly = pliant.Jelly(pliant.World(), square)
+    inner = np.setdiff1d(np.arange(len(square.points)), square.rings[0])
+    jelly.particles[np.random.default_rng(seed).choice(inner, 1 + seed // 2, False)].remove()
+    left = shapely.area(shapely.polygons(jelly.positions[jelly.triangles])).sum()
+    pieces = list(map(mesh_of, slice_of(jelly, (0.3, -1), (0.3, 2))))
+    for piece in pieces:
+        assert_sound(piece)
+    assert sum(areas(pieces)) == pytest.approx(left, rel=0.015)
 
 
-def test_a_piece_with_no_new_side_keeps_its_whole_mesh(square):
-    points = square.points / square.spacing
-    piece = [points[ring] for ring in square.rings]
-    made, sources, _ = remesh(points, square.triangles, square.rings, piece, finest=0.12)
-    assert sources[made.triangles].tolist() == square.triangles.tolist()
+@pytest.mark.parametrize("corners", [(0, 1, 2), (0, 1, -1)], ids=["overlapping", "foreign"])
+def test_triangles_that_make_no_mesh_are_left_alone(square, corners):
+    world = pliant.World()
+    jelly = pliant.Jelly(world, square)
+    rows = [*square.triangles[0], world.add_particle((5, 6)).index]
+    with jelly._adding():
+        world.add_triangles([np.take(rows, corners)], shear=1, bulk=1)
+    assert slice_of(jelly, (0.3, -1), (0.3, 2)) is None
+
+
+def test_a_comb_falls_into_more_pieces_than_there_was_room_for():
+    teeth = [(k + x, y) for k in range(150) for x, y in [(0, 3), (0.5, 3), (0.5, 1), (1, 1)]]
+    jelly = pliant.Jelly(pliant.World(), [*teeth, (150, 0), (0, 0)], spacing=0.5)
+    found = [piece.area for piece in slice_of(jelly, (-1, 2.2), (151, 2.2))]
+    assert found == pytest.approx([240] + [0.4] * 150, rel=0.05)
+
+
+def test_a_cut_does_not_depend_on_other_cuts_or_threads(square):
+    def hash_after(x):
+        slice_of(jelly := pliant.Jelly(pliant.World(), square), (x, -1), (1 - x, 2))
+        return jelly.world.state_hash()
+
+    places = [0.1, 0.3, 0.8] * 4
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(hash_after, places)) == [hash_after(x) for x in places[:3]] * 4

@@ -147,6 +147,18 @@ def test_each_overlay_shows(shown):
     assert {"strands", "contacts", "drawing", "widgets"} <= user.editor.times.means.keys()
 
 
+def test_save_as_exports_a_page_and_leaves_the_work_unsaved(shown, tmp_path):
+    user = shown("terrarium")
+    user.editor.drag("particle", (100, 100))
+    user.key("ctrl+shift+s")
+    user.frames()
+    user.click(user.dialog.buttons["Web page"])
+    user.click(user.dialog.buttons["Save"])
+    assert "<title>Terrarium</title>" in (tmp_path / "terrarium.html").read_text()
+    assert "runs without the key 'up'" in user.editor.notice.text
+    assert user.editor.session.document.is_unsaved
+
+
 def test_the_dialogs_save_open_and_recover(shown, tmp_path, monkeypatch):
     monkeypatch.setattr("pliant.gallery_names", lambda: ["rod"], raising=False)
     user = shown()

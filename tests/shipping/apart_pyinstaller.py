@@ -1,4 +1,4 @@
-"""A pygame example, compiled ahead of time and frozen, against the ordinary install."""
+"""A pygame example, frozen, against the ordinary install."""
 
 import json
 import os
@@ -13,8 +13,11 @@ import pytest
 from PyInstaller.config import CONF
 
 import pliant
-from pliant._compiler.aot import linking
+from pliant._compiler.aot import library
+from pliant._compiler.aot.build import build_libraries
 from pliant._compiler.aot.library import FILE_NAME, open_library
+from pliant._compiler.aot.own_library import make_library
+from pliant._compiler.aot.targets import host_platform, targets_of
 
 PROBE = Path(__file__).with_name("probe.py")
 GAME = Path(pliant.__file__).with_name("examples") / "pygame_camera.py"
@@ -40,41 +43,32 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def compiled(folder):
-    """The environment in which the library is found. Others that use this install never see it."""
-    kernels = os.environ.get("SHIP_KERNELS_DIR", folder / "kernels")  # CI goes on to use it
-    environment = os.environ | {"PLIANT_KERNELS_DIR": str(kernels)}
-    run([sys.executable, "-m", "pliant", "compile"], folder, environment)
-    return environment
-
-
-@pytest.fixture(scope="module")
-def program(folder, compiled):
+def program(folder):
     script = shutil.copy(GAME, folder / "game.py")
     command = [sys.executable, "-m", "PyInstaller", "--runtime-hook", PROBE, script]
-    assert "Packing" in run(command, folder, compiled).stderr
+    assert "Packing" in run(command, folder, os.environ).stderr
     return shutil.which("game", path=folder / "dist" / "game")
 
 
 @pytest.fixture(scope="module")
 def ordinary(folder):
     report = play([*UNFROZEN, PROBE, GAME], folder, **os.environ)
-    assert report["imported_numba"]
+    assert report["can_import_numba"]
+    assert not report["imported_numba"]
     assert report["time"] == pytest.approx(1.5)
     assert list(report["gallery"]) == pliant.gallery_names()
     return report
 
 
-def test_an_install_that_has_the_library_gives_the_same_without_numba(folder, compiled, ordinary):
-    report = play([*UNFROZEN, PROBE, GAME], folder, **compiled)
-    assert report == ordinary | {"imported_numba": False}
-
-
 def test_the_frozen_game_gives_the_same_states_and_picture(folder, program, ordinary):
-    assert play([program], folder) == ordinary | {
-        "imported_numba": False,
-        "can_import_numba": False,
-    }
+    assert play([program], folder) == ordinary | {"can_import_numba": False}
+
+
+def test_so_does_the_most_portable_library(folder, program, ordinary):
+    run([sys.executable, "-m", "pliant", "compile", "-o", "kernels"], folder, os.environ)
+    done = run([program], folder, HEADLESS | {"PLIANT_KERNELS_DIR": str(folder / "kernels")})
+    assert "cannot use" not in done.stderr
+    assert json.loads(done.stdout) == ordinary | {"can_import_numba": False}
 
 
 def test_it_holds_neither_numba_nor_llvm(folder, program):
@@ -85,8 +79,8 @@ def test_it_holds_neither_numba_nor_llvm(folder, program):
         assert not [path for path in files if word in path.name.lower()]
         assert f"'{word}" not in modules
     size = sum(path.stat().st_size for path in files if path.is_file())
-    (library,) = (path for path in files if path.name == FILE_NAME)
-    print(f"\nThe game takes {size / 1e6:.0f} MB, its kernels {library.stat().st_size:,} bytes.")
+    kernels = sum(path.stat().st_size for path in files if path.parent.name == "libraries")
+    print(f"\nThe game takes {size / 1e6:.0f} MB, and its kernels {kernels / 1e6:.1f} MB of that.")
 
 
 def test_it_shows_its_first_frame_within_a_second(folder, program):
@@ -102,28 +96,42 @@ def test_it_shows_its_first_frame_within_a_second(folder, program):
     assert seconds < 1
 
 
-def test_without_its_library_it_says_so(folder, program):
-    environment = HEADLESS | {"PLIANT_KERNELS_DIR": str(folder / "nowhere")}
-    done = subprocess.run([program], env=environment, capture_output=True, text=True)
+def test_without_its_libraries_it_says_so(program):
+    [libraries] = Path(program).parent.rglob("aot/libraries")
+    hidden = libraries.rename(libraries.with_name("hidden"))
+    try:
+        done = subprocess.run([program], env=HEADLESS, capture_output=True, text=True)
+    finally:
+        hidden.rename(libraries)
     assert done.returncode == 1
-    assert "Numba is not here to take its place" in done.stderr
+    assert "is not here to take its place" in done.stderr
 
 
-def doubled(number):
-    return 2 * number
+@pytest.fixture
+def packed(toys, tmp_path, monkeypatch):
+    """The hook's function that chooses the libraries."""
+    monkeypatch.setitem(CONF, "workpath", str(tmp_path / "build"))
+    hook = runpy.run_path(str(Path(pliant.__file__).with_name("_pyinstaller") / "hook-pliant.py"))
+    return hook["libraries"]
 
 
-def test_the_hook_compiles_for_itself_when_the_library_does_not_fit(tmp_path, monkeypatch):
+def test_with_no_numba_the_hook_packs_the_commands_library_or_else_every_level(packed, without):
+    paths = {each: library.INSTALLED / each.file_name for each in targets_of(host_platform())}
+    build_libraries(paths)
+    without("numba")
+    assert packed() == list(paths.values())
+    own = make_library(library.BUILT_IN.parent)
+    assert packed() == [own]
+
+
+def test_the_hook_compiles_for_itself_when_no_library_fits(packed, tmp_path, monkeypatch):
     (tmp_path / FILE_NAME).write_text("left over")
     monkeypatch.setenv("PLIANT_KERNELS_DIR", str(tmp_path))
-    monkeypatch.setitem(CONF, "workpath", str(tmp_path / "build"))
-    monkeypatch.setattr(linking, "entry_points", lambda: {"doubled": doubled})
-    hook = runpy.run_path(str(Path(pliant.__file__).with_name("_pyinstaller") / "hook-pliant.py"))
-    with monkeypatch.context() as without:
-        without.setenv("CC", "no-such-compiler")
+    with monkeypatch.context() as patch:
+        patch.setenv("CC", "no-such-compiler")
         with pytest.raises(SystemExit, match="needs a C compiler"):
-            hook["library"]()
-    library = hook["library"]()
-    assert open_library(library)["doubled"](21) == 42
-    made = library.stat().st_mtime_ns
-    assert hook["library"]().stat().st_mtime_ns == made
+            packed()
+    [path] = packed()
+    assert open_library(path)["hypotenuse"](35) == 37
+    made = path.stat().st_mtime_ns
+    assert packed()[0].stat().st_mtime_ns == made

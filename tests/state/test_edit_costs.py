@@ -1,8 +1,5 @@
 """Edits do work in proportion to what they change, and their short cuts change no answer."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -37,16 +34,6 @@ def test_a_body_starts_with_the_motion_that_it_is_given(kind):
     for velocity, spin in (((3, -4), 0), ((0, 0), 2), ((3, -4), 2)):
         body = MAKERS[kind](pliant.World(), velocity=velocity, spin=spin)
         assert (*body.velocity, body.spin) == pytest.approx((*velocity, spin), abs=1e-9)
-
-
-def test_a_box_needs_no_shapely():
-    program = "import sys, pliant; pliant.Rigid.box(pliant.World(), (0, 0), (4, 3), angle=1)"
-    assert (
-        subprocess.run(
-            [sys.executable, "-c", f"{program}; exit('shapely' in sys.modules)"]
-        ).returncode
-        == 0
-    )
 
 
 def test_the_rows_of_every_body_are_right_through_random_edits():

@@ -16,12 +16,12 @@ from worlds import assert_alike, medley
 
 import pliant
 from pliant._layout.rows import dtype_of, fields_of, refs_of
+from pliant._layout.state import ROW_TYPES
 from pliant._layout.tables import Settings
 from pliant._scene.file_format import FORMAT, SCHEMA, SavedData, migrate, migrations
 from pliant._scene.file_format.columns import TYPES, SavedTable
 from pliant._scene.file_format.mapping import Schema
 from pliant._scene.file_format.tables import NOT_SAVED
-from pliant._store.store import ROW_TYPES
 
 HERE = Path(__file__).parent
 RELEASED = sorted(int(folder.name.removeprefix("format-")) for folder in HERE.glob("format-*"))

@@ -188,6 +188,26 @@ def test_ctrl_c_stops_between_two_steps():
     assert run(world, 20) == run(crowd(), round(world.time / world.dt))
 
 
+def test_ctrl_c_as_the_driver_returns_loses_none_of_its_news():
+    class Interrupting(list):
+        def extend(self, answers):
+            super().extend(answers)
+            if self[0]:
+                raise KeyboardInterrupt
+
+    world = pliant.World(drag=1)
+    top, weight = world.add_particle((0, 0), pinned=True), world.add_particle((0, 5))
+    link = world.add_link(top, weight, length=50, slack=True, break_force=10)
+    world.step()
+    twin, world._stepper._solver.unread = world.copy(), Interrupting()
+    with pytest.raises(KeyboardInterrupt):
+        world.step(100)
+    twin.step(round((world.time - twin.time) / world.dt))
+    assert [event.kind for event in world.events] == ["break"]
+    assert link.broken
+    assert world.state_hash() == twin.state_hash()
+
+
 def test_ctrl_c_stops_a_force_function_that_hangs():
     world = pliant.World()
     world.add_force(lambda *state: [time.sleep(0.01) for _ in range(10**4)])

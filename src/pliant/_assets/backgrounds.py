@@ -6,6 +6,7 @@ import numpy as np
 
 from pliant._assets.images import Rgba
 from pliant._base.check import Floats
+from pliant._base.libraries import PIL
 
 PLAIN = 0.7
 """The share of a picture's border that a plain background takes up, at the least."""
@@ -42,9 +43,7 @@ def foreground(pixels: Rgba, color: Floats) -> tuple[Any, Any]:
 
 
 def _is_hard_edged(pixels: Rgba) -> bool:
-    from PIL.Image import fromarray
-
-    return fromarray(pixels).getcolors(FEW_COLORS) is not None
+    return PIL.Image.fromarray(pixels).getcolors(FEW_COLORS) is not None
 
 
 def remove_background(pixels: Rgba, color: Floats, distances: Any, subject: Any) -> Rgba:

@@ -1,13 +1,13 @@
-"""Where the lines of a drawing cross, which decides both what they fill and what that costs."""
+"""Where the lines of a drawing cross, which decides what it costs to fill them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pliant._assets.sources import cost_limit
 from pliant._base.check import Floats, Ints
-from pliant._base.geometry import cross
+from pliant._base.libraries import shapely
+from pliant._base.segments import is_astride
 from pliant._errors import BadValueError
 
 MOST_CROSSINGS = 100_000
@@ -30,7 +30,7 @@ def check_crossings(subject: str, shapes: Iterable[Sequence[Floats]]) -> None:
         a, b = segments_of(paths)
         for one, other in _neighbours(a, b):
             p, q, r, s = a[one], b[one], a[other], b[other]
-            crossings += int(np.count_nonzero(_is_astride(p, q, r, s) & _is_astride(r, s, p, q)))
+            crossings += int(np.count_nonzero(is_astride(p, q, r, s) & is_astride(r, s, p, q)))
             neighbours += len(one)
             if crossings > cost_limit(MOST_CROSSINGS):
                 limit = f"its lines cross more than {MOST_CROSSINGS:,} times"
@@ -43,28 +43,9 @@ def check_crossings(subject: str, shapes: Iterable[Sequence[Floats]]) -> None:
 
 def _neighbours(a: Floats, b: Floats) -> Iterator[tuple[Ints, Ints]]:
     """The pairs of segments whose boxes overlap, a batch at a time."""
-    import shapely
-
     tree = shapely.STRtree(np.array(shapely.linestrings(np.stack([a, b], axis=1))))
     step = max(_AT_ONCE // len(a), 16)
     for start in range(0, len(a), step):
         one, other = tree.query(tree.geometries[start : start + step])
         once = one + start < other
         yield one[once] + start, other[once]
-
-
-def _is_astride(a: Floats, b: Floats, p: Floats, q: Floats) -> NDArray[np.bool_]:
-    return np.sign(cross(b - a, p - a)) * np.sign(cross(b - a, q - a)) < 0
-
-
-def winding_numbers(points: Floats, a: Floats, b: Floats) -> Ints:
-    """Of the edges ab about each point. An edge is tried only with the points level with it."""
-    order = np.argsort(points[:, 1])
-    x, y = points[order].T.copy()
-    firsts, ends = np.searchsorted(y, np.sort([a[:, 1], b[:, 1]], axis=0))
-    turns = np.zeros(len(points), np.intp)
-    for edge in np.flatnonzero(firsts < ends).tolist():
-        level, (run, rise) = slice(firsts[edge], ends[edge]), b[edge] - a[edge]
-        side = run * (y[level] - a[edge, 1]) - rise * (x[level] - a[edge, 0])
-        turns[level] += side > 0 if rise > 0 else -1 * (side < 0)
-    return turns[np.argsort(order)]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pliant._assets.crossings import check_crossings, segments_of, winding_numbers
+from pliant._assets.crossings import check_crossings, segments_of
 from pliant._assets.images import image_of
 from pliant._assets.painting import painted
 from pliant._assets.placement import Art
@@ -20,7 +20,9 @@ from pliant._base import check
 from pliant._base.check import LARGEST, Floats
 from pliant._base.colors import Color
 from pliant._base.geometry import norm
+from pliant._base.libraries import shapely, svgelements
 from pliant._base.polygons import polygons_of
+from pliant._base.segments import winding_numbers
 from pliant._errors import BadValueError, PliantError
 
 if TYPE_CHECKING:
@@ -56,8 +58,6 @@ class DrawingElement:
 
     @property
     def stroked(self) -> "BaseGeometry":
-        import shapely
-
         return shapely.MultiLineString(self.paths).buffer(self.radius, quad_segs=6)
 
 
@@ -72,8 +72,6 @@ def drawing_elements(
 @lru_cache(4)
 def _all_elements(path: Any, name: str, digest: bytes) -> list[DrawingElement]:
     """Cached, since a level reads its drawing once for each group."""
-    import svgelements
-
     subject = describe(name, path)
     xml, gradients = safe_xml(name, path)
     outlines = list[DrawingElement]()
@@ -113,8 +111,6 @@ def _names(element: Any) -> tuple[str, ...]:
 
 
 def _shapes(parent: Any, groups: tuple[str, ...]) -> Iterator[tuple[Any, tuple[str, ...]]]:
-    import svgelements
-
     for element in parent:
         if isinstance(element, svgelements.Shape):
             yield element, groups + _names(element)
@@ -125,8 +121,6 @@ def _shapes(parent: Any, groups: tuple[str, ...]) -> Iterator[tuple[Any, tuple[s
 def _convert(
     element: Any, groups: tuple[str, ...], gradients: dict[str, str]
 ) -> DrawingElement | None:
-    import svgelements
-
     values, matrix = element.values, element.transform
     fill, stroke = (_color(element, key, gradients) for key in ("fill", "stroke"))
     if values.get("visibility") in ("hidden", "collapse") or not (fill or stroke):
@@ -150,8 +144,6 @@ def _convert(
 
 
 def _color(element: Any, key: str, gradients: dict[str, str]) -> Color | None:
-    import svgelements
-
     color = getattr(element, key)
     if found := re.match(r"""\s*url\(["']?#?([^)"']*)""", str(element.values.get(key, ""))):
         color = svgelements.Color(gradients.get(found[1], "grey"))
@@ -163,8 +155,6 @@ def _color(element: Any, key: str, gradients: dict[str, str]) -> Color | None:
 
 
 def _flattened(subpath: Any) -> Floats:
-    import svgelements
-
     pieces = []
     for segment in subpath:
         if isinstance(segment, svgelements.Move):
@@ -191,8 +181,6 @@ def _flattened(subpath: Any) -> Floats:
 
 def _filled(paths: list[Floats], even_odd: bool) -> "BaseGeometry":
     """The faces into which closed paths cut the plane, as the fill rule chooses among them."""
-    import shapely
-
     rings = [path for path in paths if len(path) > 3]
     if not rings:
         return shapely.Polygon()
@@ -208,8 +196,6 @@ def _filled(paths: list[Floats], even_odd: bool) -> "BaseGeometry":
 
 def drawing_shapes(path: Any, name: str = "path") -> "tuple[list[Any], list[Polygon]]":
     """Each shape with its colour, in the order of painting, and the islands that they make."""
-    import shapely
-
     elements = drawing_elements(path, name=name)
     check_crossings(describe(name, path), [[line for each in elements for line in each.lines]])
     layers = [
@@ -233,8 +219,6 @@ def drawing_art(path: Any, name: str = "path") -> Art:
 
 @lru_cache(8)
 def _drawing_art(path: Any, name: str, digest: bytes) -> Art:
-    import shapely
-
     layers, islands = drawing_shapes(path, name)
     box = shapely.MultiPolygon(islands).bounds
     return Art(

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from pliant._assets.sources import describe, opened
 from pliant._base import check
+from pliant._base.libraries import PIL
 from pliant._errors import BadTypeError, BadValueError
 
 if TYPE_CHECKING:
@@ -44,9 +45,7 @@ class Image:
 
     def as_text(self) -> str:
         """A `data:` address, which `parse_image` turns back into the same picture."""
-        from PIL.Image import fromarray
-
-        fromarray(self.pixels).save(packed := io.BytesIO(), "PNG")
+        PIL.Image.fromarray(self.pixels).save(packed := io.BytesIO(), "PNG")
         return "data:image/png;base64," + base64.b64encode(packed.getvalue()).decode()
 
 
@@ -63,20 +62,19 @@ def image_of(pixels: Rgba) -> Image:
 
 def read_image(name: str, source: Any) -> tuple[Rgba, tuple[int, int]]:
     """The pixels, upright, and the width and height that they had before any reduction."""
-    from PIL.Image import Image as Pillow
-
     subject = describe(name, source)
     if isinstance(source, str | os.PathLike):
         with opened(name, source) as file:
             return _decode(subject, file)
-    if isinstance(source, Pillow):
+    if not isinstance(source, np.ndarray | Image) and isinstance(source, PIL.Image.Image):
         return _decode(subject, source)
-    return _decode(subject, _from_array(name, getattr(source, "pixels", source)))
+    array = _checked_array(name, getattr(source, "pixels", source))
+    if array.shape[2:] == (4,) and max(array.shape) <= LONGEST_KEPT:
+        return array.copy(), (array.shape[1], array.shape[0])
+    return _decode(subject, PIL.Image.fromarray(array))
 
 
-def _from_array(name: str, array: Any) -> "Pillow":
-    from PIL.Image import fromarray
-
+def _checked_array(name: str, array: Any) -> Rgba:
     if not isinstance(array, np.ndarray):
         wanted = "a file's name, a Pillow image or an array"
         raise BadTypeError(f"{name} must be {wanted}, not {check.show(array)}")
@@ -84,7 +82,7 @@ def _from_array(name: str, array: Any) -> "Pillow":
         wanted = "uint8, of shape (height, width) or (height, width, channels)"
         raise BadValueError(f"{name} must be {wanted}, not {array.dtype} of shape {array.shape}")
     _check_size(name, array.shape[1], array.shape[0])
-    return fromarray(array)
+    return array
 
 
 def _check_size(subject: str, width: int, height: int) -> None:
@@ -98,18 +96,15 @@ _LIMIT = f"the limit is {MOST_PIXELS:,} pixels, so scale it down"
 
 
 def _decode(subject: str, source: "BinaryIO | Pillow") -> tuple[Rgba, tuple[int, int]]:
-    import PIL.Image
-    from PIL import ImageOps
-
+    PIL.Image.init()  # before the `try`, which would take a missing Pillow for a damaged file
     try:
         with warnings.catch_warnings(action="ignore"):  # of size, and of odd metadata
             if isinstance(source, PIL.Image.Image):
                 picture = source
             else:
-                PIL.Image.init()
                 picture = PIL.Image.open(source, formats=[*filter(PIL.Image.OPEN.get, FORMATS)])
             _check_size(subject, *picture.size)  # only the header has been read so far
-            picture = _as_rgba(ImageOps.exif_transpose(picture))
+            picture = _as_rgba(PIL.ImageOps.exif_transpose(picture))
     except BadValueError:
         raise
     except PIL.Image.DecompressionBombError:
@@ -126,13 +121,11 @@ def _decode(subject: str, source: "BinaryIO | Pillow") -> tuple[Rgba, tuple[int,
 
 def _as_rgba(picture: "Pillow") -> "Pillow":
     """Pillow would clip deep greys to 255, not scale them."""
-    from PIL.Image import fromarray
-
     if picture.mode[0] not in "IF":
         return picture.convert("RGBA")
     values = np.asarray(picture)
     scaled = np.nan_to_num(values) * 255 if picture.mode == "F" else values >> 8
-    grey = fromarray(scaled.clip(0, 255).astype(np.uint8)).convert("RGBA")
+    grey = PIL.Image.fromarray(scaled.clip(0, 255).astype(np.uint8)).convert("RGBA")
     if "transparency" in picture.info:
-        grey.putalpha(fromarray(values != picture.info["transparency"]))
+        grey.putalpha(PIL.Image.fromarray(values != picture.info["transparency"]))
     return grey

@@ -4,13 +4,15 @@ import os
 from functools import lru_cache
 from typing import Any
 
-from pliant._assets.drawings import drawing_art
 from pliant._assets.images import Image, image_of, read_image
 from pliant._assets.sources import digest_of
-from pliant._assets.svg import is_drawing
 
 
 def parse_image(name: str, source: Any) -> Image:
+    # Late, since every world imports styles, and few have pictures.
+    from pliant._assets.drawings import drawing_art
+    from pliant._assets.svg import is_drawing
+
     if is_drawing(source):
         return drawing_art(source, name).image
     if isinstance(source, str | os.PathLike):

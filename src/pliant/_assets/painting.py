@@ -7,6 +7,7 @@ import numpy as np
 from pliant._assets.images import Rgba
 from pliant._assets.sources import cost_limit
 from pliant._base.colors import Color
+from pliant._base.libraries import PIL, shapely
 from pliant._base.polygons import polygons_of
 from pliant._errors import BadValueError
 
@@ -24,9 +25,6 @@ MOST_COATS = 500
 
 def painted(subject: str, layers: "list[tuple[BaseGeometry, Color]]", box: Any) -> Rgba:
     """In premultiplied colour, where painting over is a plain blend of all four channels."""
-    import shapely
-    from PIL import Image, ImageDraw
-
     low, extent = np.array(box[:2]), np.subtract(box[2:], box[:2])
     size = OVERSIZE * np.maximum(np.round(extent / extent.max() * PICTURE), 1).astype(int)
     page, parts = shapely.box(-1, -1, *(size + 1)).buffer(0), []
@@ -41,19 +39,21 @@ def painted(subject: str, layers: "list[tuple[BaseGeometry, Color]]", box: Any) 
             f"{MOST_COATS} times over; simplify it, or use a PNG of it"
         )
     # CMYK only for its four plain channels: in RGBa, Pillow would not blend over a clear pixel.
-    pen = ImageDraw.Draw(picture := Image.new("CMYK", size.tolist()))
+    pen = PIL.ImageDraw.Draw(picture := PIL.Image.new("CMYK", size.tolist()))
     for part, color in parts:
         if not _needs_mask(part, color):
             pen.polygon(shapely.get_coordinates(part).ravel().tolist(), fill=color)
             continue
         left, top, right, bottom = (max(int(bound), 0) for bound in part.bounds)
-        stencil = ImageDraw.Draw(mask := Image.new("L", (right - left + 1, bottom - top + 1)))
+        stencil = PIL.ImageDraw.Draw(
+            mask := PIL.Image.new("L", (right - left + 1, bottom - top + 1))
+        )
         for number, ring in enumerate(shapely.get_rings(part)):
             points = (shapely.get_coordinates(ring) - (left, top)).ravel().tolist()
             stencil.polygon(points, fill=0 if number else color[3])
         picture.paste((*color[:3], 255), (left, top), mask)
     small = picture.reduce(OVERSIZE)
-    return np.asarray(Image.frombytes("RGBa", small.size, small.tobytes()).convert("RGBA"))
+    return np.asarray(PIL.Image.frombytes("RGBa", small.size, small.tobytes()).convert("RGBA"))
 
 
 def _needs_mask(part: "Polygon", color: Color) -> bool:

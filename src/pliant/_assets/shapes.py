@@ -13,6 +13,7 @@ from pliant._base import check
 from pliant._base.check import Floats, Point
 from pliant._base.colors import Color
 from pliant._base.geometry import norm
+from pliant._base.libraries import shapely
 from pliant._base.polygons import obstacle_shape, polygons_of
 
 if TYPE_CHECKING:
@@ -88,8 +89,6 @@ def _of_element(drawn: DrawingElement) -> Iterator[SvgShape]:
 
 def solid_rings(shape: "BaseGeometry") -> Iterator[Floats]:
     """An obstacle has no holes, so a shape is split through each of them."""
-    import shapely
-
     pending: list[Polygon] = polygons_of(shape)
     least = 1e-10 * shape.area
     while pending:

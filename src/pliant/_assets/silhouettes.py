@@ -11,6 +11,7 @@ from pliant._assets.images import Rgba, image_of, read_image
 from pliant._assets.placement import Art
 from pliant._assets.sources import describe, digest_of
 from pliant._base.colors import parse_color
+from pliant._base.libraries import PIL, shapely
 from pliant._base.polygons import polygons_of
 from pliant._errors import BadValueError
 
@@ -54,8 +55,6 @@ def _file_art(digest: bytes, *arguments: Any) -> Art:
 
 
 def _art(path: Any, background: Any, holes: bool, cells: int, speck: float) -> Art:
-    import shapely
-
     pixels, (width, height) = read_image("path", path)
     subject, alpha = describe("path", path), pixels[..., 3]
     if not alpha.any():
@@ -89,13 +88,10 @@ def _without(subject: str, pixels: Rgba, color: Any, holed: bool) -> tuple[Rgba,
 
 def _enclosed_foreground(solid: Any, holed: bool) -> Any:
     """The white of an eye is not a hole, even on a white page: it is small, or has a pupil."""
-    import shapely
-    from PIL import Image, ImageDraw
-
     shape, step = traced(solid, 1024)
     islands = without_specks(shape, GAP * step)
     pupils = shapely.STRtree(islands)
-    pen = ImageDraw.Draw(paint := Image.new("1", solid.shape[::-1]))
+    pen = PIL.ImageDraw.Draw(paint := PIL.Image.new("1", solid.shape[::-1]))
     for island in islands:
         most = GLINT * shapely.Polygon(island.exterior).area if holed else np.inf
         for patch in map(shapely.Polygon, island.interiors):
@@ -108,8 +104,6 @@ def _enclosed_foreground(solid: Any, holed: bool) -> Any:
 
 def traced(solid: Any, cells: int) -> "tuple[BaseGeometry, int]":
     """A shape that holds every solid pixel, and the size of its steps."""
-    import shapely
-
     height, width = solid.shape
     step = -(-max(height, width) // cells)
     while True:
@@ -127,8 +121,6 @@ def traced(solid: Any, cells: int) -> "tuple[BaseGeometry, int]":
 
 def without_specks(shape: "BaseGeometry", gap: float, speck: float = SPECK) -> "list[Polygon]":
     """Islands within `gap` of each other count as one, as the pixels of a slanting hair do."""
-    import shapely
-
     islands = polygons_of(shape)
     areas = shapely.area(islands)
     if areas[-1] >= speck * areas[0]:

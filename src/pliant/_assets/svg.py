@@ -16,6 +16,7 @@ import numpy as np
 
 from pliant._assets.sources import describe, opened
 from pliant._base.decoding import decode
+from pliant._base.libraries import svgelements
 from pliant._errors import BadValueError
 
 EXTENSIONS = (".svg", ".svgz")
@@ -154,13 +155,11 @@ def _prune(root: Element) -> str:
 
 
 def _mean(gradient: Element, by_id: dict[str, Element]) -> str:
-    from svgelements import Color
-
     parent = _target(gradient, by_id)
     stops = list(gradient if len(gradient) or parent is None else parent)
     colors = []
     for stop in stops:
         values = stop.attrib | dict(re.findall(r"([\w-]+)\s*:\s*([^;]+)", stop.get("style", "")))
-        color = Color(values.get("stop-color", "black").strip())
+        color = svgelements.Color(values.get("stop-color", "black").strip())
         colors.append((color.red or 0, color.green or 0, color.blue or 0))
     return "#{:02x}{:02x}{:02x}".format(*np.mean(colors or [(128,) * 3], axis=0).astype(int))

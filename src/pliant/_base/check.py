@@ -250,7 +250,7 @@ def indices(name: str, value: Any, width: int | None, count: int, low: int = 0) 
     if type(value) is np.ndarray and value.dtype.kind == "i" and value.ndim:
         least, most = extremes(value)
         if value.shape[1:] == shape and low <= least and most < count:
-            return value.astype(np.intp)
+            return value.astype(np.intp, order="F")  # callers take it apart by columns
     array = _floats(name, value, "a list of indices")
     if array.shape == (0,):
         array = array.reshape(0, *shape)

@@ -1,8 +1,11 @@
 """Colours, from the ways in which people write them."""
 
+import re
 from typing import Any, TypeAlias
 
 from pliant._base import check
+from pliant._base.color_names import HEX_DIGITS
+from pliant._base.libraries import PIL
 from pliant._errors import BadValueError
 
 Color: TypeAlias = tuple[int, int, int, int]
@@ -16,11 +19,22 @@ def parse_color(name: str, value: Any) -> Color:
         check.numbers(name, channels, size, 0, 255)
         red, green, blue, alpha = [*channels.round().astype(int).tolist(), 255][:4]
         return red, green, blue, alpha
-    from PIL import ImageColor
-
+    text = value.strip().lower()
+    if found := re.fullmatch(r"#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})", text, re.ASCII):
+        return _from_hex(found[1])
+    if text in HEX_DIGITS:
+        return _from_hex(HEX_DIGITS[text])
     try:
-        named = ImageColor.getcolor(value.strip(), "RGBA")
+        mixed = PIL.ImageColor.getcolor(text, "RGBA") if "(" in text else None  # such as hsl(...)
     except ValueError:
-        hint = check.suggestion(value.lower(), ImageColor.colormap)
-        raise BadValueError(f"{name} is not a colour: {value!r}{hint}") from None
-    return parse_color(name, named)  # Pillow lets "rgb(300, 0, 0)" through
+        mixed = None
+    if mixed is None:
+        hint = check.suggestion(text, HEX_DIGITS)
+        raise BadValueError(f"{name} is not a colour: {value!r}{hint}")
+    return parse_color(name, mixed)  # Pillow lets "rgb(300, 0, 0)" through
+
+
+def _from_hex(digits: str) -> Color:
+    pairs = digits if len(digits) > 4 else "".join(digit * 2 for digit in digits)
+    red, green, blue, alpha = bytes.fromhex(pairs.ljust(8, "f"))
+    return red, green, blue, alpha

@@ -1,5 +1,7 @@
 """Turns the bytes of a scene or an SVG file into text."""
 
+from pliant._base.libraries import charset_normalizer
+
 UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be")
 
 
@@ -8,10 +10,8 @@ def decode(data: bytes, legacy: tuple[str, ...] = ("cp1252",)) -> str | None:
 
     An encoding that the file declares is ignored, since editors often save in another.
     """
-    from charset_normalizer import from_bytes  # late, to keep `import pliant` quick
-
     encodings = [*UNICODE, *legacy]
-    found = from_bytes(
+    found = charset_normalizer.from_bytes(
         data, cp_isolation=encodings, threshold=float("inf"), preemptive_behaviour=False
     )
     # Its `best` is tuned for prose, and takes a UTF-8 scene with one euro sign for cp1252.

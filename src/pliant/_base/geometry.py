@@ -101,14 +101,22 @@ def segments_cross(start: Floats, end: Floats, a: Floats, b: Floats) -> NDArray[
 def successors(owners: Ints) -> Ints:
     """For members listed owner by owner, the next one round each owner's ring."""
     following = np.arange(1, len(owners) + 1)
-    _, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
-    following[firsts + counts - 1] = firsts
+    is_bound = np.ones(len(owners) + 1, bool)
+    is_bound[1:-1] = owners[1:] != owners[:-1]
+    bounds = is_bound.nonzero()[0]
+    following[bounds[1:] - 1] = bounds[:-1]
     return following
 
 
-def edge_keys(a: Ints, b: Ints, count: int) -> Ints:
+def spread(counts: Ints) -> tuple[Ints, Ints]:
+    """For groups of these sizes, each member's group and its place in it."""
+    group = np.repeat(np.arange(len(counts)), counts)
+    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
+
+
+def edge_keys(a: Ints, b: Ints, count: int) -> NDArray[np.int64]:
     """One number for each edge among `count` points, the same whichever way the edge runs."""
-    return np.minimum(a, b).astype(np.intp) * count + np.maximum(a, b)
+    return np.minimum(a, b).astype(np.int64) * count + np.maximum(a, b)
 
 
 def spread_of(points: Floats) -> float:

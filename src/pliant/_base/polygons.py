@@ -1,6 +1,5 @@
 """Outlines as users give them, made into valid polygons; and a polygon's area and moments."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +8,9 @@ import numpy as np
 from pliant._base import check
 from pliant._base.check import Floats
 from pliant._base.geometry import cross, norm, rolled, signed_area
+from pliant._base.libraries import shapely
 from pliant._base.rings import as_ring, is_convex, moments
+from pliant._base.segments import first_touch
 from pliant._errors import BadTypeError, BadValueError
 
 if TYPE_CHECKING:
@@ -43,8 +44,6 @@ def clean_ring(name: str, points: Any) -> Floats:
 
 
 def _clean_any_ring(name: str, ring: Floats) -> Floats:
-    import shapely
-
     if not len(ring):
         raise BadValueError(f"{name} is empty; it needs at least three points")
     ring = _without_repeats(ring)
@@ -55,14 +54,8 @@ def _clean_any_ring(name: str, ring: Floats) -> Floats:
     longest = arms[norm(arms).argmax()]
     if abs(cross(arms, longest / norm(longest))).max() <= resolution(ring):
         raise BadValueError(f"{name} has no area: its points all lie on one line")
-    polygon = shapely.Polygon(ring)
-    if not polygon.is_valid:
-        found = re.search(r"\[(\S+) (\S+)\]", shapely.is_valid_reason(polygon))
-        where = f" at {_place(map(float, found.groups()))}" if found else ""
-        raise BadValueError(f"{name} crosses or touches itself{where}")
-    narrowest = shapely.minimum_clearance_line(polygon)
-    if narrowest.length < resolution(ring) / 100:
-        raise BadValueError(f"{name} touches itself at {_place(narrowest.coords[0])}")
+    if (place := first_touch([ring], resolution(ring) / 100)) is not None:
+        raise BadValueError(f"{name} crosses or touches itself at {_place(place)}")
     return ring if signed_area(ring) > 0 else reverse(ring)
 
 
@@ -73,8 +66,6 @@ def reverse(ring: Floats) -> Floats:
 
 def clean_polygon(outline: Any, holes: Any = ()) -> list[Floats]:
     """The outer ring, of positive winding, and then the holes, of negative."""
-    import shapely
-
     rings = [clean_ring("outline", outline)]
     if isinstance(holes, str) or not np.iterable(holes):
         raise BadTypeError(f"holes must be a list of outlines, not {check.show(holes)}")
@@ -126,16 +117,12 @@ def obstacle_shape(points: Any, closed: bool | None) -> tuple[Floats, Floats, bo
 
 def rings_of(polygon: "BaseGeometry") -> list[Floats]:
     """Shapely's polygon in the form that `clean_polygon` gives."""
-    import shapely
-
     loops = shapely.get_rings(shapely.orient_polygons(polygon))
     return [shapely.get_coordinates(loop)[:-1] for loop in loops]
 
 
 def polygons_of(shape: "BaseGeometry") -> "list[Polygon]":
     """The largest first."""
-    import shapely
-
     parts = shapely.get_parts(shapely.get_parts(shape))
     areas = shapely.area(parts)
     return list(parts[np.argsort(-areas, kind="stable")[: np.count_nonzero(areas > 0)]])

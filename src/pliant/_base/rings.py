@@ -45,6 +45,21 @@ def is_convex(ring: Ring) -> bool:
     return turned < 3 * pi
 
 
+def convex_hull(points: Ring) -> Ring:
+    """By Andrew's monotone chain."""
+    ordered, hull = sorted(set(points), key=lambda point: (point.real, point.imag)), []
+    for way in (ordered, ordered[::-1]):
+        chain: Ring = []
+        for point in way:
+            while (
+                chain[1:] and ((chain[-1] - chain[-2]).conjugate() * (point - chain[-2])).imag <= 0
+            ):
+                chain.pop()
+            chain.append(point)
+        hull += chain[:-1]
+    return hull or ordered
+
+
 def moments(rings: Sequence[Ring]) -> tuple[float, complex, float]:
     """The area, the centroid and the polar second moment of area about the centroid.
 

@@ -1,6 +1,6 @@
 """Blobs."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import pi, sin, sqrt
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from pliant._base import check
 from pliant._base.check import Floats, Point
 from pliant._base.geometry import rolled, rotated, signed_area
-from pliant._bodies.common import frame_round, weight_scale
+from pliant._bodies.common import add_at_rest, frame_round, weight_scale
 from pliant._bodies.cutting.halving import halve_ring, overlap, resample
 from pliant._bodies.cutting.pieces import refill, surface_of
 from pliant._bodies.materials import Material, MaterialBody, given, material_named
@@ -104,10 +104,8 @@ class Blob(MaterialBody, ClosedBody):
         places, side = center + radius * _unit_ring(points), 2 * radius * sin(pi / points)
         area = radius * radius * points * sin(2 * pi / points) / 2
         self._notes.update(radius=radius, side=side, area=area)
-        particles = scope.world.add_particles(
-            places, mass=mass / points, radius=SKIN * radius, **surface
-        )
-        ring, tuned = particles._rows, self._tuned(mass)
+        ring = add_at_rest(scope, places, mass / points, SKIN * radius, surface)
+        tuned = self._tuned(mass)
         scope.add("links", points, a=ring, b=rolled(ring, -1), solid=True, **tuned["links"])
         scope.add_with_members("areas", ring, {}, rest=area, **tuned["areas"])
         rest = {"rest": places - places[0]}
@@ -137,7 +135,7 @@ class Blob(MaterialBody, ClosedBody):
             if table != "areas" or "inflation" in values:
                 for column, value in columns.items():
                     store[table][column][self._part_rows(table)] = value
-        store.planned = False
+        store.replan("bodies", self._row)
         self._wake()
 
     def _slice(self, start: Floats, end: Floats) -> list[Body] | None:
@@ -152,9 +150,11 @@ class Blob(MaterialBody, ClosedBody):
         if shares.min() < SMALLEST_PIECE:
             return []
         overlap(halves)
-        rest_area = self._notes["area"]
+        rest_area, momentum = self._notes["area"], old["mass"] @ old["velocity"]
+        if surface["friction"] < 0:
+            surface["friction"] = None
 
-        def fill(half: Floats, share: float, blob: Blob) -> None:
+        def fill_half(half: Floats, share: float, blob: Blob) -> None:
             points = max(round(len(old) * sqrt(share)), 8)
             ring = resample(half, points)
             radius = sqrt(2 * share * rest_area / (points * sin(2 * pi / points)))
@@ -163,7 +163,15 @@ class Blob(MaterialBody, ClosedBody):
             blob._scope.store["particles"]["rest_position"][blob.particles.indices] = ring[:, 4:]
             blob._scope.store["areas"]["rest"][blob._part_rows("areas")] = blob.area
 
-        return refill(self, [partial(fill, halves[k], shares[k]) for k in np.argsort(-shares)])
+        def fill(blobs: list[Blob]) -> None:
+            for blob, k in zip(blobs, np.argsort(-shares), strict=True):
+                with blob._adding():
+                    fill_half(halves[k], shares[k], blob)
+            drift = (momentum - sum(blob.velocity * blob.mass for blob in blobs)) / mass
+            for blob in blobs:
+                blob._add_velocity(drift)
+
+        return refill(self, 2, fill)
 
     def _adopt_material(self, stuff: Material) -> None:
         self.firmness = stuff.firmness

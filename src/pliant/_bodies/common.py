@@ -1,13 +1,16 @@
 """What the kinds of body share."""
 
 from math import sqrt
+from typing import Any
 
 import numpy as np
 
 from pliant._base import check
-from pliant._base.check import Floats, Ints
+from pliant._base.check import Floats, Ints, Numbers
 from pliant._base.rings import Ring
-from pliant._world.handles.scope import scope_of
+from pliant._world.handles.scope import Scope, scope_of
+from pliant._world.objects.particles import motion_columns
+from pliant._world.objects.surface import surface_columns
 from pliant._world.world import World
 
 MOST_PARTICLES = 10_000_000
@@ -17,6 +20,16 @@ WEIGHTLESS = 1e-3
 """In body sizes per second squared. Weaker gravity is not used to scale stiffness."""
 NOMINAL = 20.0
 """The acceleration that is used instead, in the same units."""
+
+
+def add_at_rest(
+    scope: Scope, places: Floats, mass: Numbers, radius: float, surface: dict[str, Any]
+) -> Ints:
+    """The rows of new particles. It is `add_particles` less what a small body would pay for."""
+    count = len(places)
+    columns = motion_columns(check.points("positions", places), None, pinned=False)
+    columns["mass"] = check.numbers("mass", mass, count, positive=True)
+    return scope.add("particles", count, **columns, **surface_columns(count, radius, **surface))
 
 
 def weight_scale(world: World, size: float) -> float:

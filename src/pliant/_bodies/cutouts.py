@@ -12,6 +12,7 @@ from pliant._assets.sources import cost_limit
 from pliant._base import check
 from pliant._base.check import Floats
 from pliant._base.geometry import signed_area
+from pliant._base.libraries import shapely
 from pliant._base.polygons import polygons_of, reverse, rings_of
 from pliant._bodies.meshing import fill
 from pliant._bodies.meshing.build import default_spacing
@@ -48,8 +49,6 @@ def cut_out(
     holes: bool,
     options: dict[str, Any],
 ) -> B:
-    import shapely
-
     spacing = options.pop("spacing", None)
     style = parse_style(options.pop("style", None)) or Style()
     islands = art.islands
@@ -75,8 +74,6 @@ def cut_out(
 
 
 def _natural_spacing(islands: "list[Polygon]", grain: float) -> float:
-    import shapely
-
     main, size = islands[0], sqrt(islands[0].area)
     holes = _holes_over(main, 0.003 * main.area)
     rough = shapely.Polygon(main.exterior, holes).simplify(min(grain, size / 30))
@@ -87,8 +84,6 @@ def _natural_spacing(islands: "list[Polygon]", grain: float) -> float:
 
 def _without_pinholes(shape: "BaseGeometry") -> "BaseGeometry":
     """Holes too small to be meshed go at once if they are many, since each slows every offset."""
-    import shapely
-
     parts = shapely.get_parts(shape)
     if len(shapely.get_rings(parts)) <= cost_limit(MANY_RINGS):
         return shape
@@ -100,7 +95,6 @@ def _without_pinholes(shape: "BaseGeometry") -> "BaseGeometry":
 
 def _thickened(shape: "BaseGeometry") -> "Polygon":
     """One polygon that holds it all, with thin parts thickened and narrow gaps filled."""
-    import shapely
 
     def offset(what: "BaseGeometry", *distances: float) -> "BaseGeometry":
         for distance in distances:
@@ -123,16 +117,12 @@ def _thickened(shape: "BaseGeometry") -> "Polygon":
 
 
 def _holes_over(polygon: "Polygon", area: float) -> list[Any]:
-    import shapely
-
     holes = shapely.get_rings(polygon)[1:]
     return list(holes[shapely.area(shapely.polygons(holes)) > area])
 
 
 def _closed(shape: "BaseGeometry") -> "BaseGeometry":
     """What narrow gaps would be filled with. Open corners are left sharp."""
-    import shapely
-
     filled = shape.buffer(NARROWEST_GAP / 2, quad_segs=4).buffer(-NARROWEST_GAP / 2, quad_segs=4)
     gaps = [gap for gap in polygons_of(filled.difference(shape)) if gap.area > OVERHANG**2 * 2]
     return shapely.union_all(shapely.buffer(gaps, 1e-3, join_style="bevel") if gaps else [])
@@ -140,8 +130,6 @@ def _closed(shape: "BaseGeometry") -> "BaseGeometry":
 
 def _bridged(islands: "list[Polygon]") -> "BaseGeometry":
     """Join each island to the rest where it is nearest. The picture is clear there."""
-    import shapely
-
     if len(islands) > MOST_BRIDGES:
         return shapely.MultiPolygon(islands).convex_hull
     whole: BaseGeometry = islands[0]
@@ -160,8 +148,6 @@ def _bridged(islands: "list[Polygon]") -> "BaseGeometry":
 
 def _welded(shape: "BaseGeometry") -> "BaseGeometry":
     """Without its shortest sides. Of the two ends of each, the one that keeps more area stays."""
-    import shapely
-
     rings = rings_of(shape)
     for index, ring in enumerate(rings):
         while len(ring) > 3 and (lengths := edge_lengths(ring)).min() < SHORTEST_SIDE:
@@ -172,8 +158,6 @@ def _welded(shape: "BaseGeometry") -> "BaseGeometry":
 
 def _enclosing(shape: "Polygon") -> list[Floats]:
     """Rings with long sides, out of which the shape sticks by no more than `OVERHANG`."""
-    import shapely
-
     probes = shapely.points(shapely.get_coordinates(shape.boundary.segmentize(0.2)))
     best, least = rings_of(shape), np.inf
     for tolerance in OVERHANG * np.array([0.9, 1.4, 2, 2.8, 4]):

@@ -1,7 +1,6 @@
 """Jellies."""
 
 from collections.abc import Sequence
-from functools import partial
 from math import inf, pi, sqrt
 from typing import Any, Self
 
@@ -18,10 +17,11 @@ from pliant._base.polygons import area_moments, clean_polygon
 from pliant._base.rings import as_ring
 from pliant._bodies.common import down, frame_round, weight_scale
 from pliant._bodies.cutouts import cut_out
+from pliant._bodies.cutting.mesh_rows import add_mesh_rows
 from pliant._bodies.cutting.pieces import refill, surface_of
-from pliant._bodies.cutting.slicing import slice_mesh
 from pliant._bodies.materials import Material, MaterialBody, given, material_named
 from pliant._bodies.meshing import TriangleMesh, mesh
+from pliant._store.mesh_cut import cut_mesh
 from pliant._world.handles.scope import scope_of
 from pliant._world.objects.body import Body
 from pliant._world.objects.closed import ClosedBody
@@ -87,7 +87,7 @@ class Jelly(MaterialBody, ClosedBody):
                 damping=check.number("damping", given(damping, stuff.damping), 0),
                 plasticity=check.number("plasticity", given(plasticity, stuff.plasticity), 0, 1),
             )
-            self._fill(grid, grid.points, mass, surface)
+            self._fill(grid, mass, surface)
             self._launch(velocity, spin)
 
     @classmethod
@@ -129,14 +129,16 @@ class Jelly(MaterialBody, ClosedBody):
         placement = Placement.of(position, scale, scope_of(world).world.y_up)
         return cut_out(cls, world, drawing_art(path), placement, holes, options)
 
-    def _fill(self, grid: TriangleMesh, rest: Floats, mass: float, surface: dict[str, Any]) -> None:
-        a, b, c = rest[grid.triangles.T]
+    def _fill(self, grid: TriangleMesh, mass: float, surface: dict[str, Any]) -> None:
+        a, b, c = grid.points[grid.triangles.T]
         shares = np.bincount(grid.triangles.ravel(), np.repeat(abs(cross(b - a, c - a)), 3))
         particles = self.world.add_particles(
-            rest, mass=mass * shares / shares.sum(), radius=SKIN * self._notes["spacing"], **surface
+            grid.points,
+            mass=mass * shares / shares.sum(),
+            radius=SKIN * self._notes["spacing"],
+            **surface,
         )
         indices = particles.indices
-        self._scope.store["particles"]["rest_position"][indices] = grid.points
         self.world.add_triangles(indices[grid.triangles], shear=1, bulk=1)
         self.world.add_shape(particles, frequency=0)
         self.add_faces(indices[grid.triangles])
@@ -144,24 +146,29 @@ class Jelly(MaterialBody, ClosedBody):
             self.add_outline(indices[ring])
         self._tune()
 
-    def _tune(self) -> None:
-        """Turn the material into moduli. A column sags by density g H / 2E of its height."""
+    def _tuned(self, density: float) -> tuple[dict[str, float], float]:
+        """The columns of its triangles, and the damping of its shape."""
         notes = self._notes
-        rows = self._part_rows("triangles")
-        triangles = self._scope.store["triangles"]
+        # A column sags by density g H / 2E of its height.
+        young = density * notes["weight"] * notes["height"] / (2 * notes["softness"])
+        shear, square = young * (BULK + 1) / (4 * BULK), notes["plasticity"] ** 2
+        # Even the most plastic holds up its own weight, which strains its foot by 3.3 softnesses.
+        yields = 4 * notes["softness"] / square if square else inf
+        flow = 200 * notes["plasticity"]
+        frequency = pi / 2 * sqrt(young / density) / notes["height"]
+        moduli = {"shear": shear, "bulk": BULK * shear, "yields": yields, "flow": flow}
+        return moduli, 2 * notes["damping"] * frequency
+
+    def _tune(self) -> None:
+        rows, triangles = self._part_rows("triangles"), self._scope.store["triangles"]
         if not len(rows):
             return
         density = 2 * self.mass / cross(triangles["ab"][rows], triangles["ac"][rows]).sum()
-        young = density * notes["weight"] * notes["height"] / (2 * notes["softness"])
-        triangles["shear"][rows] = shear = young * (BULK + 1) / (4 * BULK)
-        triangles["bulk"][rows] = BULK * shear
-        plasticity, square = notes["plasticity"], notes["plasticity"] ** 2
-        # Even the most plastic holds up its own weight, which strains its foot by 3.3 softnesses.
-        triangles["yields"][rows] = 4 * notes["softness"] / square if square else inf
-        triangles["flow"][rows] = 200 * plasticity
-        frequency = pi / 2 * sqrt(young / density) / notes["height"]
+        moduli, damping = self._tuned(density)
+        for column, value in moduli.items():
+            triangles[column][rows] = value
         for shape in self._parts("shapes"):
-            shape.damping = 2 * notes["damping"] * frequency
+            shape.damping = damping
         self._wake()
 
     def _retune(self, **values: float) -> None:
@@ -209,30 +216,16 @@ class Jelly(MaterialBody, ClosedBody):
         return float(self._notes["spacing"])
 
     def _slice(self, start: Floats, end: Floats) -> list[Body] | None:
-        old, triangles, surface = self._members.copy(), self.triangles, surface_of(self)
-        rings = [np.searchsorted(self._part_rows("particles"), ring) for ring in self._ring_rows]
-        pieces = slice_mesh(
-            old["rest_position"], old["position"], triangles, rings, start, end, self._spread()
-        )
-        if not pieces:
+        store, spacing = self._scope.store, self._spread()
+        cut = cut_mesh(store, self._row, start, end, spacing, plastic=self.plasticity > 0)
+        if cut is None:
             return []
-        areas = np.array(
-            [area_moments([p.mesh.points[r] for r in p.mesh.rings])[0] for p in pieces]
-        )
-        masses = self.mass * areas / areas.sum()
+        surface, tuning = surface_of(self) | {"radius": SKIN * spacing}, self._tuned(cut.density)
 
-        def fill(piece: Any, mass: float, jelly: Jelly) -> None:
-            position, velocity = (
-                np.einsum("nk,nkd->nd", piece.weights, old[column][triangles[piece.parents]])
-                for column in ("position", "velocity")
-            )
-            # A plastic body's shape is where it has flowed to, which is as it lies now.
-            a, b, c = position[piece.mesh.triangles.T]
-            flowed = jelly.plasticity > 0 and (cross(b - a, c - a) > 0).all()
-            jelly._fill(piece.mesh, position if flowed else piece.mesh.points, mass, surface)
-            jelly.particles.positions, jelly.particles.velocities = position, velocity
+        def fill(pieces: list[Jelly]) -> None:
+            add_mesh_rows(store, cut, np.array([piece._row for piece in pieces]), surface, *tuning)
 
-        return refill(self, [partial(fill, *pair) for pair in zip(pieces, masses, strict=True)])
+        return refill(self, cut.pieces, fill)
 
 
 def _parse_softness(softness: float) -> float:

@@ -12,7 +12,7 @@ from pliant._base.geometry import rotated, signed_area
 from pliant._base.options import options_of
 from pliant._base.polygons import clean_ring
 from pliant._base.rings import as_array, as_ring
-from pliant._bodies.common import frame_round
+from pliant._bodies.common import add_at_rest, frame_round
 from pliant._bodies.materials import MaterialBody, material_named
 from pliant._bodies.rigid_layout import disc_radius, lay_out
 from pliant._errors import BadValueError
@@ -56,13 +56,8 @@ class Rigid(MaterialBody, ClosedBody):
         plate, mass = lay_out(ring), check.number("mass", mass, positive=True)
         places = corners[0] + plate.points
         with self.build(world, name=name, style=style, meets_itself=False):
-            particles = world.add_particles(
-                places,
-                mass=mass * plate.shares,
-                radius=plate.skin,
-                **stuff.surface(friction, restitution, layer, mask),
-            )
-            scope, rows = self._scope, particles._rows
+            scope, surface = self._scope, stuff.surface(friction, restitution, layer, mask)
+            rows = add_at_rest(scope, places, mass * plate.shares, plate.skin, surface)
             scope.add_with_members("shapes", rows, {"rest": places - places[0]}, frequency=inf)
             scope.add_with_members("outlines", rows[:-1], {})
             arms = [[arm.real, arm.imag] for arm in plate.arms]

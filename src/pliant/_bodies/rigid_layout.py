@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pliant._base.check import Floats, frozen
 from pliant._base.rings import Ring, as_array, is_convex, moments, sides_of
+from pliant._base.segments import first_touch
 from pliant._layout.tables import LEAST_DISC_CORNERS, REGULAR
 
 SKIN = 0.06
@@ -58,16 +59,10 @@ def _inset(ring: Ring, area: float) -> tuple[Ring, float]:
     skin = SKIN * 2 * area / fsum(map(abs, sides))
     for halvings in range(21):
         inner = [corner + mitre * skin for corner, mitre in zip(ring, mitres, strict=True)]
-        if is_convex(inner) or halvings == 20 or _is_simple(inner):
+        if is_convex(inner) or halvings == 20 or first_touch([as_array(inner)]) is None:
             break
         skin /= 2
     return inner, skin
-
-
-def _is_simple(ring: Ring) -> bool:
-    import shapely
-
-    return bool(shapely.is_simple(shapely.linearrings(as_array(ring))))
 
 
 def _spread_mass(arms: Ring, gyration: float) -> tuple[list[float], complex]:

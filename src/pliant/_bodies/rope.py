@@ -1,11 +1,12 @@
 """Ropes, chains and cables."""
 
 from math import inf, sqrt
+from typing import Any
 
 import numpy as np
 
 from pliant._base import check
-from pliant._base.check import Ints, Point, Points
+from pliant._base.check import Point, Points
 from pliant._base.geometry import along_segments, norm, trace
 from pliant._bodies.common import MOST_PARTICLES, consecutive, down, weight_scale
 from pliant._bodies.fabric import Fabric
@@ -122,21 +123,22 @@ class Rope(Fabric, HasRadius):
             if length != gap:
                 self._set_rest_positions(length)
             if stiffness:
-                self._stiffen(consecutive(chain, 3), stiffness, mass, length, spacing)
+                world.add_bends(
+                    consecutive(chain, 3), **self._bending(stiffness, mass, length, spacing)
+                )
             if damping:
                 world.add_shape(particles, frequency=0, damping=damping)
 
-    def _stiffen(
-        self, joints: Ints, stiffness: float, mass: float, length: float, spacing: float
-    ) -> None:
+    def _bending(
+        self, stiffness: float, mass: float, length: float, spacing: float
+    ) -> dict[str, Any]:
         rigidity = stiffness * (mass * weight_scale(self.world, length)) * length**2
         frequency = FIRST_MODE * sqrt(rigidity / (mass * length**3))
-        self.world.add_bends(
-            joints,
-            angle=0,
-            stiffness=rigidity / spacing,
-            damping=rigidity / spacing * 2 * CABLE_DAMPING_RATIO / frequency,
-        )
+        return {
+            "angle": 0.0,
+            "stiffness": rigidity / spacing,
+            "damping": rigidity / spacing * 2 * CABLE_DAMPING_RATIO / frequency,
+        }
 
     def _adopt_material(self, stuff: Material) -> None:
         self.stiffness, self.stretch, self.damping = stuff.stiffness, stuff.stretch, stuff.calm
@@ -163,8 +165,16 @@ class Rope(Fabric, HasRadius):
         pairs = self.links.pairs[~self.links.broken]
         joints = np.column_stack([pairs[:-1], pairs[1:, 1]])[pairs[:-1, 1] == pairs[1:, 0]]
         if stiffness and len(joints) and self.length:
+            bends = self._scope.store["bends"]
+            bending = self._bending(stiffness, self.mass, self.length, self._spacing)
+            if np.array_equal(joints, np.column_stack([bends[end][old] for end in "abc"])):
+                for column, value in bending.items():
+                    bends[column][old] = value
+                self._scope.store.replan("bends", old)
+                self._wake()
+                return
             with self._adding():
-                self._stiffen(joints, stiffness, self.mass, self.length, self._spacing)
+                self.world.add_bends(joints, **bending)
         self._scope.remove("bends", old)
 
     @property
@@ -181,7 +191,7 @@ class Rope(Fabric, HasRadius):
         store, rows = self._scope.store, self._part_rows("links")
         store["links"]["stiffness"][rows] = self._weight / give if give else inf
         store.prestabilize_links(rows)  # so that one made firm is drawn in, and not flung
-        store.planned = False
+        store.replan("bodies", self._row)
 
     @property
     def length(self) -> float:
@@ -238,6 +248,6 @@ class Rope(Fabric, HasRadius):
             for column in ("length", "next_length"):
                 table[column][rows] += (slide, -slide)
             particle.position = a[k] + (b[k] - a[k]) * shares[k]
-            self._scope.store.changed()
+            self._scope.store.changed("links", rows)
         self._scope.give_name(name, "particles", particle._id)
         return particle

@@ -2,8 +2,13 @@
 
 import io
 import sys
+import warnings
 
 from pliant._errors import PliantError
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"pliant: warning: {message}", file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -13,7 +18,9 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a scene's title may not fit the console's code
     try:
-        app(arguments, prog_name="pliant")
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            app(arguments, prog_name="pliant")
     except PliantError as error:
         message = str(error)
     except OSError as error:

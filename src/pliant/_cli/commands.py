@@ -125,17 +125,18 @@ def render(
     transparent: Transparent = False,
     loop: Loop = False,
 ) -> None:
-    """Draw a scene as a picture or an animation. No display is needed.
+    """Draw a scene as a picture or an animation, or make a web page of it. No display is needed.
 
     FILE ends in .png or .svg for a picture of the start, or of the moment that --seconds gives; in
     .gif, .webp or .mp4 for an animation; or in .json for a sprite sheet and its atlas. A name like
-    `frames/####.png` gives a numbered picture for each frame.
+    `frames/####.png` gives a numbered picture for each frame. A .html file is a page that plays the
+    scene, with its keys and sliders, from the start or from --seconds on.
     """
     from pliant._export import formats, pictures
 
     opened = open_scene(scene)
     refuse_overwriting_scene(opened, output)
-    if seconds is None and formats.format_of(output)[1].moving:
+    if seconds is None and not formats.is_page(output) and formats.format_of(output)[1].moving:
         seconds = opened.seconds
     options = view_arguments(opened, size, view, follow, zoom, background, transparent)
     with display.progress(f"Rendering {opened.name}") as progress:
@@ -217,15 +218,17 @@ def compile_kernels(
         str | None,
         typer.Option(metavar="LEVEL", help="The least processor to run on, such as x86-64-v3."),
     ] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Go back to Numba.")] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Go back to the kernels that came with pliant.")
+    ] = False,
 ) -> None:
-    """Compile the kernels ahead of time, so that a game runs without Numba.
+    """Make one library of the kernels, for one level of processor, to ship with a game.
 
-    It needs a C compiler. pliant uses the library from then on, on one thread. If it is put in
-    another FOLDER, name that in PLIANT_KERNELS_DIR.
+    It is a copy of the one that came with pliant, if that fits, and is otherwise compiled. pliant
+    uses it from then on. If it is put in another FOLDER, name that in PLIANT_KERNELS_DIR.
     """
     from pliant._compiler.aot.library import FILE_NAME, library_path
-    from pliant._compiler.aot.linking import build_library
+    from pliant._compiler.aot.own_library import make_library
 
     folder = output.expanduser() if output else library_path().parent
     if remove:
@@ -233,5 +236,5 @@ def compile_kernels(
         typer.echo(f"Removed {folder / FILE_NAME}")
         return
     with display.progress("Compiling the kernels"):
-        library = build_library(folder, cpu)
+        library = make_library(folder, cpu)
     display.wrote([library])

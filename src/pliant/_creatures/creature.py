@@ -14,11 +14,13 @@ from pliant._creatures import anatomy, skeleton
 from pliant._creatures.body_plan import DUTIES, body_plan_of
 from pliant._creatures.geometry import silhouettes
 from pliant._creatures.leg import Leg
+from pliant._creatures.outlines import creature_outlines
 from pliant._creatures.steering import Steering
 from pliant._creatures.streamer import Streamer
 from pliant._errors import BadValueError
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import scope_of
+from pliant._world.queries.outlines import READERS
 from pliant._world.style import StyleLike
 from pliant._world.world import World
 
@@ -170,3 +172,6 @@ class Creature(Steering):
         segments = check.whole("segments", segments, 1, anatomy.MOST_SEGMENTS)
         if segments != self.segments:
             skeleton.resize(self, segments)
+
+
+READERS[Creature.outline] = creature_outlines

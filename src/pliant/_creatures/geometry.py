@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from pliant._base.check import Floats, frozen
-from pliant._base.geometry import Plane, as_points
+from pliant._base.geometry import Plane, as_points, successors
+from pliant._base.offsetting import positive_loops
+from pliant._base.segments import crossing_sides
 
 CAP = np.exp(1j * np.pi * np.array([-0.3, -0.1, 0.1, 0.3])) * 1.04
 """Round an end. It is a little large, since smoothing draws it in."""
@@ -61,19 +63,15 @@ def knees(hips: Plane, feet: Plane, upper: Any, lower: Any, sign: Any) -> Plane:
 
 def silhouettes(spines: Plane, radii: Floats) -> list[Floats]:
     """Each body's outline. Where one lies across itself, only the outer boundary counts."""
-    import shapely
-
     rings = frozen(as_points(rounded(ribbon(spines, radii), 2)))
-    simple = np.atleast_1d(shapely.is_simple(shapely.linearrings(rings)))
-    return [
-        ring if plain else frozen(_outer_boundary(ring))
-        for ring, plain in zip(rings, simple, strict=True)
-    ]
-
-
-def _outer_boundary(ring: Floats) -> Floats:
-    import shapely
-
-    whole = shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
-    outer = max(shapely.get_parts(whole), key=lambda part: part.area).exterior
-    return shapely.get_coordinates(outer)[:-1][:: 1 if outer.is_ccw else -1]
+    count, corners = rings.shape[:2]
+    # Laid in a row, so that one search finds each ring's own crossings and no others.
+    arms = rings - rings[:, :1]
+    arms[..., 0] += 3 * abs(arms).max() * np.arange(count)[:, None]
+    after = successors(np.arange(count).repeat(corners))
+    outlines = list(rings)
+    for sides, _ in crossing_sides(arms.reshape(-1, 2), after):
+        for k in set((sides // corners).tolist()):
+            if loops := positive_loops(rings[k]):
+                outlines[k] = frozen(loops[0])
+    return outlines

@@ -10,7 +10,7 @@ from pliant._creatures import pursuit
 from pliant._creatures.base import CreatureBase
 from pliant._creatures.geometry import unit
 from pliant._errors import BadValueError
-from pliant._layout.creatures import PATROL, ROAM, SEEK
+from pliant._layout.creatures import BECKON_SECONDS, GATHERING, PATROL, ROAM, SEEK
 from pliant._layout.rows import NONE
 from pliant._world.handles.handle import Handle, row_in
 from pliant._world.objects.anchors import host_body
@@ -21,9 +21,6 @@ WANDER_RADIUS = 3.0
 
 WARINESS = 3.0
 """In sizes, or in spacings if they are longer: the distance within which it flees, by default."""
-
-BECKON_SECONDS = 2.0
-"""Seconds for which `beckon` overrides its goal."""
 
 
 class Steering(CreatureBase):
@@ -83,10 +80,8 @@ class Steering(CreatureBase):
         if not len(pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=False)):
             record, place = self._creature_record, complex(*check.point("point", point))
             if len(self._scope.store["creatures"]) > 1 and record["flock"] == NONE:
-                gap = (
-                    complex(*self.positions[0]) - place
-                )  # they gather round it, and do not pile up
-                place += complex(unit(gap)) * min(abs(gap), 0.4 * record["spacing"])
+                gap = complex(*self.positions[0]) - place
+                place += complex(unit(gap)) * min(abs(gap), GATHERING * record["spacing"])
             record["target"], record["lure"] = as_points(place), BECKON_SECONDS
 
     def wander(self, around: Point | None = None, *, radius: float | None = None) -> None:

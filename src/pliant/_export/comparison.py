@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from pliant._base.colors import Color
+from pliant._base.libraries import PIL
 from pliant._errors import BadValueError, PliantError
 from pliant._export.formats import format_of
 from pliant._export.frame_source import WorldFrames
@@ -73,16 +74,14 @@ class ContactSheet:
             yield pixels
 
     def _compose(self) -> Pixels:
-        from PIL import Image, ImageDraw, ImageFont
-
         grid, (red, green, blue, alpha) = self.grid, self.background
         shade = 0.9 if is_light(self.background) else 0.5
         board = packed((round(red * shade), round(green * shade), round(blue * shade), alpha))
-        image = Image.new("RGBA", self.size, board)
-        pen, ink = ImageDraw.Draw(image), tuple(map(round, ink_on(self.background)))
+        image = PIL.Image.new("RGBA", self.size, board)
+        pen, ink = PIL.ImageDraw.Draw(image), tuple(map(round, ink_on(self.background)))
         lines = [line for label in self.labels for line in label]
-        widest = max(map(ImageFont.load_default(100).getlength, lines)) / 100
-        font = ImageFont.load_default(max(min(0.75 * grid.leading, grid.cell[0] / widest), 1))
+        widest = max(map(PIL.ImageFont.load_default(100).getlength, lines)) / 100
+        font = PIL.ImageFont.load_default(max(min(0.75 * grid.leading, grid.cell[0] / widest), 1))
         for number, label in enumerate(self.labels):
             x, y = grid.corner(number)
             for above, line in enumerate(reversed(label)):

@@ -66,6 +66,13 @@ FORMATS = {
 }
 
 
+PAGE = ".html"
+
+
+def is_page(path: Any) -> bool:
+    return destination(path, [*FORMATS, PAGE])[1] == PAGE
+
+
 def format_of(path: Any) -> tuple[Path, Format]:
     file, extension = destination(path, FORMATS)
     numbered = not FORMATS[extension].moving and stills.NUMBER.search(file.stem)

@@ -2,14 +2,24 @@
 
 from base64 import b64encode
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from pliant._base import check
 from pliant._export.pictures import render
 from pliant._export.view_options import ViewOptions
 from pliant._world.world import World
 
+if TYPE_CHECKING:
+    from pliant._export.web.page import Page
+
+PANEL = 60
+"""Pixels for a player's buttons. More of them take room from the picture."""
+_PAGE_OPTIONS = (
+    *("seconds", "size", "view", "follow", "zoom", "background", "y_up", "title", "controls"),
+)
 SIDE = 480
 """Pixels. A notebook keeps its pictures inside it."""
 
@@ -32,6 +42,40 @@ class Animation:
 def animation(world: World, **options: Any) -> Animation:
     """An animation that plays inline in a notebook. It takes the options of `render`."""
     return Animation(_rendered(world, "a.gif", options))
+
+
+@dataclass(frozen=True, repr=False)
+class Player:
+    """Can be played with when it is a cell's value, or is passed to `display`."""
+
+    _page: "Page"
+
+    @property
+    def html(self) -> str:
+        """The player and its script, for the body of a page of your own. Several can share one."""
+        return self._page.element()
+
+    def _repr_html_(self) -> str:
+        """In a frame, since some notebooks run no script in a cell's output, and all take keys."""
+        width, height = self._page.size
+        style = f"border: 0; width: 100%; max-width: {width}px; height: {height + PANEL}px"
+        document = escape(self._page.document())
+        return f'<iframe title="A pliant world" style="{style}" srcdoc="{document}"></iframe>'
+
+    def __repr__(self) -> str:
+        return "<Player, which a notebook shows>"
+
+
+def player(world: World, **options: Any) -> Player:
+    """A world to drag and throw things in, inline in a notebook.
+
+    It takes the options that `render` does for a web page.
+    """
+    from pliant._export.web.page import page_of  # it imports pydantic, which is slow
+
+    for option in options:
+        check.choice("an option", option, _PAGE_OPTIONS)
+    return Player(page_of(world, "the player", **options))
 
 
 def still_png(world: World) -> bytes:

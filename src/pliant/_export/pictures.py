@@ -1,13 +1,15 @@
 """Pictures and animations of a world."""
 
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pliant._base import check
+from pliant._base.files import destination, replacing
 from pliant._errors import BadValueError
 from pliant._export.destinations import check_writable
-from pliant._export.formats import SEQUENCE, Format, format_of
+from pliant._export.formats import PAGE, SEQUENCE, Format, format_of, is_page
 from pliant._export.looping import LONGEST_JOIN
 from pliant._export.playback import Progress, parse_progress, parse_seconds
 from pliant._export.timing import Timing
@@ -32,31 +34,35 @@ def render(
     loop: bool = False,
     title: str = "",
     progress: Progress | None = None,
+    controls: Sequence[Mapping[str, Any]] | None = None,
 ) -> list[Path]:
     """Write a picture of a world after `seconds` (0), or an animation of its next `seconds` (5).
 
     The path chooses: `.png` or `.svg` for a picture; `.gif`, `.webp` or `.mp4` for an animation;
-    `frame-####.png` for numbered pictures; `.json` for a sprite sheet and its atlas.
+    `frame-####.png` for numbered pictures; `.json` for a sprite sheet and its atlas; `.html` for
+    a web page that plays it, from `seconds` (0) on.
 
     It runs a copy, so the world stays as it is. `fps` is 30 by default, and `size` is in pixels.
     `view`, `(min_x, min_y, max_x, max_y)`, is by default the bounds, or else "fit", which holds
     the whole motion. The camera can `follow` a thing or a name. `background` is a colour or
     "transparent". `y_up` is by default the world's own. `loop` joins the end to
-    the start. `title` is an SVG's. `progress(done, total)` is called as the work goes on.
-    Returns the files written.
+    the start. `title` is an SVG's or a page's. `progress(done, total)` is called as the work goes
+    on. `controls` are a page's sliders, each with the keys of a `[[control]]` table, such as
+    `{"thing": bob, "property": "mass", "within": (1, 9)}`. Returns the files written.
     """
-    file, kind = format_of(path)
-    view_options = ViewOptions.parse(
-        world,
-        size=size,
-        view=view,
-        background=background,
-        y_up=y_up,
-        follow=follow,
-        zoom=zoom,
-        title=title,
-    )
+    options = {"size": size, "view": view, "background": background, "y_up": y_up}
+    options |= {"follow": follow, "zoom": zoom, "title": title}
     report = parse_progress(progress)
+    if is_page(path):
+        if fps is not None or check.flag("loop", loop):
+            raise BadValueError(
+                f"{'loop' if loop else 'fps'} is for animations, and not for a page"
+            )
+        return [_write_page(world, path, seconds=seconds, controls=controls, **options)]
+    file, kind = format_of(path)
+    if controls is not None:
+        raise BadValueError(f"controls are for a {PAGE} page, which {file.name!r} is not")
+    view_options = ViewOptions.parse(world, **options)
     timing, period = prepare(file, kind, world, seconds, fps, loop)
     kind.check(timing, view_options.size, view_options.background)
     box = view_options.view_for(span(timing, period))
@@ -64,6 +70,16 @@ def render(
     kind.check(timing, size, view_options.background)
     kind.write(file, view_options.world_frames(box, size, period), timing, report)
     return kind.files(file, timing)
+
+
+def _write_page(world: World, path: str | os.PathLike[str], **options: Any) -> Path:
+    from pliant._export.web.page import page_of  # it imports pydantic, which is slow
+
+    check_writable(file := destination(path, [PAGE])[0])
+    document = page_of(world, repr(file.name), **options).document()
+    with replacing(file) as output:
+        output.write(document.encode())
+    return file
 
 
 def prepare(

@@ -154,7 +154,6 @@ def end_step(s: State) -> int:
 @inline
 def take_step(s: State) -> int:
     start_clock(s)
-    s.needs_plan = False
     resize(s.next_touches, 0)
     if not index_cache(s):
         return FULL

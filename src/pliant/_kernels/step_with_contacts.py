@@ -3,8 +3,7 @@
 from pliant._compiler.lang import inline, kernel, overflowed, resize, start_clock
 from pliant._kernels.collision.aabb import predict_aabbs
 from pliant._kernels.collision.broad_phase import find_crowding, find_neighbours
-from pliant._kernels.collision.bvh import build_tree
-from pliant._kernels.collision.hilbert import sort_colliders
+from pliant._kernels.collision.bvh import update_tree
 from pliant._kernels.collision.impact_zones import prevent_crossings
 from pliant._kernels.collision.narrow_phase_wide import measure_edges
 from pliant._kernels.collision.obstacles import commit_obstacles, load_obstacles, move_obstacles
@@ -170,8 +169,7 @@ def _load(s: State) -> None:
 @inline
 def _broad_phase(s: State) -> None:
     predict_aabbs(s)
-    sort_colliders(s)
-    build_tree(s)
+    update_tree(s)
     if s.any_may_overlap:
         s.crowded = find_crowding(s)
         if s.crowded:
@@ -229,7 +227,7 @@ def _take_substeps(s: State, without_pairs: bool) -> None:
 @inline
 def take_step(s: State) -> int:
     start_clock(s)
-    s.woke = s.crowded = s.needs_plan = s.cache_changed = s.manifolds_changed = False
+    s.woke = s.crowded = s.cache_changed = s.manifolds_changed = False
     if not index_cache(s):
         return FULL
     resize(s.contact_events, 0)

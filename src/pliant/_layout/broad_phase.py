@@ -1,6 +1,6 @@
 """Working memory for the broad phase, which finds what may meet."""
 
-from pliant._layout.rows import Lanes, Long, Row, Vec, Wide, WideRow
+from pliant._layout.rows import Lanes, Long, Row, Single, Vec, WideRow
 
 OWNS_A, OWNS_B = 1, 2
 MOST_NEIGHBOURS, NEIGHBOURS_OF_A_POINT = 2_000_000, 32
@@ -24,18 +24,16 @@ class Collider(Row):
     next: int  # of its overlap group
 
 
-class Boxes(WideRow):
-    """The boxes of a node's children, side by side."""
+class BvhNode(WideRow):
+    """A node of the bounding volume tree, with the boxes of its children side by side.
 
-    low_x: Lanes[float]
-    low_y: Lanes[float]
-    high_x: Lanes[float]
-    high_y: Lanes[float]
+    All in the tree is in single precision, and measured from `tree_origin`.
+    """
 
-
-class BvhNode(Boxes):
-    """A node of the bounding volume tree."""
-
+    low_x: Lanes[Single]
+    low_y: Lanes[Single]
+    high_x: Lanes[Single]
+    high_y: Lanes[Single]
     filter_group: int  # that all below it share, or `NONE`
     movers: int  # a bit for each child that can move
 
@@ -43,25 +41,31 @@ class BvhNode(Boxes):
 class BvhLeaf(WideRow):
     """The colliders of a lowest node, where they lie at the start of the step."""
 
-    a: Lanes[float]  # indices, as floats so that they can be compared all at once
-    b: Lanes[float]
-    x: Lanes[float]
-    y: Lanes[float]
-    edge_x: Lanes[float]
-    edge_y: Lanes[float]
-    radius: Lanes[float]  # as a `PointQuery`'s
-    per_length2: Wide
+    a: Lanes[int]
+    b: Lanes[int]
+    x: Lanes[Single]
+    y: Lanes[Single]
+    edge_x: Lanes[Single]
+    edge_y: Lanes[Single]
+    radius: Lanes[Single]  # as a `PointQuery`'s
+    per_length2: Lanes[Single]
     colliders: Lanes[int]
     discs: int  # a bit for each
     grains: int
+    least_size: float  # its width plus its height, since the colliders were sorted
 
 
-class PointQuery(Aabb):
-    """A point as it looks for colliders. Its box takes in its radius."""
+class PointQuery(Row):
+    """A point as it looks for colliders in the tree. Its box takes in its radius."""
 
-    origin: Vec  # where it is at the start of the step
-    radius: float  # its radius, with a margin, and the furthest that it can go within its box
-    rank: float  # it meets only discs of a higher index than this
+    low_x: Single
+    low_y: Single
+    high_x: Single
+    high_y: Single
+    x: Single  # where it is at the start of the step
+    y: Single
+    radius: Single  # its radius, with a margin, and the furthest that it can go within its box
+    rank: int  # it meets only discs of a higher index than this
 
 
 class Traversal(Aabb):

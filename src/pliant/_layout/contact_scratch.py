@@ -2,6 +2,7 @@
 
 from pliant._layout.broad_phase import Aabb, BvhLeaf, BvhNode, Collider, Neighbours, PointQuery
 from pliant._layout.pairs import EdgeBatch, GrainBatch, GrainFlags, GrainPair, Pair
+from pliant._layout.plan import ContactTotals
 from pliant._layout.rows import ColumnRow, Long, Row, Rows, Vec
 from pliant._layout.solver_scratch import Contact
 from pliant._layout.span import Span
@@ -160,6 +161,7 @@ class ContactScratch(Row):
     things: Rows[Long]  # the id of each point's body or obstacle, or its own
     friction_drift: Rows[Vec]  # of the soft contact that each point keeps it for
     aabbs: Rows[Aabb]  # within which each point is expected to stay
+    origins: Rows[Vec]  # where it is at the start of the step
     left_aabb: Rows[bool]
     can_sleep: Rows[bool]  # for the root of each island
     new_neighbours: Rows[int]  # points that an enlarged collider may newly meet
@@ -204,13 +206,15 @@ class ContactScratch(Row):
     accumulator_table: Rows[int]
     next_touches: Rows[Touch]
     contact_events: Rows[ContactEvent]
+    contact_totals: ContactTotals
+    tree_origin: Vec
     corner: Vec  # of the Hilbert curve
     per_cell: float
+    leaf_growth: float  # since the colliders were sorted
     first_batch: int  # of the colour that is being swept
     final: bool  # whether points are being judged at their last places in the substep
     has_tree: bool  # in this step
     any_left_aabb: bool
-    any_sleeper: bool
     any_layers: bool  # whether any two points' layers might not meet
     any_collide: bool  # and whether any might
     any_may_overlap: bool

@@ -16,6 +16,11 @@ SEEK, ROAM, PATROL = range(3)
 NEEDS_SOLVER = -1
 """The creatures have chosen their moves, and the rest of the step is the solver's."""
 
+BECKON_SECONDS = 2.0
+"""For which a call overrides a creature's goal."""
+GATHERING = 0.4
+"""In spacings: how near several that are no flock come to a call, so as not to pile up."""
+
 
 class Creature(Row):
     body: Annotated[int, Ref("bodies", vital=True)]

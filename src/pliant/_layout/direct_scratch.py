@@ -1,5 +1,6 @@
 """Working memory for the direct solver."""
 
+from pliant._layout.plan import DirectLengths
 from pliant._layout.rows import ColumnRow, Lanes, Row, Rows, Vec, Wide, WideVec
 from pliant._layout.solver_scratch import Contact
 from pliant._layout.span import Span
@@ -226,18 +227,6 @@ class DirectContact(Row):
     friction_base: float  # the force at no slip
 
 
-class PlannedCounts(Row):
-    """The lengths that the plan left. Each step cuts off what the last one's contacts added."""
-
-    components: int
-    nodes: int
-    rows: int
-    gradients: int
-    columns: int
-    entries: int
-    updates: int
-
-
 class DirectScratch(Row):
     components: Rows[Component]
     systems: Rows[System]
@@ -249,7 +238,7 @@ class DirectScratch(Row):
     winches: Rows[Winch]  # for each direct link
     direct_triangles: Rows[DirectTriangle]
     direct_pins: Rows[int]  # rows of `anchors`
-    bend_states: Rows[BendState]  # those of components first, then `swept_bends`
+    bend_states: Rows[BendState]  # of each part, its components' and then its `swept_bends`
     direct_contacts: Rows[DirectContact]
     wall_contacts: Rows[int]  # for each particle and axis; valid only if that contact agrees
     first_cached: Rows[int]  # for each particle, its first row of `contact_cache`
@@ -271,8 +260,7 @@ class DirectScratch(Row):
     chain_row_systems: Rows[ChainRowSystem]
     chain_order: Rows[int]  # the plain chains, shortest first
     chain_counts: Rows[int]  # by length
-    planned: PlannedCounts
-    swept_bends: Span
+    planned: DirectLengths
     any_direct_contact: bool
     cache_changed: bool
     any_breakable: bool  # some direct link can break

@@ -7,6 +7,8 @@ from pliant._layout.span import Span
 
 BACKDROP, OBSTACLES, THINGS = 1, 2, 4
 """The layers that can be asked for."""
+NOMINAL_DIAGONAL = 1000
+"""Pixels across the picture for which the default look's sizes are given."""
 HIDDEN, SPINDLE, BAND, LINE, SPRING = range(5)
 """How a link is drawn."""
 

@@ -1,6 +1,8 @@
 """What the step's driver keeps between calls, and what it tells its host."""
 
+from pliant._layout.plan import Part
 from pliant._layout.rows import Lanes, Long, Row, Rows, Vec
+from pliant._layout.schema import RemovalScratch
 from pliant._layout.span import Span
 
 CALLED = (
@@ -32,6 +34,8 @@ class Driver(Row):
     attempts: int  # at this step, each ended by a break
     news: int
     outcome: int  # of the last attempt
+    kept_parts: int  # of `parts`, how many still fit the tables
+    contact_parts: int  # and how many have been planned for contacts too
     planned: bool
     with_contacts: bool
     any_by_host: bool  # a track has a value for the host to set
@@ -77,7 +81,7 @@ class Cut(Row):
     next: int
 
 
-class DriverScratch(Row):
+class DriverScratch(RemovalScratch):
     tracks: Rows[Track]
     keyframes: Rows[Keyframe]
     track_particles: Rows[TrackParticle]
@@ -86,6 +90,5 @@ class DriverScratch(Row):
     cuts: Rows[Cut]
     first_cut: Rows[int]  # for each particle
     burst: Rows[bool]  # for each body, whether a link of it has just broken
-    new_rows: Rows[int]  # for each row of a table that loses some
-    removed_ids: Rows[Long]
+    parts: Rows[Part]
     driver: Driver

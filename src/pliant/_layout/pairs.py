@@ -1,6 +1,6 @@
 """Working memory for the pairs that may meet, one by one and in vector batches."""
 
-from pliant._layout.rows import Lanes, Row, Vec, Wide, WideRow, WideVec
+from pliant._layout.rows import ColumnRow, Lanes, Row, Vec, Wide, WideRow, WideVec
 
 
 class Pair(Row):
@@ -53,7 +53,7 @@ class EdgeBatch(WideRow):
     ccd_candidates: int  # may have crossed
 
 
-class GrainBatch(WideRow):
+class GrainBatch(ColumnRow):
     """Pairs of lone discs with none in common, one in each vector lane."""
 
     p: Lanes[int]

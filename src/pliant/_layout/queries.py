@@ -4,8 +4,8 @@ The tree has two tiers: one bounding volume hierarchy over the things, and one o
 each thing that has more than `WIDTH`.
 """
 
-from pliant._layout.broad_phase import Aabb, Boxes
-from pliant._layout.rows import Lanes, Long, Row, Rows, Vec
+from pliant._layout.broad_phase import Aabb
+from pliant._layout.rows import Lanes, Long, Row, Rows, Vec, WideRow
 from pliant._layout.span import Span
 
 AT_POINT, IN_BOX, ALONG_RAY, AT_POINTS, ALONG_RAYS, NEAR_THING = range(6)
@@ -41,21 +41,33 @@ class Thing(Aabb):
     sensor: bool
 
 
-class QueryNode(Boxes):
+class Boxes(Row):
+    """Of a node's children, side by side. Unlike the broad phase's, they are exact."""
+
+    low_x: Lanes[float]
+    low_y: Lanes[float]
+    high_x: Lanes[float]
+    high_y: Lanes[float]
+
+
+class QueryNode(WideRow):
+    boxes: Boxes
     first: int  # child: a node, or in a leaf an item
     count: int
     leaf: bool
 
 
 class TreeWalk(Aabb):
-    """A box that sweeps through a tree, and meets its items nearest first."""
+    """A box that sweeps through a tree, and meets the nearest child of each node first."""
 
     per_way: Vec  # the reciprocal of its direction
     limit: float  # how far it goes
-    count: int
-    pending: Lanes[Lanes[int]]  # a stack of nodes, and of items as their complements
-    entries: Lanes[Lanes[float]]  # how far along it enters each
-    children: Lanes[float]  # the same, for those of the node in hand
+    node: int  # in hand
+    pending: int  # a bit for each of its children that is yet to be met
+    depth: int
+    ancestors: Lanes[int]  # a stack of those that have children pending
+    ancestors_pending: Lanes[int]
+    entries: Lanes[float]  # how far along it enters each child of the node in hand
     found: int  # the thing or the capsule that it has come to
     run_end: int  # past the last capsule of the item that it is in
 

@@ -224,7 +224,6 @@ class RigidScratch(Row):
     next_kept: Rows[int]
     joint_states: Rows[JointState]
     direct_joints: Rows[int]  # by component
-    any_soft_joint: bool  # whose body two systems might turn at once
     any_swept: bool  # a swept constraint may move a point of a rigid body
     only_solids: bool  # the world holds nothing but free rigid bodies and obstacles
     manifolds_only: bool  # this step has no pairs

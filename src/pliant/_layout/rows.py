@@ -24,6 +24,8 @@ NONE = -1
 
 Long = Annotated[int, np.int64]
 """A 64-bit integer. A plain `int` field is stored in 32 bits."""
+Single = Annotated[float, np.float32]
+"""A float that is rounded to 32 bits when it is stored."""
 
 
 class Vec:
@@ -68,6 +70,18 @@ class WideVec:
         def __sub__(self, other: "WideVec | Vec") -> "WideVec": ...
         def __mul__(self, other: Wide | float) -> "WideVec": ...
         def __neg__(self) -> "WideVec": ...
+
+
+class Reals:
+    """`WIDTH` floats in single precision, which fill one AVX register and not two."""
+
+    if TYPE_CHECKING:
+
+        def __add__(self, other: "Reals | float") -> "Reals": ...
+        def __sub__(self, other: "Reals | float") -> "Reals": ...
+        def __mul__(self, other: "Reals | float") -> "Reals": ...
+        def __truediv__(self, other: "Reals | float") -> "Reals": ...
+        def __rsub__(self, other: float) -> "Reals": ...
 
 
 class Lanes(Generic[T]):
@@ -141,12 +155,21 @@ def refs_of(row: type) -> dict[str, Ref]:
     }
 
 
+def offset_of(row: type, *names: str) -> int:
+    """In bytes, of a field, or of a field of that field."""
+    fields: Any = dtype_of(row).fields
+    inner = offset_of(fields_of(row)[names[0]], *names[1:]) if names[1:] else 0
+    return int(fields[names[0]][1]) + inner
+
+
 @cache
 def dtype_of(hint: Any) -> np.dtype[Any]:
     """How a value with this annotation lies in memory."""
     origin = get_origin(hint)
     if origin is Annotated:
-        return np.dtype(np.int64) if hint == Long else dtype_of(get_args(hint)[0])
+        return (
+            np.dtype(get_args(hint)[1]) if hint in (Long, Single) else dtype_of(get_args(hint)[0])
+        )
     if origin is Rows:
         return dtype_of(Header)
     if origin is Lanes:

@@ -1,5 +1,6 @@
 """The solver's working memory. All of it follows from the tables, so none of it is saved."""
 
+from pliant._layout.plan import PlanTotals
 from pliant._layout.rows import ColumnRow, Lanes, Long, Row, Rows, Vec, Wide, WideRow, WideVec
 from pliant._layout.scheduler import Worker
 from pliant._layout.span import Span
@@ -7,7 +8,7 @@ from pliant._layout.span import Span
 PINNED = 0
 """The group of the particles that the solver does not move."""
 BLOCK = 256
-"""Particles are shared out among threads in blocks of this many."""
+"""Particles are shared out among threads in blocks of at most this many."""
 
 
 class IntegratorState(Row):
@@ -289,10 +290,11 @@ class SolverScratch(Row):
     vertices: Rows[Vertex]
     edges: Rows[int]
     uses: Rows[int]  # for each particle, a count of the constraints of some kind that it is in
-    link_patches: Rows[int]  # for each link
     least_group: Rows[int]  # of the triangles from this one on
     workers: Rows[Worker]
-    seams: Span  # the batches that join one patch to another
+    body_spans: Rows[Span]  # of particles, from each body's first to its last
+    totals: PlanTotals
+    earliest: int  # the first particle that the rows being cut into parts refer to
     h: float
     progress: float  # the share of the step done by the end of this substep
     fastest_impact: float  # in this substep
@@ -302,11 +304,7 @@ class SolverScratch(Row):
     any_teleported: bool  # some particle is fresh, and may break a constraint
     any_restitution: bool
     any_snapping: bool  # some swept link is about to break
-    any_watched: bool  # some group could change its solver
-    any_overloaded: bool
     any_inexact: bool  # some group's solve did not converge in this substep
-    needs_plan: bool  # after this step
-    shared_members: bool  # two areas, or two shapes, share a particle
     backward: bool  # the way that a sweep is going
     only_crushed: bool  # which shapes are being damped
     prestabilizing: bool

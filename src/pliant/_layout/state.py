@@ -1,14 +1,23 @@
 """The one record that an entry point is given, and what it can answer."""
 
+from typing import get_args
+
 from pliant._layout.contact_scratch import ContactScratch
 from pliant._layout.creatures import CreatureBuffers, CreatureTables
 from pliant._layout.direct_scratch import DirectScratch
 from pliant._layout.driver import DriverScratch
 from pliant._layout.profiling import Clock
 from pliant._layout.rigid_scratch import RigidScratch
+from pliant._layout.rows import fields_of
 from pliant._layout.scheduler import Scheduler
 from pliant._layout.solver_scratch import SolverScratch
 from pliant._layout.tables import Settings, Tables
+
+ROW_TYPES = {
+    name: get_args(hint)[0]
+    for name, hint in (fields_of(Tables) | fields_of(CreatureTables)).items()
+}
+TABLE_NUMBERS = {name: number for number, name in enumerate(ROW_TYPES)}
 
 DONE = 0
 FULL = 1

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from math import isinf
 from typing import Any
 
-from pydantic import TypeAdapter
-
+from pliant._base.libraries import pydantic
 from pliant._scene.actions import ACTIONS
+from pliant._scene.controls import control
 from pliant._scene.file_format import FORMAT, SCHEMA
 from pliant._scene.key_bindings import key_heading
 from pliant._scene.kinds import KINDS
@@ -42,6 +42,7 @@ def json_schema() -> Json:
                 "world": _table(World, state=clock),
                 **{kind: {"type": "array", "items": table} for kind, table in tables.items()},
                 "key": {"type": "array", "items": {"anyOf": list(map(_key, ACTIONS))}},
+                "control": {"type": "array", "items": _table(control)},
             }
         ),
         "$defs": {"state": state, "style": {"anyOf": [style["properties"]["color"], style]}},
@@ -59,7 +60,7 @@ def _table(call: Callable[..., Any], **more: Json) -> Json:
         if key == "style":
             properties[key] = {"$ref": "#/$defs/style"}
             continue
-        shape = _or_infinity(TypeAdapter(form.type).json_schema())
+        shape = _or_infinity(pydantic.TypeAdapter(form.type).json_schema())
         properties[key] = {"description": form.wanted.capitalize(), **shape}
         default = signature.defaults.get(key)
         if isinstance(default, bool | int | float | str | tuple):

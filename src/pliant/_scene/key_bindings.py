@@ -27,17 +27,18 @@ class Binding:
     steps: list[tuple[str, dict[str, Any]]] = field(default_factory=list, repr=False)
 
     def run(self, world: World, start: World, count: int) -> None:
-        resolver = Resolver(world)
         for action, values in self.steps:
-            signature = signature_of(ACTIONS[action])
             try:
-                arguments = {
-                    key: signature.find(resolver, key, value) for key, value in values.items()
-                }
+                arguments = arguments_of(world, action, values)
             except PliantError:
                 continue  # it was there at the start, so it has been removed since
             if not getattr(arguments.get("thing"), "removed", False):
                 ACTIONS[action](Press(world, count, start, values.get("thing")), **arguments)
+
+
+def arguments_of(world: World, action: str, values: dict[str, Any]) -> dict[str, Any]:
+    signature, resolver = signature_of(ACTIONS[action]), Resolver(world)
+    return {key: signature.find(resolver, key, value) for key, value in values.items()}
 
 
 def key_heading(key: str, action: str, label: str = "") -> tuple[str, str, str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pliant._errors import BadValueError
 from pliant._layout.rows import dtype_of
-from pliant._store.store import ROW_TYPES
+from pliant._layout.state import ROW_TYPES
 
 MOST_BYTES = 64 * 2**20
 """Of a scene file, and of the names and notes in a snapshot."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from pliant._assets import images, svg
 from pliant._base import check
 from pliant._errors import BadTypeError
+from pliant._scene import picture_scene, snapshot
 from pliant._scene.diagnostics import MissingSceneError
 from pliant._scene.gallery import gallery_names, gallery_path
 from pliant._scene.scene import SECONDS, Scene
@@ -16,9 +17,6 @@ EXTENSIONS = (".toml", ".json", ".pliant")
 
 def open_scene(path: str | os.PathLike[str]) -> Scene:
     """What `load` reads, with its title, view and keys. The error lists every mistake in it."""
-    # Imported late, because pydantic is slow to import.
-    from pliant._scene import picture_scene, reading, snapshot
-
     path = _locate(path)
     if path.suffix.lower() == snapshot.EXTENSION:
         return Scene(
@@ -26,6 +24,8 @@ def open_scene(path: str | os.PathLike[str]) -> Scene:
         )
     if path.suffix.lower() in picture_scene.EXTENSIONS:
         return picture_scene.read(path)
+    from pliant._scene import reading  # late, since it needs pydantic
+
     return reading.read(path)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from pliant._base import check
 from pliant._errors import BadTypeError, BadValueError
 from pliant._layout.rows import NONE, refs_of
+from pliant._layout.state import ROW_TYPES
 from pliant._scene.file_format import SCHEMA
 from pliant._scene.limits import MOST_OBJECTS, check_size
 from pliant._scene.metadata import classes
@@ -20,7 +21,7 @@ from pliant._scene.scene_tables import normalize_keys
 from pliant._scene.state_columns import METADATA, state_columns
 from pliant._store.column_ranges import MOST_COUNTED
 from pliant._store.state_hash import with_ids
-from pliant._store.store import ROW_TYPES, THINGS
+from pliant._store.store import THINGS
 from pliant._store.table import Array
 from pliant._store.validate import verify_floats, verify_rows
 from pliant._world.handles.handle import Handle
@@ -124,7 +125,7 @@ class AddedRows:
                 find = partial(self.row_of, name, targets[key])
                 rows[stored[key]] = [find(each) for each in self._given(name, table, value)]
             else:
-                rows[stored[key]] = _numbers(name, value, rows[stored[key]])
+                rows[stored[key]] = column_values(name, value, rows[stored[key]])
         if table == "links":
             rows["driven"] |= rows["length"] != rows["next_length"]
         for copy, original in copies:
@@ -214,7 +215,8 @@ def _table(name: str, value: Any) -> dict[str, Any]:
     return normalize_keys(value)
 
 
-def _numbers(name: str, value: Any, column: Array) -> Array:
+def column_values(name: str, value: Any, column: Array) -> Array:
+    """Checked numbers for these rows of a column: one for all, or one for each."""
     try:
         numbers = np.array(value, np.float64)
     except (ValueError, TypeError, OverflowError):

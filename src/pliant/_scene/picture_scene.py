@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-import shapely
-
 from pliant._assets import images, svg
 from pliant._assets.drawings import drawing_art
 from pliant._assets.placement import Placement
 from pliant._assets.silhouettes import picture_art
+from pliant._base.libraries import shapely
 from pliant._bodies.cutouts import cut_out
 from pliant._bodies.jelly import Jelly
 from pliant._scene.scene import Scene

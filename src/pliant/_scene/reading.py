@@ -10,6 +10,7 @@ from pliant._base.colors import Color, parse_color
 from pliant._compiler.loader import collector_paused
 from pliant._scene import text
 from pliant._scene.build_world import build_world
+from pliant._scene.controls import control
 from pliant._scene.diagnostics import Mistakes
 from pliant._scene.key_bindings import bind
 from pliant._scene.kinds import KINDS
@@ -53,11 +54,15 @@ def read(
     is_toml = suffix == ".toml"
     lines = toml_lines(source) if is_toml else json_lines(source)
     version = format_of(data, lines, mistakes)
-    by_kind: dict[str, list[SceneTable]] = {kind: [] for kind in ("scene", "world", *KINDS, "key")}
+    headings = "scene", "world", *KINDS, "key", "control"
+    by_kind: dict[str, list[SceneTable]] = {kind: [] for kind in headings}
     unknown: list[SceneTable] = []
     for table in split(data, lines, by_kind, mistakes):
         upgrade(table, version)
-        by_kind.get(table.kind, unknown).append(table)
+        if table.kind == "slider" and "property" in table.values:
+            table.report("this is a sliding joint; for a slider on a web page, write [[control]]")
+        else:
+            by_kind.get(table.kind, unknown).append(table)
     if revise is not None:
         by_kind["world"] = by_kind["world"] or [SceneTable("world", {}, mistakes)]
         revise(by_kind)
@@ -67,6 +72,8 @@ def read(
     with relative_to(path.parent), collector_paused():
         resolver = build_world(_only("world", by_kind, mistakes), tables, unknown)
         world, keys = resolver.world, bind(by_kind["key"], resolver)
+        for table in by_kind["control"]:
+            try_call(table, control, world, resolver=resolver)
     if mistakes.found:
         raise mistakes.error()
     sources = [
@@ -76,7 +83,7 @@ def read(
     ]
     world._scope.source = Source(path.parent.resolve(), source if is_toml else "", sources)
     details["title"] = details["title"] or path.stem
-    contents = {kind: len(by_kind[kind]) for kind in KINDS if by_kind[kind]}
+    contents = {kind: len(by_kind[kind]) for kind in (*KINDS, "control") if by_kind[kind]}
     return Scene(
         name=path.stem, path=path, _bindings=keys, contents=contents, _start=world, **details
     )

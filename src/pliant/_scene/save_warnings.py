@@ -17,13 +17,18 @@ def without_forces(world: World) -> tuple[World, list[str]]:
     ]
     if len(world._scope.store["forces"]):
         world = world.copy()
-        for force in world._all("forces"):
-            called = force.name or getattr(
-                force._function, "__name__", type(force._function).__name__
-            )
-            losses.append(f"the force function {called!r}")
-            force.remove()
+        losses += remove_forces(world)
     return world, losses
+
+
+def remove_forces(world: World) -> list[str]:
+    """Returns a loss for each Python function."""
+    losses = []
+    for force in world._all("forces"):
+        called = force.name or getattr(force._function, "__name__", type(force._function).__name__)
+        losses.append(f"the force function {called!r}")
+        force.remove()
+    return losses
 
 
 def warn(heading: str, losses: list[str]) -> None:

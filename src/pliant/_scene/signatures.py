@@ -7,10 +7,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
 from pliant._base import check
-from pliant._errors import PliantError
+from pliant._base.libraries import pydantic
+from pliant._errors import BadValueError, PliantError
 from pliant._scene.diagnostics import FollowOnError
 from pliant._scene.references import Resolver
 from pliant._scene.scene_tables import SceneTable, normalize_keys
@@ -18,7 +17,6 @@ from pliant._scene.value_forms import form_of
 from pliant._world.style import Style
 
 _GIVEN_BY_THE_LOADER = ("self", "world", "press")
-_adapter = cache(TypeAdapter)
 
 
 class Signature:
@@ -36,6 +34,11 @@ class Signature:
         """The values that have the right form. The others are noted as mistakes."""
         return self._clean(table.values, table.report, "")
 
+    def resolved(self, resolver: Resolver, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The call's arguments. It raises an error at the first mistake."""
+        clean = self._clean(values, _refuse, "")
+        return {key: self.find(resolver, key, value) for key, value in clean.items()}
+
     def _clean(
         self, values: Mapping[str, Any], report: Callable[[str, str], None], prefix: str
     ) -> dict[str, Any]:
@@ -51,8 +54,8 @@ class Signature:
             elif value is not None:
                 form = self.forms[key]
                 try:
-                    clean[key] = _adapter(form.type).validate_python(value)
-                except ValidationError:
+                    clean[key] = form.validate(value)
+                except pydantic.ValidationError:
                     report(f"{prefix}{key} must be {form.wanted}, not {check.show(value)}", key)
         for key in self.required:
             if key not in values and repr(key) not in hints:
@@ -66,6 +69,10 @@ class Signature:
 
 
 signature_of = cache(Signature)
+
+
+def _refuse(message: str, key: str) -> None:
+    raise BadValueError(message)
 
 
 def _clean_style(style: Any, report: Callable[[str, str], None]) -> dict[str, Any]:

@@ -4,10 +4,10 @@ from functools import cache
 from typing import NamedTuple
 
 from pliant._layout.rows import dtype_of
+from pliant._layout.state import ROW_TYPES
 from pliant._scene.file_format import SCHEMA
 from pliant._scene.file_format.columns import SavedTable
 from pliant._store.column_ranges import INDEPENDENT_FLOATS
-from pliant._store.store import ROW_TYPES
 
 METADATA = frozenset({"style", "notes", "names"})
 

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, cached_property, partial
 from inspect import Parameter
 from types import GenericAlias, NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
-from pydantic import BeforeValidator, Field
-
 from pliant._base.check import Numbers, Point, Points
 from pliant._base.colors import Color
+from pliant._base.libraries import pydantic
 from pliant._scene.references import Resolver, fold
 from pliant._world.handles.handle import Handle
 from pliant._world.objects.particles import Particle
+
+_adapter = cache(pydantic.TypeAdapter)
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class Form:
     type: Any
     wanted: str
     find: Callable[[Resolver, str, Any], Any] | None = None  # for a value that refers to things
+
+    @cached_property
+    def validate(self) -> Callable[[Any], Any]:
+        return _adapter(self.type).validate_python
 
 
 def _no_flag(value: Any) -> Any:
@@ -40,16 +45,16 @@ def _as_choice(value: Any) -> Any:
 
 
 def _list_of(item: Any, size: int) -> Any:
-    return Annotated[list[item], Field(min_length=size, max_length=size)]
+    return Annotated[list[item], pydantic.Field(min_length=size, max_length=size)]
 
 
-_Number = Annotated[float, BeforeValidator(_no_flag)]
-_Whole = Annotated[int, BeforeValidator(_no_flag)]
+_Number = Annotated[float, pydantic.BeforeValidator(_no_flag)]
+_Whole = Annotated[int, pydantic.BeforeValidator(_no_flag)]
 _Point = _list_of(_Number, 2)
 _Reference = _Whole | str
 
-_TEXT = Form(Annotated[str, BeforeValidator(_as_text)], "text")
-_CHOICE = Form(Annotated[str, BeforeValidator(_as_choice)], "text")
+_TEXT = Form(Annotated[str, pydantic.BeforeValidator(_as_text)], "text")
+_CHOICE = Form(Annotated[str, pydantic.BeforeValidator(_as_choice)], "text")
 _BOX = Form(_list_of(_Number, 4), "four numbers, [min_x, min_y, max_x, max_y]")
 _ONE = 'such as "bob" or "line[-1]"'
 _ANYTHING = Form(Any, "a value")
@@ -94,6 +99,10 @@ _BY_TYPE: list[tuple[Any, Form]] = [
     (Points | Point, Form(_Point | list[_Point], "two numbers, or a list of such pairs")),  # type: ignore[valid-type]
     (Numbers, Form(_Number | list[_Number], "a number, or a list of them")),
     (tuple[float, float], Form(_Point, "two numbers, [low, high]")),
+    (
+        tuple[float, float] | tuple[Point, Point],
+        Form(_Point | _list_of(_Point, 2), "two numbers, [low, high], or two points"),
+    ),
     (Color, Form(str | list[_Number], "a colour: a name, a hex string, or a list of numbers")),
     (Particle, Form(_Reference, f"a particle, {_ONE}", Resolver.particle)),
 ]

@@ -29,7 +29,7 @@ class StoreCheckpoint:
                 table.undump(dump)
         store.adopt_styles(self._styles)
         store.names, store.notes = dict(self._names), pickle.loads(self._notes)
-        if store.plan is not self._plan:
-            store.plan = None
+        if store.plan is None or store.plan is not self._plan:
+            store.replan()
         store.removals += 1
         store.revision += 1

@@ -54,7 +54,8 @@ class ColumnRows:
         if type(key) is int or isinstance(key, np.integer):
             return rows[key]
         if type(key) is slice and key.step is None:
-            return slice(rows[key].start, rows[key].start + len(rows[key]))
+            rows = rows[key]
+            return slice(rows.start, rows.start + len(rows))
         if index.start == 0 and type(key) is np.ndarray and key.dtype.kind == "i":
             return key if not key.size or key.item(key.argmin()) >= 0 else key % len(rows)
         return np.arange(index.start, index.stop)[key]

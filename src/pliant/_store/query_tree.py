@@ -10,7 +10,7 @@ from pliant._compiler.loader import entry
 from pliant._layout.queries import NO_ROOM, Queries, QueryHit, Request
 from pliant._layout.rows import NONE, dtype_of, fields_of
 from pliant._store.store import Store
-from pliant._store.table import Array, buffers_of
+from pliant._store.table import Array, buffers_of, run_with_room
 
 
 def _struct_of(row: type) -> Struct:
@@ -22,6 +22,8 @@ def _struct_of(row: type) -> Struct:
 
 
 _REQUEST, HIT = _struct_of(Request), _struct_of(QueryHit)
+HIT_THING = Struct(f"{HIT.size - 16}x2q")
+"""Only the last two fields of a hit: the id and the table."""
 
 
 class QueryTree:
@@ -50,7 +52,5 @@ class QueryTree:
     def _run(self, request: tuple[Any, ...]) -> bytes:
         store = self._store
         _REQUEST.pack_into(self._octets, 0, *request, store.revision + store.edits, store.moves)
-        while (count := entry("query")(self._address)) == NO_ROOM:
-            for buffer in self._buffers.values():
-                buffer.grow_if_asked()
-        return self._hits.first_bytes(count * HIT.size)
+        count = run_with_room(entry("query"), self._address, NO_ROOM, self._buffers.values())
+        return self._hits.first_bytes(count * HIT.size) if count else b""

@@ -22,7 +22,7 @@ _KEPT = ("touches", "manifolds", "contact_cache", "creature_touches")
 _DRAWING = ("build_shapes", "paint")
 _MEANWHILE = {
     driver.STEP: ("plan", "break_parts", *_DRAWING),
-    driver.STEP_WITH_CONTACTS: ("plan", "plan_contacts", "break_parts", *_DRAWING),
+    driver.STEP_WITH_CONTACTS: ("plan", "plan_contacts", "break_parts", *_DRAWING, "cut_mesh"),
 }
 """What a second process compiles while the step does."""
 
@@ -39,6 +39,22 @@ class Solver:
         for scratch in _SCRATCH:
             self.buffers |= buffers_of(scratch, store.state)
         self._threads = ThreadPool(store.state, self.buffers["workers"], threads)
+        self._alone, self._once = threads == 1, (self._address,)
+        self.unread: list[int] = []  # the answer that `coast` stopped at, for `drive` to return
+
+    def coast(self, steps: int) -> int:
+        """Take steps for as long as the driver has nothing to say. Returns how many are left."""
+        if self._store.plan is not None and self._alone:
+            drive, unread, start = entry("drive"), self.unread, perf_counter()
+            while steps:
+                # No bytecode runs between the call and the append, so Ctrl-C cannot lose an answer.
+                unread.extend(map(drive, self._once))
+                if unread[0]:
+                    break
+                unread.clear()
+                steps -= 1
+            self.stopwatch.seconds += perf_counter() - start
+        return steps
 
     def drive(self) -> int:
         """Go on with a step, and return the driver's answer (see `_layout.driver`)."""
@@ -46,7 +62,7 @@ class Solver:
         if store.plan is None:
             self._planned[0] = False
         start = perf_counter()
-        answer = self._threads.run(drive, self._address)
+        answer = self.unread.pop() if self.unread else self._threads.run(drive, self._address)
         self.stopwatch.seconds += perf_counter() - start
         if answer & RESIZED:
             for table in self._kept:
@@ -67,5 +83,4 @@ class Solver:
     def abandon(self) -> None:
         """Give up a step."""
         self._driver["phase"], self._driver["first_id"] = MOTIONS, 0
-        for table in self._store.tables.values():
-            table.refresh()
+        self._store.refresh()

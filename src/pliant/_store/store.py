@@ -1,41 +1,34 @@
 """The store: every table of a world, with the references between them kept valid."""
 
+from bisect import bisect_right
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import cached_property
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
+from pliant._compiler.loader import entry
 from pliant._errors import BadValueError
-from pliant._layout.creatures import CreatureTables
 from pliant._layout.driver import DriverScratch
-from pliant._layout.rows import NONE, dtype_of, fields_of, refs_of
-from pliant._layout.state import State
-from pliant._layout.tables import Tables
-from pliant._store.removal import Removal
-from pliant._store.table import Array, Buffer, Table, buffers_of
+from pliant._layout.plan import TableSpans
+from pliant._layout.rows import NONE, dtype_of, fields_of, offset_of, refs_of
+from pliant._layout.state import FULL, ROW_TYPES, TABLE_NUMBERS, State
+from pliant._store.removal import holds_particle, schema
+from pliant._store.table import Array, Buffer, Table, buffers_of, run_with_room
 
-ROW_TYPES = {
-    name: get_args(hint)[0]
-    for name, hint in (fields_of(Tables) | fields_of(CreatureTables)).items()
-}
-REFERENCES = [
-    (table, column, ref) for table, row in ROW_TYPES.items() for column, ref in refs_of(row).items()
-]
-REFERRERS = {name: [each for each in REFERENCES if each[2].table == name] for name in ROW_TYPES}
 _PARTICLES_HELD = {
-    table: [
-        column for column, ref in refs_of(row).items() if ref.table == "particles" and not ref.weak
-    ]
+    table: [column for column, ref in refs_of(row).items() if holds_particle(ref)]
     for table, row in ROW_TYPES.items()
 }
 """The columns whose particles wake when a row comes or goes."""
 
 THINGS = [table for table, row in ROW_TYPES.items() if "id" in fields_of(row)]
 """The tables whose rows have ids and styles."""
-_COUNTS_AT = np.array([dtype_of(State).fields[name][1] // 8 + 1 for name in ROW_TYPES])  # type: ignore[index]
+_NO_ROWS = np.zeros(0, np.int32)
+_PLANNED = fields_of(TableSpans)
+_COUNTS_AT = np.array([offset_of(State, name) // 8 + 1 for name in ROW_TYPES])
 """Among the 64-bit words of the state, the count in each table's header."""
 
 MOST_ROWS = 50_000_000
@@ -62,22 +55,17 @@ class Store:
         self.additions = 0  # how many of those rises left the old rows as they were
         self._words = self.state.view(np.int64)
         self._next_id: Any = self.state["settings"]["next_id"].data  # quicker than `settings`
+        self._kept_parts: Any = self.state["driver"]["kept_parts"].data
         self._style_numbers: dict[Hashable, int] = {None: 0}
         self._most_styles = self._most_names = PRUNE_THRESHOLD
 
     @cached_property
     def work(self) -> dict[str, Buffer]:
-        """The driver's working memory, which cuts and motions use too."""
-        return buffers_of(DriverScratch, self.state)
-
-    @property
-    def planned(self) -> bool:
-        return self.plan is not None
-
-    @planned.setter
-    def planned(self, planned: bool) -> None:
-        self.plan = (self.plan or object()) if planned else None
-        self.edits += not planned
+        """The driver's working memory, which cuts, removals and motions use too."""
+        buffers = buffers_of(DriverScratch, self.state)
+        for name, rows in schema().items():
+            buffers[name].fill(rows)
+        return buffers
 
     @property
     def images(self) -> dict[str, Array]:
@@ -100,25 +88,37 @@ class Store:
             first = self._next_id[0]
             columns["id"] = first if count == 1 else np.arange(first, first + count)
             self._next_id[0] = first + count
-        self.changed()
+        self._rows_changed()
         self.additions += 1
         rows = target.append(count, columns)
         for column in _PARTICLES_HELD[table] if count else ():
-            self._wake_any(np.asarray(columns.get(column, NONE)))
+            # `NONE`, being -1, goes to the spare row at the end.
+            self.tables["particles"].whole_columns["sleep_time"][columns.get(column, NONE)] = 0
         return rows
 
     def wake(self, particles: Any = slice(None)) -> None:
         """Wake these particles and their islands in the next step."""
         self.tables["particles"].rows["sleep_time"][particles] = 0
 
-    def _wake_any(self, particles: Array) -> None:
-        """Some of them may be `NONE`."""
-        if particles.item(particles.argmin()) == NONE:
-            particles = particles[particles != NONE]
-        self.wake(particles)
+    def changed(self, table: str = "", rows: Any = ()) -> None:
+        """Note that the topology has changed: at these rows, or anywhere."""
+        self._drop_plan(table, rows)
+        self.revision += 1
 
-    def changed(self) -> None:
-        """Note that the topology has changed."""
+    def replan(self, table: str = "", rows: Any = ()) -> None:
+        """The same for a value that the plan follows from, such as a mass."""
+        self._drop_plan(table, rows)
+        self.edits += 1
+
+    def _drop_plan(self, table: str, rows: Any) -> None:
+        """From the part that holds the first of these rows."""
+        kept = self._kept_parts[0] if table in _PLANNED and np.size(rows) else 0
+        if kept:
+            kept = bisect_right(self.work["parts"].contents[table]["end"], np.min(rows), hi=kept)
+        self.plan, self._kept_parts[0] = None, kept
+
+    def _rows_changed(self) -> None:
+        """The kernels find for themselves which parts new rows or a removal spoil."""
         self.plan = None
         self.revision += 1
 
@@ -166,30 +166,44 @@ class Store:
 
     def remove_all(self, rows: Mapping[str, Any]) -> list[int]:
         """The same for rows of several tables, in one pass."""
-        removal = Removal(self.tables, REFERRERS, rows)
-        removed = removal.lost
-        if not removed:
+        chosen = {name: np.arange(len(self.tables[name]))[some] for name, some in rows.items()}
+        count = sum(some.size for some in chosen.values())
+        if not count:
             return []
-        if "links" in removed:
-            self.prestabilize_links(removed["links"])
-        for name, lost in removed.items():
-            for column in _PARTICLES_HELD[name]:
-                self._wake_any(self.tables[name][column][lost])
-        gone: list[int] = []
-        for name, lost in removed.items():
-            if name in THINGS:
-                gone += self.tables[name]["id"][lost].tolist()
-        removal.carry_out()
-        self.forget(gone)
+        self.work["doomed"].resize(count)
+        doomed = self.work["doomed"].contents
+        for name, some in chosen.items():
+            own, doomed = doomed[: some.size], doomed[some.size :]
+            own["table"], own["row"] = TABLE_NUMBERS[name], some
+        self.break_links(_NO_ROWS)
+        gone = self.note_removal()
         self.prune()
         return gone
+
+    def break_links(self, rows: Array) -> None:
+        """And remove what is `doomed`, by the kernel that a step uses. Then `note_removal`."""
+        self.work["snapped"].fill(rows)
+        self.work["snapped_joints"].resize(0)
+        run_with_room(entry("break_parts"), self.state.ctypes.data, FULL, self.work.values())
+
+    def note_removal(self) -> list[int]:
+        """Catch up with a kernel that has removed rows. Returns the ids that went."""
+        self.refresh()
+        gone: list[int] = self.work["removed_ids"].contents.tolist()
+        self.forget(gone)
+        return gone
+
+    def refresh(self) -> None:
+        """After a kernel has changed the lengths of some tables."""
+        for table in self.tables.values():
+            table.refresh()
 
     def forget(self, ids: list[int]) -> None:
         """Note that the rows with these ids are gone."""
         for identity in self.notes.keys() & ids:
             self.names.pop(self.notes.pop(identity).get("name", ""), None)
         self.removals += 1
-        self.changed()
+        self._rows_changed()
 
     def counts(self) -> dict[str, int]:
         """The number of rows in each table."""
@@ -206,6 +220,7 @@ class Store:
             for name, count in counts.items():
                 self.tables[name].resize(min(count, len(self.tables[name])))
             self.forget(list(range(first_id, self.settings["next_id"])))
+            self.changed()
             raise
 
     def copy(self) -> "Store":

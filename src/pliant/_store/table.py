@@ -1,7 +1,7 @@
 """A growable array that kernels reach through a header."""
 
 from bisect import bisect_left
-from collections.abc import Container
+from collections.abc import Callable, Collection, Container
 from functools import cache, cached_property
 from typing import Any, get_args, get_origin
 
@@ -28,12 +28,17 @@ def blank_row(row: type) -> Array:
 
 
 @cache
-def _parts_of(row: Any) -> list[tuple[str, int, int]]:
+def parts_of(row: Any) -> list[tuple[str, int, int]]:
     """The name, offset and size of what lies together in memory: each column, or whole rows."""
     dtype: Any = dtype_of(row)
     if isinstance(row, type) and issubclass(row, ColumnRow):
         return [(name, offset, kind.itemsize) for name, (kind, offset) in dtype.fields.items()]
     return [("", 0, dtype.itemsize)]
+
+
+def allocated_rows(least: int) -> int:
+    """Columns start an odd number of cache lines apart, so as not to share the cache's sets."""
+    return (least + 7) // 16 * 16 + 8
 
 
 class Buffer:
@@ -50,27 +55,26 @@ class Buffer:
         self._allocate(LEAST_CAPACITY + 1)
 
     def _allocate(self, least: int) -> None:
-        """Columns start an odd number of cache lines apart, so as not to share the cache's sets."""
-        count = (least + 7) // 16 * 16 + 8
+        count = allocated_rows(least)
         self._raw = np.zeros(count * dtype_of(self.row).itemsize + CACHE_LINE, np.uint8)
         address = self._raw.ctypes.data
         self._start, self._count = -address % CACHE_LINE, count
         self._header[0], self._header[2] = address + self._start, count - 1
         # Python never looks at most buffers, so these are made when they are first used.
-        vars(self).pop("_parts", None)
-        vars(self).pop("_memory", None)
+        for view in ("_parts", "_memory", "whole_columns"):
+            vars(self).pop(view, None)
 
     @cached_property
     def _parts(self) -> list[tuple[Any, int]]:
         """The bytes of each part, and how many of them a row has."""
         octets, count = self._raw.data[self._start :], self._count
         return [
-            (octets[count * at : count * (at + size)], size) for _, at, size in _parts_of(self.row)
+            (octets[count * at : count * (at + size)], size) for _, at, size in parts_of(self.row)
         ]
 
     @cached_property
     def _memory(self) -> Any:
-        dtype, parts, count = dtype_of(self.row), _parts_of(self.row), self._count
+        dtype, parts, count = dtype_of(self.row), parts_of(self.row), self._count
         if len(parts) == 1:
             return np.frombuffer(self._raw, dtype, count, self._start)
         columns = {
@@ -78,6 +82,10 @@ class Buffer:
             for name, at, _ in parts
         }
         return ColumnRows(dtype, columns, slice(0, count))
+
+    @cached_property
+    def whole_columns(self) -> dict[str, Array]:
+        return {name: self._memory[name] for name in self._memory.dtype.names}
 
     def reserve(self, count: int) -> None:
         """Make room, keeping the rows in use."""
@@ -103,6 +111,14 @@ class Buffer:
     def fill(self, rows: Array) -> None:
         self.resize(len(rows))
         self.contents[:] = rows
+
+    def extend(self, count: int, **columns: Any) -> tuple[int, int]:
+        """Add rows, whole as `values` or by their columns, and return their span."""
+        self.resize((first := self._header[1]) + count)
+        added = self.contents[first:]
+        for name, values in columns.items():
+            (added if name == "values" else added[name])[:] = values
+        return first, first + count
 
     @property
     def is_full(self) -> bool:
@@ -139,6 +155,16 @@ def buffers_of(record: type, memory: Array, but: Container[str] = ()) -> dict[st
     }
 
 
+def run_with_room(
+    kernel: Callable[[int], int], address: int, full: int, buffers: Collection[Buffer]
+) -> int:
+    """Call an entry point, and grow what asks for room until its answer is not `full`."""
+    while (answer := kernel(address)) == full:
+        for buffer in buffers:
+            buffer.grow_if_asked()
+    return answer
+
+
 class Table(Buffer):
     """A buffer that holds state. `rows` is a view of the rows in use."""
 
@@ -146,8 +172,10 @@ class Table(Buffer):
         super().__init__(row, header)
         self.rows = self.contents
         blank = blank_row(row).tobytes()
-        self._blanks = [(name, blank[at : at + size]) for name, at, size in _parts_of(row)]
-        self._row_size = sum(len(blank) for _, blank in self._blanks)
+        parts = enumerate(parts_of(row))
+        self._blanks = [(k, name, blank[at : at + size]) for k, (name, at, size) in parts]
+        self._nonzero_blanks = [each for each in self._blanks if any(each[2])]
+        self._row_size = sum(len(blank) for _, _, blank in self._blanks)
         self._longest = 0  # past which the memory is all zeros
 
     def __len__(self) -> int:
@@ -165,21 +193,22 @@ class Table(Buffer):
 
     def append(self, count: int, columns: dict[str, Any]) -> Array:
         """Add rows, with defaults for the columns not given, and return their indices."""
-        first, fresh = len(self), len(self) == self._longest
-        self.resize(first + count)
-        added = self.rows[first:]
-        for (octets, size), (name, blank) in zip(self._parts, self._blanks, strict=True):
-            if name in columns or (fresh and not any(blank)):
+        first = self._header[1]
+        end, fresh = first + count, first == self._longest
+        self.resize(end)
+        for part, name, blank in self._nonzero_blanks if fresh else self._blanks:
+            if name in columns:
                 continue
+            octets, size = self._parts[part]
             if count > FEW_ROWS:
                 np.frombuffer(octets, f"V{size}", count, first * size)[:] = np.void(blank)
             else:
-                octets[first * size : (first + count) * size] = blank * count
-        sparing = fresh and count > FEW_ROWS and len(self._parts) > 1
+                octets[first * size : end * size] = blank * count
+        sparing, whole = fresh and count > FEW_ROWS and len(self._blanks) > 1, self.whole_columns
         for name, values in columns.items():
             if not sparing or np.any(values) or np.any(np.signbit(values)):
-                added[name] = values
-        return np.arange(first, first + count)
+                whole[name][first:end] = values
+        return np.arange(first, end)
 
     def assign(self, source: Buffer) -> None:
         """Replace the contents with a copy of another buffer's."""
@@ -211,28 +240,6 @@ class Table(Buffer):
         for octets, size in self._parts:
             octets[: count * size] = whole[at : (at := at + count * size)]
 
-    def discard(self, doomed: Array) -> None:
-        """Remove some rows, given in order, and keep the order of the rest."""
-        count, first = len(self), int(doomed[0])
-        if doomed[-1] - first == len(doomed) - 1:
-            stretches = [(first + len(doomed), count)]
-        else:
-            ends = np.append(doomed[1:], count)
-            kept = ends > doomed + 1
-            stretches = list(zip((doomed[kept] + 1).tolist(), ends[kept].tolist(), strict=True))
-        if len(stretches) * len(self._parts) > FEW_ROWS:
-            left = np.delete(np.arange(first, count), doomed - first)
-            for octets, size in self._parts:
-                items = np.frombuffer(octets, f"V{size}", count)
-                items[first : first + len(left)] = items.take(left)
-        else:
-            for start, end in stretches:  # each moves once, in place
-                stop = first + end - start
-                for octets, size in self._parts:
-                    octets[first * size : stop * size] = octets[start * size : end * size]
-                first = stop
-        self.resize(count - len(doomed))
-
     def find(self, identity: int) -> int | None:
         """The row that has this id."""
         ids = self.rows["id"]
@@ -244,9 +251,5 @@ class Table(Buffer):
         ids = self.rows["id"]
         if not len(ids):
             return np.full(len(identities), NONE)
-        if 200 * len(identities) < len(ids):  # NumPy would first copy the whole column
-            rows = np.array([bisect_left(ids, each) for each in identities.tolist()], np.intp)
-        else:
-            rows = ids.searchsorted(identities)
-        rows = np.minimum(rows, len(ids) - 1)
+        rows = np.minimum(ids.searchsorted(identities), len(ids) - 1)
         return np.where(ids[rows] == identities, rows, NONE)

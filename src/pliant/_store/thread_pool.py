@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 
-from pliant._compiler.loader import Entry, entry, is_prebuilt
+from pliant._compiler.loader import Entry, entry
 from pliant._store.table import Array, Buffer
 
 LEAST_WORK = 16_000
@@ -35,7 +35,7 @@ class ThreadPool:
         self._state, self._workers = state, workers
         self._size = state["scheduler"]["size"]
         self._counts, self._substeps = state["particles"]["count"], state["settings"]["substeps"]
-        self._threads = 1 if threads == 1 or is_prebuilt() else min(threads, usable_cores())
+        self._threads = 1 if threads == 1 else min(threads, usable_cores())
         self._waiting: list[None] = []  # an item for each helper that has yet to start
         workers.resize(self._threads)
 

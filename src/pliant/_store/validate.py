@@ -9,9 +9,10 @@ import numpy as np
 from pliant._errors import BadValueError
 from pliant._layout.creatures import PATROL
 from pliant._layout.rows import NONE, refs_of
+from pliant._layout.state import ROW_TYPES
 from pliant._layout.tables import BOUNDS
 from pliant._store import column_ranges
-from pliant._store.store import ROW_TYPES, THINGS, Store, columns_of
+from pliant._store.store import THINGS, Store, columns_of
 from pliant._store.table import Array, blank_row
 
 Check = tuple[str, Any, str]

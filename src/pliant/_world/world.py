@@ -17,6 +17,7 @@ from pliant._world.api.queries import QueryMethods
 from pliant._world.api.settings import SettingsProperties
 from pliant._world.api.state import StateMethods
 from pliant._world.api.timeline import TimelineMethods
+from pliant._world.handles.near_misses import WarnsOfNearMisses
 from pliant._world.queries.events import Event
 
 REPR_RENDERERS: dict[str, Callable[[Any], bytes]] = {}
@@ -34,6 +35,7 @@ class World(
     Accessors,
     StateMethods,
     TimelineMethods,
+    WarnsOfNearMisses,
 ):
     """Particles and the constraints between them, moving in fixed steps of time.
 

@@ -2,8 +2,9 @@
 
 from pliant.draw._adapters.hosts import manim, matplotlib
 from pliant.draw._adapters.meshes import Mesh, meshes
+from pliant.draw._adapters.pixels import pixels
 from pliant.draw._adapters.pygame import pygame
 from pliant.draw._adapters.pyglet import pyglet
 from pliant.draw._viewing.camera import Camera
 
-__all__ = ["Camera", "Mesh", "manim", "matplotlib", "meshes", "pygame", "pyglet"]
+__all__ = ["Camera", "Mesh", "manim", "matplotlib", "meshes", "pixels", "pygame", "pyglet"]

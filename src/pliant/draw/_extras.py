@@ -3,11 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from pliant._errors import PliantError
-
-
-class MissingExtraError(PliantError, ImportError):
-    """An optional library is not installed."""
+from pliant._errors import MissingPackageError
 
 
 def need(module: str, extra: str, purpose: str) -> Any:
@@ -15,4 +11,4 @@ def need(module: str, extra: str, purpose: str) -> Any:
         return import_module(module)
     except ModuleNotFoundError as error:
         install = f'in pliant\'s checkout, run: python -m pip install ".[{extra}]"'
-        raise MissingExtraError(f"{purpose} needs {error.name or module}; {install}") from None
+        raise MissingPackageError(f"{purpose} needs {error.name or module}; {install}") from None

@@ -36,7 +36,7 @@ def _colors_on(background: Color | None) -> tuple[Any, ...]:
     return *map(rgba_of, colors), palette.contrast_with(background)
 
 
-def _viewport(
+def viewport_fields(
     projection: Projection, background: Color | None, size: Size, layers: int
 ) -> tuple[Any, ...]:
     """The fields of a `Viewport`, in order."""
@@ -74,7 +74,7 @@ class _Drawing:
         if self._looks.update(scope, projection.y_up):
             self._record["stale"] = True
         if (view := (projection, background, size, layers)) != self._view:
-            self._record["viewport"], self._view = _viewport(*view), view
+            self._record["viewport"], self._view = viewport_fields(*view), view
         while entry("build_shapes")(self._address) == FULL:
             for buffer in (*self._scratch.values(), *self.out.values()):
                 buffer.grow_if_asked()

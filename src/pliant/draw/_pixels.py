@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pliant._base.colors import Color
+from pliant._base.libraries import PIL
 from pliant._world.world import World
 from pliant.draw._painters.canvas import Pixels
 from pliant.draw._picture import paint_world
@@ -33,7 +34,5 @@ def channels(pixels: Pixels) -> NDArray[np.uint8]:
 
 def as_pillow(pixels: Pixels) -> Any:
     """A Pillow image, with alpha only if some of it is not opaque."""
-    from PIL import Image
-
-    image = Image.fromarray(channels(pixels))
+    image = PIL.Image.fromarray(channels(pixels))
     return image.convert("RGB") if pixels.min() >= 0xFF000000 else image

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
 from pliant._base import check
+from pliant._layout.drawing import NOMINAL_DIAGONAL
 
 View: TypeAlias = check.Box
-
-NOMINAL_DIAGONAL = 1000
-"""Pixels across the picture for which the default look's sizes are given."""
 
 
 def parse_view(view: Any) -> View:

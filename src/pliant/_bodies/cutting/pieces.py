@@ -1,77 +1,71 @@
 """What a cut leaves: new bodies of the same kind, and attachments carried over to them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import nullcontext
 from copy import copy, deepcopy
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pliant._base.check import Floats, Ints
 from pliant._base.geometry import norm
 from pliant._layout.rows import NONE
+from pliant._world.handles.scope import Scope
 from pliant._world.objects.anchors import blend_weights, host_anchor
 from pliant._world.objects.body import Body
 from pliant._world.objects.closed import ClosedBody
 from pliant._world.objects.joints import keeping_poses
-from pliant._world.objects.particles import Particles
 
 B = TypeVar("B", bound=ClosedBody)
 
+_PARTS = ("particles", "links", "areas", "shapes", "outlines", "triangles")
+
 
 def surface_of(body: Body) -> dict[str, Any]:
-    """The arguments that give new particles the surface of this body's."""
-    first = body._members[0]
-    friction = None if first["friction"] < 0 else float(first["friction"])
-    return {
-        "friction": friction,
-        "restitution": body.restitution,
-        "layer": body.layer,
-        "mask": body.mask,
-    }
+    """The columns that give new particles the surface of this body's."""
+    particles = body._scope.store["particles"]
+    rows = (particles["body"] == body._row).nonzero()[0]
+    greatest = ("restitution", "layer", "mask")
+    surface = {column: particles[column].take(rows).max().item() for column in greatest}
+    return surface | {"friction": particles["friction"].item(rows[0])}
 
 
-def refill(body: B, fillers: Sequence[Callable[[B], None]]) -> list[Body]:
-    """Refill a body with the first filler, and make a new one with each of the others."""
-    upright = body.upright
-    with keeping_poses(body._scope, body._part_rows("shapes")):
-        pieces = _make_pieces(body, fillers)
-    body.upright = upright
+def refill(body: B, count: int, fill: Callable[[list[B]], None]) -> list[Body]:
+    """Makes a body the first of so many pieces, whose parts `fill` adds. Returns the others."""
+    scope, store = body._scope, body._scope.store
+    old = {table: (store[table]["body"] == body._row).nonzero()[0] for table in _PARTS}
+    upright, first = store["shapes"]["upright"].take(old["shapes"]).any(), len(store["particles"])
+    with keeping_poses(scope, old["shapes"]) if len(store["joints"]) else nullcontext():
+        for table, rows in old.items():
+            store[table]["body"][rows] = NONE
+        store.changed("bodies", body._row)
+        pieces = [body, *(_sibling(body) for _ in range(count - 1))]
+        fill(pieces)
+        _carry_over(scope, old, np.arange(first, len(store["particles"])))
+        scope.remove_all(old)
+    if upright:
+        body.upright = True
     return list(pieces[1:])
 
 
-def _make_pieces(body: B, fillers: Sequence[Callable[[B], None]]) -> list[B]:
-    scope, old, notes = body._scope, body.particles, deepcopy(body._notes)
+def _sibling(body: B) -> B:
+    """An empty body with the class, the style and the notes of another."""
+    piece, notes = copy(body), deepcopy(body._notes)
     notes.pop("name", None)
     notes.setdefault("origin", body._id)
-    parts = {table: body._part_rows(table) for table in _PARTS}
-    momentum, pieces = body.velocity * body.mass, [body]
-    scope.store["particles"]["body"][old.indices] = NONE
-    scope.remove_all(parts)
-    scope.store.changed()
-    with body._adding():
-        fillers[0](body)
-    for fill in fillers[1:]:
-        pieces.append(piece := copy(body))
-        with piece.build(body.world, style=body.style):
-            piece._notes.update(deepcopy(notes))
-            fill(piece)
-    rows = np.concatenate([piece._part_rows("particles") for piece in pieces])
-    particles = scope.store["particles"]
-    masses = particles["mass"][rows]
-    particles["velocity"][rows] += (momentum - masses @ particles["velocity"][rows]) / masses.sum()
-    _carry_over(old, rows)
-    old.remove()
-    return pieces
+    with piece.build(body.world, style=body.style):
+        piece._notes.update(notes)
+    return piece
 
 
-_PARTS = ("links", "areas", "shapes", "outlines", "triangles")
+def _carry_over(scope: Scope, old: dict[str, Ints], new: Ints) -> None:
+    """Pins, links, grabs and anchors go to whichever piece now lies where they were.
 
-
-def _carry_over(old: Particles, new: Ints) -> None:
-    """Pins, links, grabs and anchors go to whichever piece now lies where they were."""
-    scope = old._scope
-    store, was = scope.store, old.indices
-    particles = store["particles"]
+    A link that is left with both ends on one particle joins the `old` rows.
+    """
+    store, was = scope.store, old["particles"]
+    particles, links = store["particles"], store["links"]
     is_old = np.zeros(len(particles), bool)
     is_old[was] = True
 
@@ -81,14 +75,28 @@ def _carry_over(old: Particles, new: Ints) -> None:
     for pin in was[particles["pinned"][was]]:
         scope.handle("particles", nearest(particles["position"][pin])).pinned = True
     for table, column in (("links", "a"), ("links", "b"), ("grab_members", "particle")):
-        for row in is_old.take(store[table][column]).nonzero()[0]:
-            store[table][column][row] = nearest(particles["position"][store[table][column][row]])
-    scope.remove("links", store["links"]["a"] == store["links"]["b"])
-    members = store["anchor_members"]
+        if len(store[table]):
+            ends, moved = store[table][column], is_old.take(store[table][column])
+            if table == "links":
+                moved[old["links"]] = False
+            for row in moved.nonzero()[0]:
+                ends[row] = nearest(particles["position"][ends[row]])
+    if len(links):
+        old["links"] = np.append(old["links"], (links["a"] == links["b"]).nonzero()[0])
+    if len(store["anchor_members"]):
+        _rehost_anchors(scope, is_old, nearest)
+
+
+def _rehost_anchors(
+    scope: Scope, is_old: NDArray[np.bool_], nearest: Callable[[Floats], int]
+) -> None:
+    store = scope.store
+    particles, members = store["particles"], store["anchor_members"]
     moved = is_old.take(members["particle"])
     anchors = np.unique(members["owner"][moved])
     if len(anchors):
-        members.discard(np.flatnonzero(moved))
+        members.fill(members.rows[~moved])  # a removal would take their anchors too
+        store.changed("particles", anchors)
     for anchor in anchors:
         point = particles["position"][anchor].copy()
         host = scope.handle("bodies", particles["body"][nearest(point)])
@@ -97,4 +105,3 @@ def _carry_over(old: Particles, new: Ints) -> None:
         for end in "ab":
             joints = store["joints"]
             joints["shape_" + end][joints[end] == anchor] = host._turning_shape()
-    store.changed()

@@ -8,11 +8,13 @@ import numpy as np
 
 from pliant._base import check
 from pliant._base.check import Floats, Ints
-from pliant._base.geometry import cross, norm, perp, rolled, signed_area
+from pliant._base.geometry import cross, norm, perp, rolled, signed_area, spread
+from pliant._base.libraries import shapely
 from pliant._base.polygons import resolution
 from pliant._bodies.meshing import outline
+from pliant._bodies.meshing.boundary import Boundary
 from pliant._bodies.meshing.delaunay import Triangulation
-from pliant._bodies.meshing.refine import Refiner, ring_edges
+from pliant._bodies.meshing.refine import Refiner
 from pliant._compiler.loader import collector_paused
 from pliant._errors import BadValueError
 
@@ -53,11 +55,13 @@ def fill(rings: Sequence[Floats], spacing: float, *, resample: bool, finest: flo
     )
     if resample:
         local = outline.resample(local)
-    boundary, inner = [outline.subdivide(ring) for ring in local], _lattice(local)
-    _check_count(sum(map(len, boundary)) + len(inner), spacing)
+    boundary, inner = Boundary([outline.subdivide(ring) for ring in local]), _lattice(local)
+    _check_count(len(boundary.points) + len(inner), spacing)
+    if len(inner) + perimeter / unit / finest > MOST_POINTS:  # as a sliver might come to
+        _check_count(boundary.least_points(finest) + len(inner), spacing)
 
-    edges = ring_edges(map(len, boundary))
-    refiner = Refiner(boundary, Triangulation.within(np.vstack([*boundary, inner]), edges), finest)
+    first = Triangulation.within(np.vstack([boundary.points, inner]), list(boundary.next.items()))
+    refiner = Refiner(boundary, first, finest)
     refiner.smooth(2)
     for _ in range(2):
         refined = refiner.refine(MOST_POINTS)
@@ -68,9 +72,9 @@ def fill(rings: Sequence[Floats], spacing: float, *, resample: bool, finest: flo
 
     places, triangles = refiner.mesh.arrays()
     points = origin + places * unit
-    for index, place in enumerate(np.concatenate(boundary).tolist()):
+    for index, place in enumerate(boundary.points.tolist()):
         points[index] = exact.get(tuple(place), points[index])
-    return TriangleMesh(points, triangles, refiner.rings(), spacing)
+    return TriangleMesh(points, triangles, boundary.rings(), spacing)
 
 
 def measure(rings: Sequence[Floats]) -> tuple[float, float]:
@@ -120,8 +124,6 @@ def default_spacing(rings: Sequence[Floats]) -> float:
 
 def _lattice(rings: list[Floats]) -> Floats:
     """Points clear of the boundary, in rows that are parallel to its longest edge."""
-    import shapely
-
     lengths = outline.edge_lengths(rings[0])
     longest = np.argmax(lengths > lengths.max() * (1 - outline.TIE_BREAK))
     along = (rolled(rings[0], -1) - rings[0])[longest] / lengths[longest]
@@ -142,12 +144,12 @@ def _lattice(rings: list[Floats]) -> Floats:
     a = np.concatenate([loop[:-1] for loop in loops])
     b = np.concatenate([loop[1:] for loop in loops])
     first, last = np.ceil(np.sort([a[:, 1], b[:, 1]], axis=0)).astype(np.intp)
-    edge, place = outline.spread(last - first)
+    edge, place = spread(last - first)
     a, b, rows = a[edge], b[edge], first[edge] + place
     crossings = a[:, 0] + (rows - a[:, 1]) / (b - a)[:, 1] * (b - a)[:, 0] - rows % 2 / 2
     order = np.lexsort((crossings, rows))
     enter, leave = np.ceil(crossings[order]).astype(np.intp).reshape(-1, 2).T
-    span, place = outline.spread(leave - enter)
+    span, place = spread(leave - enter)
     rows = rows[order][::2][span]
     points: Floats = (
         np.column_stack([enter[span] + place + rows % 2 / 2, rows]) * cell + low

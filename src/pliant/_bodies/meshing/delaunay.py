@@ -12,7 +12,7 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from pliant._base.check import Floats, Ints
-from pliant._base.geometry import as_plane
+from pliant._base.geometry import Plane, as_plane, edge_keys
 
 Edge: TypeAlias = tuple[int, int]
 
@@ -34,12 +34,13 @@ def in_circle(a: complex, b: complex, c: complex, point: complex) -> bool:
 class Triangulation:
     """Points are complex numbers. An edge that has no reverse is on the boundary."""
 
-    def __init__(self, points: list[complex], triangles: Iterable[Sequence[int]] = ()) -> None:
+    def __init__(self, points: list[complex], triangles: Iterable[Sequence[int]]) -> None:
         self.points = points
         self.apex: dict[Edge, int] = {}
         """For each directed edge, the third corner of the positive triangle that has it."""
+        self._triangles: Ints | None = None  # from `arrays`, until one changes
         for a, b, c in triangles:
-            self.apex[a, b], self.apex[b, c], self.apex[c, a] = c, a, b
+            self.add(a, b, c)
 
     @classmethod
     def within(cls, points: Floats, boundary: list[Edge]) -> Self:
@@ -62,19 +63,23 @@ class Triangulation:
 
     def add(self, a: int, b: int, c: int) -> None:
         self.apex[a, b], self.apex[b, c], self.apex[c, a] = c, a, b
+        self._triangles = None
 
     def remove(self, a: int, b: int, c: int) -> None:
         del self.apex[a, b], self.apex[b, c], self.apex[c, a]
+        self._triangles = None
 
     def arrays(self) -> tuple[Floats, Ints]:
-        corners = [(a, b, c) for (a, b), c in self.apex.items() if a < b and a < c]
-        triangles = np.fromiter(chain.from_iterable(corners), np.intp).reshape(-1, 3)
-        return np.array(self.points).view(np.float64).reshape(-1, 2), triangles
+        if self._triangles is None:
+            corners = [(a, b, c) for (a, b), c in self.apex.items() if a < b and a < c]
+            self._triangles = np.fromiter(chain.from_iterable(corners), np.intp).reshape(-1, 3)
+        return np.array(self.points).view(np.float64).reshape(-1, 2), self._triangles
 
     def move(self, points: Floats) -> None:
         """Takes new places for the points, which must leave every triangle positive."""
         self.points[:] = as_plane(points).tolist()
-        self.legalize([edge for edge in self.apex if edge[0] < edge[1]])
+        if suspects := _maybe_illegal(as_plane(points), self.arrays()[1]):
+            self.legalize([edge for edge in self.apex if edge in suspects])
 
     def legalize(self, edges: Iterable[Edge]) -> list[Edge]:
         """Lawson's flips, outward from these edges. Returns an edge of each new triangle."""
@@ -134,6 +139,7 @@ class Triangulation:
         if ((r - q).conjugate() * (s - q)).imag <= least:
             return False
         del apex[a, b], apex[b, a]
+        self._triangles = None
         apex[a, d], apex[d, c], apex[c, a] = c, a, d
         apex[b, c], apex[c, d], apex[d, b] = d, b, c
         return True
@@ -191,6 +197,17 @@ class Triangulation:
                 c = self.apex[edge]
                 self.remove(a, b, c)
                 waiting += [(b, a), (c, b), (a, c)]
+
+
+def _maybe_illegal(points: Plane, triangles: Ints) -> set[Edge]:
+    """`in_circle` for every inner edge at once, erring toward yes. Each has its lower end first."""
+    a, b, c = (triangles[:, turn].ravel() for turn in ([0, 1, 2], [1, 2, 0], [2, 0, 1]))
+    angles = (points[a] - points[c]).conj() * (points[b] - points[c])
+    order = np.argsort(keys := edge_keys(a, b, len(points)))
+    paired = (np.diff(keys[order]) == 0).nonzero()[0]
+    both = angles[order[paired]] * angles[order[paired + 1]]
+    low, high = np.divmod(keys[order[paired[both.imag < -1e-10 * abs(both)]]], len(points))
+    return set(zip(low.tolist(), high.tolist(), strict=True))
 
 
 def _insertion_order(points: Floats) -> Ints:

@@ -4,8 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pliant._base.check import Floats, Ints
-from pliant._base.geometry import along_segments, cross, norm, perp, rolled, signed_area, turns
+from pliant._base.check import Floats
+from pliant._base.geometry import (
+    along_segments,
+    cross,
+    norm,
+    perp,
+    rolled,
+    signed_area,
+    spread,
+    turns,
+)
+from pliant._base.libraries import shapely
 
 FEW = 16
 """A ring of no more points than this is meant as it is typed, however short its edges."""
@@ -23,8 +33,6 @@ def ring_turns(ring: Floats) -> Floats:
 
 def is_sound(rings: Sequence[Floats]) -> bool:
     """Whether the rings make a polygon, with none touching itself or another."""
-    import shapely
-
     if min(map(len, rings)) < 3:
         return False
     polygon = shapely.Polygon(rings[0], rings[1:])
@@ -50,16 +58,8 @@ def subdivide(ring: Floats) -> Floats:
     return ring[edge] + along[edge] * place[:, None]
 
 
-def spread(counts: Ints) -> tuple[Ints, Ints]:
-    """For groups of these sizes, each member's group and its place in it."""
-    group = np.repeat(np.arange(len(counts)), counts)
-    return group, np.arange(len(group)) - (np.cumsum(counts) - counts)[group]
-
-
 def resample(rings: list[Floats]) -> list[Floats]:
     """The polygon with its closely spaced points thinned out, as far as its shape allows."""
-    import shapely
-
     welded = [_weld(ring) for ring in rings]
     if is_sound(welded):
         rings = welded

@@ -1,75 +1,106 @@
-"""Compiles entry points into one object file, with no reference to Python or to Numba.
+"""The object files of the entry points. The cache holds them, so only what has changed is made."""
 
-`numba.pycc` would make an extension module instead, which is tied to one Python, needs its
-headers, and is on its way out of Numba.
-"""
+import os
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
 
-import json
-from collections.abc import Callable, Mapping
-from typing import Any
-
-from llvmlite import ir
-from numba import config, types
-from numba.core import cgutils, codegen, compiler, cpu
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-
-from pliant._compiler.aot.library import CODE, PREFIX, STAMP_MARK
-from pliant._compiler.lang.declare import ENTRY_OPTIONS
+from pliant._compiler.aot.targets import Target
+from pliant._compiler.entry_points import HOMES
+from pliant._compiler.sources import digest_of, module_digest
 from pliant._errors import PliantError
 
-LONG = ir.IntType(64)
+_HERE = Path(__file__).parent
+_TRANSLATOR = (_HERE / "translation.py",)
+_CODE_GENERATOR = (_HERE / "machine_code.py",)
+KEPT_FOR = 30 * 24 * 3600
+"""Seconds for which the cache keeps a file that no build has used."""
 
 
-class _Library(codegen.AOTCodeLibrary):  # type: ignore[misc]
-    def _optimize_final_module(self) -> None:
-        """What is private can be merged into its one caller, or dropped."""
-        module = self._final_module
-        for symbol in (*module.functions, *module.global_variables):
-            if symbol.name.startswith(PREFIX):
-                symbol.storage_class = "dllexport"
-            elif not symbol.is_declaration:
-                symbol.linkage = "internal"
-        super()._optimize_final_module()
+class Translation(NamedTuple):
+    """Of an entry point into bitcode."""
+
+    name: str
+    module: str
+    output: Path
 
 
-def object_code(entries: Mapping[str, Callable[[int], int]], stamp: dict[str, Any]) -> bytes:
-    """It exports the stamp, and `int64_t pliant_NAME(int64_t address)` for each entry point."""
-    if config.BOUNDSCHECK:
-        raise PliantError("bounds checks cannot be compiled ahead of time; unset NUMBA_BOUNDSCHECK")
-    library = _Library(codegen.AOTCPUCodegen("pliant", stamp["cpu"]), "pliant")
-    exports = library.create_ir_module("exports")
-    text = STAMP_MARK + json.dumps(stamp | {"entries": list(entries)}).encode() + b"\0"
-    cgutils.global_constant(exports, f"{PREFIX}stamp", cgutils.make_bytearray(text), linkage="")
-    with global_compiler_lock:
-        cpu_target.target_context.refresh()
-        for name, function in entries.items():
-            _export(exports, PREFIX + name, _translate(function, library))
-        library.add_ir_module(exports)
-        library.finalize()
-        return bytes(library.emit_native_object())
+class Conversion(NamedTuple):
+    """Of bitcode into optimised bitcode, or of that into an object file."""
+
+    source: Path
+    target: Target
+    output: Path
 
 
-def _translate(function: Callable[[int], int], library: _Library) -> Any:
-    flags = compiler.Flags()
-    cpu.CPUTargetOptions.parse_as_flags(flags, {**ENTRY_OPTIONS, "no_cpython_wrapper": True})
-    flags.no_compile = True
-    contexts = cpu_target.typing_context, cpu_target.target_context
-    return compiler.compile_extra(
-        *contexts, function, (types.int64,), types.int64, flags, locals={}, library=library
+def object_files(wanted: Mapping[Target, Sequence[str]], cache: Path) -> dict[Target, list[Path]]:
+    """For each target, those of the entry points that it names.
+
+    A file's name has a digest of all that it is made from.
+    """
+    translator = _digest(_TRANSLATOR, *map(version, ["numba", "llvmlite"]))
+    files: dict[Target, list[Path]] = {target: [] for target in wanted}
+    jobs: dict[Path, Translation | Conversion] = {}
+    for target, names in wanted.items():
+        optimiser, emitter = map(_generator_digest, (target.optimised_as, target))
+        for name in names:
+            stem = f"{name}-{_digest((), translator, module_digest(HOMES[name]))}"
+            bitcode, optimised = cache / f"{stem}.bc", cache / f"{stem}-{optimiser}.bc"
+            files[target].append(cache / f"{stem}-{optimiser}-{emitter}.o")
+            chain: list[Translation | Conversion] = [
+                Conversion(optimised, target, files[target][-1]),
+                Conversion(bitcode, target.optimised_as, optimised),
+                Translation(name, HOMES[name], bitcode),
+            ]
+            is_cached = [_mark_used(job.output) for job in chain]
+            jobs |= {job.output: job for job in chain[: [*is_cached, True].index(True)]}
+    _drop_unused(cache)
+    if jobs:
+        _run_workers(list(jobs.values()))
+    return files
+
+
+def _generator_digest(target: Target) -> str:
+    return _digest(_CODE_GENERATOR, target.triple or target.platform, target.cpu)
+
+
+def _digest(sources: Sequence[Path], *words: str) -> str:
+    return digest_of([*map(Path.read_bytes, sources), *map(str.encode, words)])
+
+
+def _mark_used(path: Path) -> bool:
+    """False if the file is not there."""
+    try:
+        os.utime(path)
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def _drop_unused(cache: Path) -> None:
+    for path in cache.iterdir():
+        with suppress(OSError):  # another build may have dropped it
+            if path.stat().st_mtime < time.time() - KEPT_FOR:
+                path.unlink()
+
+
+def _run_workers(jobs: list[Translation | Conversion]) -> None:
+    """From a new process, since `multiprocessing` may run the user's script again in each."""
+    program = "import pickle, sys; sys.path[:] = sys.argv[1:]\n"
+    program += "from pliant._compiler.aot.workers import run; run(pickle.load(sys.stdin.buffer))"
+    done = subprocess.run(
+        [sys.executable, "-c", program, *map(str, sys.path)],
+        input=pickle.dumps(jobs),
+        stderr=subprocess.PIPE,
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "0"},  # a library has no way to raise
+        check=False,
     )
-
-
-def _export(module: Any, symbol: str, translated: Any) -> None:
-    """Wrap Numba's calling convention in C's. No kernel raises without bounds checks."""
-    context = cpu_target.target_context
-    wrapper = ir.Function(module, ir.FunctionType(LONG, [LONG]), symbol)
-    builder = ir.IRBuilder(wrapper.append_basic_block())
-    inner = context.declare_function(module, translated.fndesc)
-    _, result = context.call_conv.call_function(
-        builder, inner, types.int64, (types.int64,), wrapper.args
-    )
-    builder.ret(result)
-    locator = ir.Function(module, ir.FunctionType(LONG, []), symbol + CODE)
-    builder = ir.IRBuilder(locator.append_basic_block())
-    builder.ret(builder.ptrtoint(inner, LONG))
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip() or f"status {done.returncode}"
+        raise PliantError(f"the kernels could not be compiled:\n{said}")

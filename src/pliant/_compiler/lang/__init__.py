@@ -5,8 +5,17 @@ These types carry a pointer and nothing else, which makes kernels quick to compi
 """
 
 from pliant._compiler.lang.declare import inline, kernel, stage
-from pliant._compiler.lang.lanes import gather, gather_gaps, load, pick, scatter, scatter_add, store
-from pliant._compiler.lang.lists import insert, matches
+from pliant._compiler.lang.lanes import (
+    gather,
+    gather_gaps,
+    load,
+    load_singles,
+    pick,
+    scatter,
+    scatter_add,
+    store,
+)
+from pliant._compiler.lang.lists import exceeds, insert, matches
 from pliant._compiler.lang.masks import (
     above,
     at_least,
@@ -19,6 +28,7 @@ from pliant._compiler.lang.masks import (
 from pliant._compiler.lang.memory import append, capacity, overflowed, prefetch, resize, scratch
 from pliant._compiler.lang.parallel_for import parallel_for
 from pliant._compiler.lang.profiling import start_clock
+from pliant._compiler.lang.spans import indices
 from pliant._compiler.lang.vectors import maximum, minimum, sqrt_wide, vec, where, wide, wide_vec
 
 __all__ = [
@@ -30,12 +40,15 @@ __all__ = [
     "capacity",
     "count_bits",
     "differs",
+    "exceeds",
     "gather",
     "gather_gaps",
+    "indices",
     "inline",
     "insert",
     "kernel",
     "load",
+    "load_singles",
     "lowest_bit",
     "matches",
     "maximum",

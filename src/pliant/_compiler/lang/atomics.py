@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import binding, ir
+from llvmlite import binding
 from numba import types
-from numba.core import cgutils
 
 from pliant._compiler.lang.memory import long_field
+from pliant._compiler.lang.spin_wait import PAUSE, define_pause
 from pliant._compiler.lang.values import RowType, primitive
 
 
@@ -49,11 +49,12 @@ def claimer(name: str) -> Callable[[Any, int], bool]:
 
 @primitive(lambda: types.none)
 def _pause(context: Any, builder: Any, signature: Any, args: Any) -> None:
-    if binding.get_process_triple().startswith("x86_64"):
-        shape = ir.FunctionType(ir.VoidType(), [])
-        builder.call(
-            cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.sse2.pause"), []
-        )
+    """Its linkage lets a library for another target define it otherwise."""
+    function = builder.module.globals.get(PAUSE)
+    if function is None:
+        function = define_pause(builder.module, binding.get_process_triple())
+        function.linkage = "linkonce_odr"
+    builder.call(function, [])
 
 
 pause: Callable[[], None] = _pause

@@ -8,7 +8,7 @@ from numba.core import cgutils
 
 from pliant._compiler.lang.memory import LONG
 from pliant._compiler.lang.values import RowType, primitive
-from pliant._layout.state import State
+from pliant._layout.rows import Row
 
 
 @primitive(lambda code, state: types.int64(types.int64, state), types.Integer, RowType)
@@ -22,4 +22,4 @@ def _call_entry(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return result
 
 
-call_entry: Callable[[int, State], int] = _call_entry
+call_entry: Callable[[int, Row], int] = _call_entry

@@ -8,6 +8,7 @@ from numba import types
 
 from pliant._compiler.lang.memory import LONG, element
 from pliant._compiler.lang.values import (
+    REALS,
     VEC,
     WIDE,
     WIDE_VEC,
@@ -17,15 +18,15 @@ from pliant._compiler.lang.values import (
     primitive,
 )
 from pliant._compiler.lang.vectors import INT, shuffle
-from pliant._layout.rows import WIDTH, Lanes, Rows, Vec, Wide, WideVec
+from pliant._layout.rows import WIDTH, Lanes, Reals, Rows, Single, Vec, Wide, WideVec
 
 _PAIRS = ((0, 2), (1, 3), (4, 6), (5, 7))
 """Lanes whose points share a register, so that no shuffle crosses its 128-bit halves."""
 
 
-@primitive(lambda lanes: WIDE, LanesType)
+@primitive(lambda lanes: REALS if lanes.hint == Single else WIDE, LanesType)
 def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.load(builder.bitcast(args[0], WIDE.llvm.as_pointer()), align=8)
+    return builder.load(builder.bitcast(args[0], signature.return_type.llvm.as_pointer()), align=4)
 
 
 @primitive(lambda lanes, value: types.none, LanesType, SimdType)
@@ -102,6 +103,7 @@ def _scatter_add(context: Any, builder: Any, signature: Any, args: Any) -> None:
 
 
 load: Callable[[Lanes[float]], Wide] = _load
+load_singles: Callable[[Lanes[Single]], Reals] = _load
 store: Callable[[Lanes[float], Wide], None] = _store
 pick: Callable[[Rows[float], Lanes[int]], Wide] = _pick
 gather: Callable[[Rows[Vec], Lanes[int]], WideVec] = _gather

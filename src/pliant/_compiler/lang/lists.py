@@ -31,14 +31,18 @@ def _insert(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.sext(builder.extract_element(items, INT(WIDTH - 1)), LONG)
 
 
-@_takes_item
-def _matches(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    _, items, item = _operands(builder, args)
-    same = builder.icmp_signed("==", items, item)
-    return builder.zext(builder.bitcast(same, ir.IntType(WIDTH)), LONG)
+def _comparison(symbol: str) -> Any:
+    @_takes_item
+    def compare(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        _, items, item = _operands(builder, args)
+        holds = builder.icmp_signed(symbol, items, item)
+        return builder.zext(builder.bitcast(holds, ir.IntType(WIDTH)), LONG)
+
+    return compare
 
 
 insert: Callable[[Lanes[int], int], int] = _insert
 """Put an item into a sorted list, whose greatest drops out. Returns what was in the last lane."""
-matches: Callable[[Lanes[int], int], int] = _matches
+matches: Callable[[Lanes[int], int], int] = _comparison("==")
 """A bit for each lane that holds this item."""
+exceeds: Callable[[Lanes[int], int], int] = _comparison(">")

@@ -8,18 +8,19 @@ from numba import types
 
 from pliant._compiler.lang.memory import LONG
 from pliant._compiler.lang.values import (
-    WIDE,
     SimdType,
     primitive,
 )
 from pliant._compiler.lang.vectors import operand_types, spread
-from pliant._layout.rows import WIDTH, Wide
+from pliant._layout.rows import WIDTH, Reals, Wide
+
+Comparison = Callable[[Wide | Reals, Wide | Reals | float], int]
 
 
 def _comparison(symbol: str) -> Any:
     @primitive(lambda *two: types.int64(*operand_types(two)), SimdType, types.Any)
     def compare(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        holds = builder.fcmp_ordered(symbol, args[0], spread(builder, args[1], WIDE))
+        holds = builder.fcmp_ordered(symbol, args[0], spread(builder, args[1], signature.args[0]))
         return builder.zext(builder.bitcast(holds, ir.IntType(WIDTH)), LONG)
 
     return compare
@@ -35,12 +36,12 @@ def _count_bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.ctpop(args[0])
 
 
-at_most: Callable[[Wide, Wide | float], int] = _comparison("<=")
+at_most: Comparison = _comparison("<=")
 """A bit for each lane of the first that is no greater than the second."""
-at_least: Callable[[Wide, Wide | float], int] = _comparison(">=")
-below: Callable[[Wide, Wide | float], int] = _comparison("<")
-above: Callable[[Wide, Wide | float], int] = _comparison(">")
-differs: Callable[[Wide, Wide | float], int] = _comparison("!=")
+at_least: Comparison = _comparison(">=")
+below: Comparison = _comparison("<")
+above: Comparison = _comparison(">")
+differs: Comparison = _comparison("!=")
 count_bits: Callable[[int], int] = _count_bits
 lowest_bit: Callable[[int], int] = _lowest_bit
 """The position of the lowest bit that is set."""

@@ -20,7 +20,17 @@ from pliant._compiler.lang.values import (
     primitive,
     type_of,
 )
-from pliant._layout.rows import CACHE_LINE, WIDTH, Header, Long, Rows, dtype_of, fields_of
+from pliant._layout.rows import (
+    CACHE_LINE,
+    WIDTH,
+    Header,
+    Long,
+    Row,
+    Rows,
+    Single,
+    dtype_of,
+    fields_of,
+)
 
 T = TypeVar("T")
 LONG = ir.IntType(64)
@@ -30,7 +40,7 @@ def _stored_as(context: Any, hint: Any) -> Any:
     kind = type_of(hint)
     if kind in (types.int64, types.boolean):
         return ir.IntType(8 * dtype_of(hint).itemsize)
-    return context.get_value_type(kind)
+    return ir.FloatType() if hint == Single else context.get_value_type(kind)
 
 
 def _read(context: Any, builder: Any, address: Any, hint: Any) -> Any:
@@ -41,6 +51,8 @@ def _read(context: Any, builder: Any, address: Any, hint: Any) -> Any:
     value = builder.load(slot, align=dtype_of(hint).alignment)
     if kind == types.boolean:
         return builder.icmp_unsigned("!=", value, value.type(0))
+    if hint == Single:
+        return builder.fpext(value, ir.DoubleType())
     return builder.sext(value, LONG) if kind == types.int64 else value
 
 
@@ -48,6 +60,8 @@ def _write(context: Any, builder: Any, address: Any, hint: Any, value: Any) -> N
     stored = _stored_as(context, hint)
     if isinstance(stored, ir.IntType):
         value = (builder.zext if stored.width > value.type.width else builder.trunc)(value, stored)
+    elif hint == Single:
+        value = builder.fptrunc(value, stored)
     builder.store(value, builder.bitcast(address, stored.as_pointer()), dtype_of(hint).alignment)
 
 
@@ -65,7 +79,7 @@ def long_field(builder: Any, address: Any, row: type, name: str) -> Any:
     return builder.bitcast(field_address(builder, address, row, name), LONG.as_pointer())
 
 
-def _header(context: Any, builder: Any, rows: Any, name: str) -> Any:
+def read_header(context: Any, builder: Any, rows: Any, name: str) -> Any:
     return _read(context, builder, field_address(builder, rows, Header, name), Long)
 
 
@@ -90,7 +104,7 @@ def element(context: Any, builder: Any, kind: Any, rows: Any, index: Any) -> Any
     """The address of `rows[index]`."""
     in_place = not isinstance(kind, RowsType)
     if config.BOUNDSCHECK:
-        count = LONG(WIDTH) if in_place else _header(context, builder, rows, "count")
+        count = LONG(WIDTH) if in_place else read_header(context, builder, rows, "count")
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, count)):
             where = f"index outside {kind}, in {builder.module.name.partition('$')[0]}"
             context.call_conv.return_user_exc(builder, IndexError, (where,))
@@ -116,11 +130,13 @@ def get_field(context: Any, builder: Any, kind: Any, row: Any, name: str) -> Any
     return _read(context, builder, field_address(builder, row, kind.hint, name), hint)
 
 
+def write_field(context: Any, builder: Any, kind: Any, row: Any, name: str, value: Any) -> None:
+    hint = fields_of(kind.hint)[name]
+    _write(context, builder, field_address(builder, row, kind.hint, name), hint, value)
+
+
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
-    row = signature.args[0].hint
-    _write(
-        context, builder, field_address(builder, args[0], row, name), fields_of(row)[name], args[1]
-    )
+    write_field(context, builder, signature.args[0], args[0], name, args[1])
 
 
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -134,7 +150,7 @@ def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
 
 
 def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _header(context, builder, args[0], "count")
+    return read_header(context, builder, args[0], "count")
 
 
 def _type_container_call(function: Any, signature_of: Callable[[Any], Any]) -> None:
@@ -159,9 +175,9 @@ lower_builtin(operator.setitem, LanesType, types.Integer, types.Any)(_set_item)
 lower_builtin(len, RowsType)(_length)
 
 
-def _claim(context: Any, builder: Any, rows: Any, wanted: Any) -> Any:
+def set_length(context: Any, builder: Any, rows: Any, wanted: Any) -> Any:
     """Set the length to `wanted`, or at most take in the spare row, and return it."""
-    most = builder.add(_header(context, builder, rows, "capacity"), LONG(1))
+    most = builder.add(read_header(context, builder, rows, "capacity"), LONG(1))
     count = builder.select(builder.icmp_signed("<", wanted, most), wanted, most)
     _write(context, builder, field_address(builder, rows, Header, "wanted"), Long, wanted)
     _write(context, builder, field_address(builder, rows, Header, "count"), Long, count)
@@ -170,14 +186,14 @@ def _claim(context: Any, builder: Any, rows: Any, wanted: Any) -> Any:
 
 @primitive(lambda rows, count: types.boolean(rows, types.int64), RowsType, types.Integer)
 def _resize(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    _claim(context, builder, *args)
-    return builder.icmp_signed("<=", args[1], _header(context, builder, args[0], "capacity"))
+    set_length(context, builder, *args)
+    return builder.icmp_signed("<=", args[1], read_header(context, builder, args[0], "capacity"))
 
 
 @primitive(lambda rows: types.int64, RowsType)
 def _append(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    wanted = builder.add(_header(context, builder, args[0], "wanted"), LONG(1))
-    return builder.sub(_claim(context, builder, args[0], wanted), LONG(1))
+    wanted = builder.add(read_header(context, builder, args[0], "wanted"), LONG(1))
+    return builder.sub(set_length(context, builder, args[0], wanted), LONG(1))
 
 
 @primitive(lambda rows, index: types.none(rows, types.int64), RowsType, types.Integer)
@@ -205,6 +221,22 @@ def row_at(row: type[T]) -> Callable[[int], T]:
     return cast  # type: ignore[no-any-return]
 
 
+@primitive(lambda row: types.int64, RowType)
+def _address_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.ptrtoint(args[0], LONG)
+
+
+@primitive(lambda *three: types.none(*[types.int64] * 3), *[types.Integer] * 3)
+def _move_bytes(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    source, into = (builder.inttoptr(address, POINTER) for address in args[:2])
+    cgutils.raw_memmove(builder, into, source, args[2], 1)
+
+
+address_of: Callable[[Row], int] = _address_of
+move_bytes: Callable[[int, int, int], None] = _move_bytes
+"""(source, into, count), by address. The two may overlap."""
+
+
 def scratch(row: type[T]) -> Callable[[], T]:
     """A kernel function that gives an unset row on its caller's stack: one for each thread."""
     hint: Any = row
@@ -229,7 +261,9 @@ append: Callable[[Rows[Any]], int] = _append
 
 @primitive(lambda rows: types.boolean, RowsType)
 def _overflowed(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    wanted, capacity = (_header(context, builder, args[0], name) for name in ("wanted", "capacity"))
+    wanted, capacity = (
+        read_header(context, builder, args[0], name) for name in ("wanted", "capacity")
+    )
     return builder.icmp_signed(">", wanted, capacity)
 
 
@@ -238,7 +272,7 @@ overflowed: Callable[[Rows[Any]], bool] = _overflowed
 
 @primitive(lambda rows: types.int64, RowsType)
 def _capacity(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _header(context, builder, args[0], "capacity")
+    return read_header(context, builder, args[0], "capacity")
 
 
 capacity: Callable[[Rows[Any]], int] = _capacity

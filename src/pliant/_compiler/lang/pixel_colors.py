@@ -11,18 +11,10 @@ from llvmlite import ir
 from numba import types
 from numba.extending import models, register_model
 
-from pliant._compiler.lang.pixel_vectors import (
-    FLOATS,
-    INTS,
-    REALS,
-    Reals,
-    broadcast,
-    declare,
-    filled,
-    slot_of,
-)
+from pliant._compiler.lang.pixel_vectors import FLOATS, INTS, broadcast, declare, filled, slot_of
+from pliant._compiler.lang.values import REALS
 from pliant._compiler.lang.vectors import shuffle
-from pliant._layout.rows import WIDTH, Rows
+from pliant._layout.rows import WIDTH, Reals, Rows
 
 BITS = 7
 WHOLE = 1 << BITS

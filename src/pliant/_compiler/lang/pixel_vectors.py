@@ -3,44 +3,19 @@
 Edges are most of what a small shape has, and pixel by pixel their branches cannot be predicted.
 """
 
-import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing import templates
-from numba.extending import lower_builtin, models, register_model
 
 from pliant._compiler.lang.memory import LONG, element
-from pliant._compiler.lang.values import primitive
+from pliant._compiler.lang.values import REALS, primitive
 from pliant._compiler.lang.vectors import INT, shuffle
-from pliant._layout.rows import WIDTH, Lanes
+from pliant._layout.rows import WIDTH, Lanes, Reals
 
-INTS, FLOATS = ir.VectorType(INT, WIDTH), ir.VectorType(ir.FloatType(), WIDTH)
-
-
-class _RealsType(types.Type):  # type: ignore[misc]
-    pass
-
-
-REALS = _RealsType("Reals")
-register_model(_RealsType)(lambda manager, kind: models.PrimitiveModel(manager, kind, FLOATS))
-
-
-class Reals:
-    """Arithmetic with a float applies it to every pixel."""
-
-    numba_type = REALS
-
-    if TYPE_CHECKING:
-
-        def __add__(self, other: "Reals | float") -> "Reals": ...
-        def __sub__(self, other: "Reals | float") -> "Reals": ...
-        def __mul__(self, other: "Reals | float") -> "Reals": ...
-        def __truediv__(self, other: "Reals | float") -> "Reals": ...
-        def __rsub__(self, other: float) -> "Reals": ...
+INTS, FLOATS = ir.VectorType(INT, WIDTH), REALS.llvm
 
 
 def filled(kind: Any, value: float) -> Any:
@@ -67,25 +42,6 @@ def declare(result: Any, *arguments: Any) -> Callable[[Any], Any]:
 
 def _signature(*given: Any) -> Any:
     return REALS(*(REALS if kind == REALS else types.float64 for kind in given))
-
-
-def _define_operator(function: Any, instruction: str) -> None:
-    class Template(templates.AbstractTemplate):  # type: ignore[misc]
-        key = function
-
-        def generic(self, args: Any, kwargs: Any) -> Any:
-            return _signature(*args) if REALS in args else None
-
-    def codegen(context: Any, b: Any, signature: Any, args: Any) -> Any:
-        return getattr(b, instruction)(*(broadcast(b, FLOATS, value) for value in args))
-
-    templates.infer_global(function)(Template)
-    for pair in ((_RealsType, _RealsType), (_RealsType, types.Float), (types.Float, _RealsType)):
-        lower_builtin(function, *pair)(codegen)
-
-
-for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
-    _define_operator(getattr(operator, _name), _instruction)
 
 
 def _extreme(symbol: str) -> Any:

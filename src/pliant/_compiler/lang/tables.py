@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from numba import types
 from numba.core import cgutils
 
-from pliant._compiler.lang.memory import LONG, element, first_row, get_field, long_field
+from pliant._compiler.lang.memory import LONG, first_row, get_field, long_field
 from pliant._compiler.lang.values import ColumnRowType, RowsType, RowType, primitive, type_of
-from pliant._layout.rows import Header, Rows, dtype_of, fields_of
+from pliant._layout.rows import Header, Row, Rows, dtype_of, fields_of
 
 T = TypeVar("T")
 
@@ -37,10 +37,14 @@ def _copy_rows(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(count, long_field(builder, args[1], Header, name))
 
 
-@primitive(lambda rows, *_: types.none(rows, types.int64, types.int64), RowsType, *[types.Any] * 2)
-def _move_row(context: Any, builder: Any, signature: Any, args: Any) -> None:
-    source, into = (element(context, builder, signature.args[0], args[0], i) for i in args[1:])
-    cgutils.raw_memmove(builder, into, source, LONG(1), _row_size(signature.args[0]))
+@primitive(lambda source, into: types.none, RowType, RowType)
+def _copy_row(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    cgutils.raw_memcpy(builder, args[1], args[0], LONG(1), _row_size(signature.args[0]))
+
+
+@primitive(lambda row: types.none, RowType)
+def _clear_row(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    cgutils.memset(builder, args[0], LONG(_row_size(signature.args[0])), 0)
 
 
 def getter(name: str) -> Callable[[Any], Any]:
@@ -57,5 +61,7 @@ reserve: Callable[[Rows[Any], int], bool] = _reserve
 """As `resize`, but the length stays, as a table's must until it has room."""
 copy_rows: Callable[[Rows[T], Rows[T]], None] = _copy_rows
 """(source, into): replace the contents of an array that has room."""
-move_row: Callable[[Rows[Any], int, int], None] = _move_row
-"""(rows, source, into): copy one row over another."""
+copy_row: Callable[[T, T], None] = _copy_row
+"""(source, into)"""
+clear_row: Callable[[Row], None] = _clear_row
+"""Set every field to zero."""

@@ -15,16 +15,10 @@ from pliant._compiler.lang.pixel_colors import (
     to_channels,
     unpacked,
 )
-from pliant._compiler.lang.pixel_vectors import (
-    INTS,
-    REALS,
-    Reals,
-    broadcast,
-    declare,
-    slot_of,
-)
+from pliant._compiler.lang.pixel_vectors import INTS, broadcast, declare, slot_of
+from pliant._compiler.lang.values import REALS
 from pliant._compiler.lang.vectors import INT, shuffle
-from pliant._layout.rows import WIDTH, Rows
+from pliant._layout.rows import WIDTH, Reals, Rows
 
 
 @declare(types.none, None, types.int64, types.int64, REALS, REALS)

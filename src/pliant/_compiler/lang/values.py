@@ -1,4 +1,4 @@
-"""The Numba types behind `Vec`, `Wide`, `WideVec`, `Row`, `Rows` and `Lanes`."""
+"""The Numba types behind `Vec`, `Wide`, `WideVec`, `Reals`, `Row`, `Rows` and `Lanes`."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, get_args, get_origin
@@ -8,7 +8,7 @@ from numba import types
 from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model
 
-from pliant._layout.rows import WIDTH, ColumnRow, Lanes, Row, Rows, Vec, Wide, WideVec
+from pliant._layout.rows import WIDTH, ColumnRow, Lanes, Reals, Row, Rows, Vec, Wide, WideVec
 
 POINTER = ir.IntType(8).as_pointer()
 Codegen = Callable[[Any, Any, Any, Any], Any]
@@ -16,11 +16,11 @@ Codegen = Callable[[Any, Any, Any, Any], Any]
 
 
 class SimdType(types.Type):  # type: ignore[misc]
-    """LLVM's `<lanes x double>`."""
+    """LLVM's `<lanes x double>`, or `<lanes x float>`."""
 
-    def __init__(self, name: str, lanes: int) -> None:
+    def __init__(self, name: str, lanes: int, item: Any = ir.DoubleType) -> None:
         super().__init__(name)
-        self.llvm = ir.VectorType(ir.DoubleType(), lanes)
+        self.llvm = ir.VectorType(item(), lanes)
 
 
 class PointerType(types.Type):  # type: ignore[misc]
@@ -56,6 +56,7 @@ class RowsType(LanesType):
 VEC = SimdType("Vec", 2)
 WIDE = SimdType("Wide", WIDTH)
 WIDE_VEC = SimdType("WideVec", 2 * WIDTH)
+REALS = SimdType("Reals", WIDTH, ir.FloatType)
 
 for _value in (SimdType, ColumnRowType):
     register_model(_value)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
@@ -77,7 +78,14 @@ def type_of(hint: Any) -> Any:
     if hasattr(hint, "numba_type"):
         return hint.numba_type
     plain = {int: types.int64, float: types.float64, bool: types.boolean, type(None): types.none}
-    return {**plain, Vec: VEC, Wide: WIDE, WideVec: WIDE_VEC}[hint]
+    return {
+        **plain,
+        Vec: VEC,
+        Wide: WIDE,
+        WideVec: WIDE_VEC,
+        Reals: REALS,
+        range: types.range_state64_type,
+    }[hint]
 
 
 def primitive(result: Callable[..., Any], *accepts: Any) -> Callable[[Codegen], Any]:

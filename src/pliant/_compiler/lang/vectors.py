@@ -1,4 +1,4 @@
-"""Arithmetic on `Vec`, `Wide` and `WideVec`, as LLVM vectors. LLVM picks the instructions."""
+"""Arithmetic on `Vec`, `Wide`, `WideVec` and `Reals`, as LLVM vectors."""
 
 import operator
 from collections.abc import Callable
@@ -11,16 +11,17 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin, lower_getattr_generic
 
 from pliant._compiler.lang.values import (
+    REALS,
     VEC,
     WIDE,
     WIDE_VEC,
     SimdType,
     primitive,
 )
-from pliant._layout.rows import WIDTH, Vec, Wide, WideVec
+from pliant._layout.rows import WIDTH, Reals, Vec, Wide, WideVec
 
 INT = ir.IntType(32)
-W = TypeVar("W", Vec, Wide, WideVec)
+W = TypeVar("W", Vec, Wide, WideVec, Reals)
 
 
 def shuffle(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
@@ -37,12 +38,14 @@ def spread(builder: Any, value: Any, kind: SimdType) -> Any:
         return shuffle(builder, value, value, [0] * WIDTH + [1] * WIDTH)
     if value.type == WIDE.llvm:
         return shuffle(builder, value, value, range(2 * WIDTH))
+    if kind == REALS:
+        value = builder.fptrunc(value, REALS.llvm.element)
     first = builder.insert_element(kind.llvm(None), value, INT(0))
     return shuffle(builder, first, first, [0] * kind.llvm.count)
 
 
 def _widest(kinds: Any) -> Any:
-    return next((kind for kind in (WIDE_VEC, WIDE, VEC) if kind in kinds), None)
+    return next((kind for kind in (WIDE_VEC, WIDE, VEC, REALS) if kind in kinds), None)
 
 
 def operand_types(kinds: Any) -> list[Any]:

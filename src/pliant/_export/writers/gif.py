@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pliant._base.files import replacing
+from pliant._base.libraries import PIL
 from pliant._export.frame_source import FrameSource
 from pliant._export.playback import Progress, counted
 from pliant._export.timing import Timing
@@ -43,8 +44,6 @@ def _channels(colors: NDArray[Any]) -> NDArray[np.uint8]:
 
 class Palette:
     def __init__(self, samples: Iterable[Pixels]) -> None:
-        from PIL import Image
-
         found = [np.unique(pixels & 0xFFFFFF, return_counts=True) for pixels in samples]
         colors, where = np.unique(np.concatenate([pair[0] for pair in found]), return_inverse=True)
         counts = np.bincount(where, np.concatenate([pair[1] for pair in found]))
@@ -52,7 +51,7 @@ class Palette:
         if len(colors) > CLEAR:
             # By the root of its count, a background does not crowd out the edges of small things.
             votes = np.repeat(self.colors, np.sqrt(counts).astype(np.intp), axis=0)
-            cut = Image.fromarray(votes[None]).quantize(
+            cut = PIL.Image.fromarray(votes[None]).quantize(
                 CLEAR - FLAT_COLORS, kmeans=len(votes) // 50
             )
             chosen = np.array(cut.getpalette(), np.uint8).reshape(-1, 3)[: CLEAR - FLAT_COLORS]
@@ -76,18 +75,14 @@ class Writer:
     def __init__(
         self, output: BinaryIO, size: tuple[int, int], palette: Palette, *, see_through: bool
     ) -> None:
-        from PIL import GifImagePlugin, Image
-
         self._output, self._palette, self._see_through = output, palette, see_through
         self._shown: Pixels | None = None
-        screen = Image.new("P", size)
+        screen = PIL.Image.new("P", size)
         screen.putpalette(palette.colors.tobytes().ljust(768, b"\0"))
-        output.writelines(GifImagePlugin.getheader(screen, info={"loop": 0})[0])
+        output.writelines(PIL.GifImagePlugin.getheader(screen, info={"loop": 0})[0])
 
     def add(self, pixels: Pixels, hundredths: int) -> None:
         """Over an opaque frame, only what has changed is written."""
-        from PIL import GifImagePlugin, Image
-
         top = left = 0
         if self._shown is None or self._see_through:
             indices = self._palette.indices(pixels)
@@ -99,8 +94,8 @@ class Writer:
             indices[changed] = self._palette.indices(pixels[top:bottom, left:right][changed])
         self._shown = pixels
         self._output.writelines(
-            GifImagePlugin.getdata(
-                Image.fromarray(indices),
+            PIL.GifImagePlugin.getdata(
+                PIL.Image.fromarray(indices),
                 (left, top),
                 duration=10 * hundredths,
                 transparency=CLEAR,

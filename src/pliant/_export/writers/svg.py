@@ -10,6 +10,7 @@ import numpy as np
 
 from pliant._assets.images import image_of
 from pliant._base.geometry import Plane
+from pliant._base.libraries import shapely
 from pliant._export.frame_source import Pose, WorldFrames
 from pliant.draw._painters.canvas import paint as rasterise
 from pliant.draw._painters.single_shapes import SingleShape, single_shapes
@@ -62,8 +63,6 @@ def _path(rings: Iterable[Any], close: str = "Z") -> str:
 
 
 def _outline(region: Any) -> str:
-    import shapely
-
     rings = shapely.get_rings(shapely.get_parts(region.simplify(0.03)))
     return _path(shapely.get_coordinates(ring)[:-1] @ (1, 1j) for ring in rings)
 

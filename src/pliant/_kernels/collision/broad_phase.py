@@ -4,22 +4,19 @@ The leaves of one parent share one traversal of the tree, and their points then 
 Each writes only its own lists, so any number of threads can do this at once.
 """
 
-from math import inf
-
 from pliant._compiler.lang import (
-    above,
     count_bits,
+    exceeds,
     inline,
     insert,
     kernel,
-    load,
     lowest_bit,
     parallel_for,
     prefetch,
     scratch,
     stage,
 )
-from pliant._kernels.collision.aabb import may_collide, overlaps, set_lane
+from pliant._kernels.collision.aabb import may_collide, overlaps, query_box, set_lane
 from pliant._kernels.collision.bvh import begin_search, branch_box, new_search, next_branch
 from pliant._kernels.collision.filter import layers_collide, radius_between
 from pliant._kernels.maths import (
@@ -53,14 +50,14 @@ def _list_hits(s: State, p: int, search_state: LeafSearch, hits: int, grains: in
     own, discs = s.neighbours[p], hits & grains
     while discs != 0:
         bit, discs = lowest_bit(discs), discs & (discs - 1)
-        q = int(s.bvh_leaves[search_state.leaves[bit >> 3]].a[bit & 7])
+        q = s.bvh_leaves[search_state.leaves[bit >> 3]].a[bit & 7]
         if _are_grains(s, p, q):
             own.crowded |= insert(own.grains, q) != VACANT
             hits ^= 1 << bit
     while hits != 0 and not own.crowded:  # or else it searches again by itself
         bit, hits = lowest_bit(hits), hits & (hits - 1)
         leaf, lane = s.bvh_leaves[search_state.leaves[bit >> 3]], bit & 7
-        if radius_between(s, p, int(leaf.a[lane]), int(leaf.b[lane])) >= 0.0:
+        if radius_between(s, p, leaf.a[lane], leaf.b[lane]) >= 0.0:
             own.crowded |= insert(own.colliders, leaf.colliders[lane]) != VACANT
 
 
@@ -72,8 +69,8 @@ def _test_leaves(s: State, search_state: LeafSearch, count: int) -> None:
         movers |= s.bvh_nodes[search_state.leaves[f]].movers << f * WIDTH
         grains |= s.bvh_leaves[search_state.leaves[f]].grains << f * WIDTH
     for i in range(search_state.count):
-        query, search_state.hits[i] = s.queries[search_state.points[i]], 0
-        tests |= (overlaps(search_state.aabbs, query.low, query.high) & ~(-1 << count)) << i * WIDTH
+        (low, high), search_state.hits[i] = query_box(s.queries[search_state.points[i]]), 0
+        tests |= (overlaps(search_state.aabbs, low, high) & ~(-1 << count)) << i * WIDTH
     while tests != 0:
         bit, tests = lowest_bit(tests), tests & (tests - 1)
         p, f = search_state.points[bit >> 3], bit & 7
@@ -88,7 +85,7 @@ def _test_leaves(s: State, search_state: LeafSearch, count: int) -> None:
 
 @kernel
 def _test_parents(s: State, number: int, search_state: LeafSearch) -> None:
-    own, (low, high), least_rank, count = s.bvh_nodes[number], branch_box(s, 0, number), inf, 0
+    own, (low, high), least_rank, count = s.bvh_nodes[number], branch_box(s, 0, number), VACANT, 0
     for i in range(search_state.count):
         least_rank = min(least_rank, s.queries[search_state.points[i]].rank)
     for first in range(0, search_state.parent_count, WIDTH):
@@ -103,7 +100,7 @@ def _test_parents(s: State, number: int, search_state: LeafSearch) -> None:
             corner, far_corner = branch_box(s, 0, other)
             set_lane(search_state.aabbs, count, corner, far_corner)
             leaf, apart = s.bvh_leaves[other], s.bvh_nodes[other].filter_group != own.filter_group
-            any_later = (~leaf.discs | above(load(leaf.a), least_rank)) & ALL_LANES != 0
+            any_later = (~leaf.discs | exceeds(leaf.a, least_rank)) & ALL_LANES != 0
             count += any_later & (apart | (own.filter_group == NONE))
             if count == WIDTH:
                 _test_leaves(s, search_state, count)
@@ -116,7 +113,7 @@ def _test_parents(s: State, number: int, search_state: LeafSearch) -> None:
 @inline
 def _search_leaf(s: State, number: int, search_state: LeafSearch) -> None:
     for lane in range(WIDTH if number + 3 < len(s.bvh_leaves) else 0):
-        soon = int(s.bvh_leaves[number + 2].a[lane])
+        soon = s.bvh_leaves[number + 2].a[lane]
         prefetch(s.queries, soon)
         prefetch(s.neighbours, soon)
         prefetch(s.motion, soon)
@@ -159,8 +156,8 @@ def find_crowding(s: State) -> bool:
     room, most, search = MOST_NEIGHBOURS + NEIGHBOURS_OF_A_POINT * (len(s.x) - 1), 0, new_search()
     for p in range(len(s.x) - 1 if len(s.x) * len(s.colliders) > room else 0):
         if s.points[p].may_overlap and s.points[p].owned:
-            query, count = s.queries[p], 0
-            begin_search(s, search, query.low, query.high, s.points[p].filter_group, True)
+            query, count, (low, high) = s.queries[p], 0, query_box(s.queries[p])
+            begin_search(s, search, low, high, s.points[p].filter_group, True)
             number = next_branch(s, search, 0)
             while number != NONE:
                 count += count_bits(may_collide(s, p, query, number))

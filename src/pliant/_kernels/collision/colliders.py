@@ -1,62 +1,23 @@
-"""Lists what can collide: the contact half of the plan."""
+"""Lists what can collide."""
 
 from math import inf
 
-from pliant._compiler.lang import append, inline, kernel, resize
-from pliant._kernels.collision.hilbert import CURVE_TABLE, RADIX, tabulate_curve
-from pliant._kernels.contact.coloring import COLORS
-from pliant._kernels.rigid.solids import list_solids
+from pliant._compiler.lang import append, indices, inline, kernel, resize
 from pliant._kernels.topology.groups import find_root
 from pliant._layout.broad_phase import OWNS_A, OWNS_B
 from pliant._layout.contact_scratch import STEERED, CollisionPoint
-from pliant._layout.rows import NONE, WIDTH
+from pliant._layout.plan import Part
+from pliant._layout.rows import NONE
 from pliant._layout.state import State
 
 
 @inline
-def list_colliders(s: State) -> bool:
-    """False if some array needs more room first."""
-    points, obstacles = len(s.x), len(s.obstacles)
-    most = points + len(s.links) + len(s.outline_members)
-    fits = resize(s.points, points) & resize(s.aabbs, points) & resize(s.zones, points)
-    fits &= resize(s.colliders, most) & resize(s.boundaries, obstacles + len(s.outlines))
-    fits &= resize(s.obstacle_spans, obstacles) & resize(
-        s.next_exception, len(s.collision_exceptions)
-    )
-    fits &= resize(s.keys, most) & resize(s.spare_keys, most)
-    fits &= resize(s.bvh_nodes, most // (WIDTH - 1) + 32) & resize(s.found, most)
-    fits &= resize(s.body_boundaries, len(s.bodies)) & resize(s.left_aabb, points)
-    fits &= resize(s.queries, points) & resize(s.neighbours, points) & resize(s.colors, points)
-    fits &= resize(s.edge_colors, COLORS) & resize(
-        s.grain_patches, max(len(s.patches) // 2, min(len(s.patches), 2))
-    )
-    fits &= resize(s.traits, points) & resize(s.friction, points) & resize(s.things, points)
-    fits &= resize(s.can_sleep, points) & resize(s.new_neighbours, points)
-    fits &= resize(s.friction_drift, points) & resize(s.island_energies, points)
-    fits &= resize(s.bulk_motions, obstacles + len(s.outlines))
-    fits &= resize(s.curve, CURVE_TABLE) & resize(s.overlap_groups, points + len(s.outlines))
-    frames = len(s.rigids) + obstacles + 1
-    fits &= resize(s.travels, frames) & resize(s.turns, frames) & resize(s.drifts, frames)
-    fits &= resize(s.restless, frames) & resize(s.next_batch, frames) & resize(s.sunk, frames)
-    fits &= resize(s.rigid_islands, len(s.rigids)) & resize(s.first_kept, len(s.particles))
-    fits &= resize(s.solids, most if frames > obstacles + 1 else 0) & resize(
-        s.swept_boxes, len(s.solids)
-    )
-    fits &= resize(s.edge_boxes, len(s.solids)) & resize(s.stale, frames)
-    if not fits & resize(s.levels, 32) & resize(s.tally, RADIX):
-        return False
-    tabulate_curve(s)
-    _describe_points(s)
-    _find_link_components(s)
-    resize(s.colliders, 0)
-    resize(s.boundaries, 0)
-    _list_obstacles(s)
-    _list_outlines(s)
-    _list_the_rest(s)
-    if not resize(s.bvh_leaves, len(s.colliders) // WIDTH + 1):
-        return False
-    list_solids(s)  # last, since it changes `frame_of`
-    return True
+def list_colliders(s: State, part: Part) -> None:
+    _describe_points(s, part)
+    _find_link_components(s, part)
+    describe_layers(s, part.particles.first, part.particles.end)
+    _list_outlines(s, part)
+    _list_the_rest(s, part)
 
 
 @kernel
@@ -68,9 +29,8 @@ def _describe(dot: CollisionPoint, p: int, body: int, obstacle: int) -> None:
 
 
 @kernel
-def _describe_points(s: State) -> None:
-    s.any_sleeper = False
-    for p in range(len(s.particles)):
+def _describe_points(s: State, part: Part) -> None:
+    for p in indices(part.particles):
         particle = s.particles[p]
         s.things[p] = particle.id if particle.body == NONE else s.bodies[particle.body].id
         dot = s.points[p]
@@ -81,51 +41,45 @@ def _describe_points(s: State) -> None:
         s.friction[p], dot.restitution = particle.friction, particle.restitution
         dot.layer, dot.mask, dot.asleep = particle.layer, particle.mask, particle.asleep
         dot.core_radius = s.radius[p] - particle.radius
-        s.any_sleeper |= particle.asleep
-    for i in range(len(s.obstacle_points)):
-        k, p = s.obstacle_points[i].owner, len(s.particles) + i
-        dot, obstacle = s.points[p], s.obstacles[k]
-        _describe(dot, p, NONE, k)
-        s.things[p] = obstacle.id
-        dot.steered, dot.filter_group = True, STEERED
-        s.friction[p], dot.restitution = obstacle.friction, obstacle.restitution
-        dot.layer, dot.mask, s.radius[p] = obstacle.layer, obstacle.mask, obstacle.radius
-        if i == 0 or s.obstacle_points[i - 1].owner != k:
-            s.obstacle_spans[k].first = p
-        s.obstacle_spans[k].end = p + 1
-    for i in range(len(s.collision_exceptions)):
+        s.contact_totals.any_sleeper |= particle.asleep
+    for i in indices(part.collision_exceptions):
         row, dot = s.collision_exceptions[i], s.points[s.collision_exceptions[i].particle]
         lapsed = row.link != NONE and s.links[row.link].broken
         if not (lapsed or (row.joint != NONE and s.joints[row.joint].broken)):
             s.next_exception[i], dot.exception = dot.exception, i
-    for k in range(len(s.rigids)):
+    for k in indices(part.rigids):
         members, core = s.shape_states[s.rigids[k].shape].members, s.rigids[k].core
         for i in range(members.first, members.end - 1 if core != NONE else 0):
             s.points[s.shape_members[i].particle].on_rim = True
 
 
 @kernel
-def _find_link_components(s: State) -> None:
+def _find_link_components(s: State, part: Part) -> None:
     """Components of the graph of rigid and solid links. They run through pins and sleepers."""
-    for p in range(len(s.particles)):
+    for p in indices(part.particles):
         s.vertices[p].root = p
-    for i in range(len(s.links)):
+    for i in indices(part.links):
         link = s.links[i]
         if not link.broken and (link.stiffness == inf or link.solid):
             p, q = find_root(s, link.a), find_root(s, link.b)
             s.vertices[max(p, q)].root = min(p, q)
-    for p in range(len(s.particles)):
+    for p in indices(part.particles):
         dot = s.points[p]
         dot.link_component = find_root(s, p)
         dot.lone = dot.body == NONE and dot.exception == NONE and s.radius[p] > 0.0
         if dot.link_component != p:
             dot.lone = s.points[dot.link_component].lone = False
-    shared, layers, masks = -1, 0, 0
-    for p in range(len(s.x) - 1):
+
+
+@kernel
+def describe_layers(s: State, first: int, end: int) -> None:
+    totals = s.contact_totals
+    shared, layers, masks = totals.shared_layers, totals.layers, totals.masks
+    for p in range(first, end):
         shared &= s.points[p].layer & s.points[p].mask
         if p >= len(s.particles) or not s.particles[p].anchor:
             layers, masks = layers | s.points[p].layer, masks | s.points[p].mask
-    s.any_layers, s.any_collide = shared == 0, layers & masks != 0
+    totals.shared_layers, totals.layers, totals.masks = shared, layers, masks
 
 
 @kernel
@@ -143,7 +97,20 @@ def _add_collider(s: State, a: int, b: int, in_ring: bool) -> None:
 
 
 @kernel
-def _list_obstacles(s: State) -> None:
+def list_obstacles(s: State) -> None:
+    resize(s.colliders, 0)
+    resize(s.boundaries, 0)
+    for i in range(len(s.obstacle_points)):
+        k, p = s.obstacle_points[i].owner, len(s.particles) + i
+        dot, obstacle = s.points[p], s.obstacles[k]
+        _describe(dot, p, NONE, k)
+        s.things[p] = obstacle.id
+        dot.steered, dot.filter_group = True, STEERED
+        s.friction[p], dot.restitution = obstacle.friction, obstacle.restitution
+        dot.layer, dot.mask, s.radius[p] = obstacle.layer, obstacle.mask, obstacle.radius
+        if i == 0 or s.obstacle_points[i - 1].owner != k:
+            s.obstacle_spans[k].first = p
+        s.obstacle_spans[k].end = p + 1
     for k in range(len(s.obstacles)):
         boundary, points = s.boundaries[append(s.boundaries)], s.obstacle_spans[k]
         boundary.edges.first, boundary.closed = len(s.colliders), s.obstacles[k].closed
@@ -157,11 +124,11 @@ def _list_obstacles(s: State) -> None:
 
 
 @kernel
-def _list_outlines(s: State) -> None:
-    members, first = s.outline_members, 0
-    for body in range(len(s.bodies)):
+def _list_outlines(s: State, part: Part) -> None:
+    members, first = s.outline_members, part.outline_members.first
+    for body in indices(part.bodies):
         s.body_boundaries[body] = NONE
-    for i in range(len(members)):
+    for i in indices(part.outline_members):
         owner = members[i].owner
         if i == 0 or s.outlines[owner].body != s.outlines[members[i - 1].owner].body:
             boundary = s.boundaries[append(s.boundaries)]
@@ -176,9 +143,9 @@ def _list_outlines(s: State) -> None:
 
 
 @kernel
-def _list_the_rest(s: State) -> None:
+def _list_the_rest(s: State, part: Part) -> None:
     """Solid links, then discs. Particles within a body's outline meet only obstacles."""
-    for i in range(len(s.links)):
+    for i in indices(part.links):
         link = s.links[i]
         if (
             link.solid
@@ -186,7 +153,7 @@ def _list_the_rest(s: State) -> None:
             and (link.body == NONE or s.body_boundaries[link.body] == NONE)
         ):
             _add_collider(s, link.a, link.b, False)
-    for p in range(len(s.particles)):
+    for p in indices(part.particles):
         dot = s.points[p]
         dot.inner = (
             dot.body != NONE and s.body_boundaries[dot.body] != NONE and dot.boundary == NONE

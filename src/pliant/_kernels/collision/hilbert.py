@@ -2,7 +2,7 @@
 
 from math import inf, sqrt
 
-from pliant._compiler.lang import inline, kernel, parallel_for, stage, vec
+from pliant._compiler.lang import inline, kernel, parallel_for, vec
 from pliant._kernels.collision.aabb import box_of
 from pliant._kernels.maths import (
     TINY,
@@ -84,7 +84,7 @@ def _choose_grid(s: State) -> None:
     s.corner, s.per_cell = corner, 2.0 / ((roots / SAMPLES) ** 2 + TINY)
 
 
-@stage("neighbours")
+@kernel
 def sort_colliders(s: State) -> None:
     """Leave them in order in the low bits of `keys`."""
     count = len(s.colliders)

@@ -78,6 +78,12 @@ def _first_touch(gap0: Vec, gap: Vec, reach: float) -> Vec:
 
 
 @inline
+def thinnest_end(s: State) -> float:
+    """An end too thin to show through one substep's fall would trip what slides along the edge."""
+    return 5.0 * norm(s.settings.gravity) * s.h * s.h
+
+
+@inline
 def measure(s: State, pair: Pair, reach: float, margin: float) -> tuple[float, Vec, float]:
     """The depth, the way out, and the place on the edge. Past the margin, the depth is -inf."""
     gap, gap0 = s.x[pair.p] - s.x[pair.a], s.start[pair.p] - s.start[pair.a]
@@ -95,9 +101,8 @@ def measure(s: State, pair: Pair, reach: float, margin: float) -> tuple[float, V
             return -inf, gap, t  # the collider that owns that end tests it
         gap, gap0 = gap - edge * t, gap0 - edge0 * t
     toward = gap
-    # An end too thin to show through one substep's fall would trip what slides along the edge.
     fast = (t == 0.0 or t == 1.0) and 4.0 * dot(gap - gap0, gap - gap0) > reach * reach
-    if fast and (pair.a == pair.b or reach > 5.0 * norm(s.settings.gravity) * s.h * s.h):
+    if fast and (pair.a == pair.b or reach > thinnest_end(s)):
         toward = _first_touch(gap0, gap, reach)
     if dot(toward, toward) > (reach + margin) * (reach + margin):
         return -inf, vec(0.0, 0.0), t

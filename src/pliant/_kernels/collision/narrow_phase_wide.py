@@ -1,9 +1,4 @@
-"""`narrow_phase` for plain points and edges, a vector at a time.
-
-The few lanes in which a point comes fast at a corner go to the scalar test, one by one.
-"""
-
-from math import inf
+"""`narrow_phase` for plain points and edges, a vector at a time."""
 
 from pliant._compiler.lang import (
     above,
@@ -16,7 +11,8 @@ from pliant._compiler.lang import (
     inline,
     kernel,
     load,
-    lowest_bit,
+    maximum,
+    minimum,
     parallel_for,
     prefetch,
     sqrt_wide,
@@ -24,10 +20,9 @@ from pliant._compiler.lang import (
     store,
     where,
     wide,
-    wide_vec,
 )
 from pliant._kernels.collision.aabb import NEAR
-from pliant._kernels.collision.narrow_phase import GRAZE, SEAM, measure
+from pliant._kernels.collision.narrow_phase import GRAZE, SEAM, thinnest_end
 from pliant._kernels.contact.friction_drift import is_first_substep, lane_drift
 from pliant._kernels.maths import (
     closest_t_wide,
@@ -76,26 +71,48 @@ def _crossings(gap0: WideVec, edge0: WideVec, gap: WideVec, edge: WideVec) -> Wi
 
 
 @inline
-def _may_touch(gap0: WideVec, move: WideVec, reach: Wide) -> int:
-    """The lanes whose paths come near enough to a corner for `_first_touch` to matter."""
-    nearest = gap0 + move * closest_t_wide(-gap0, move)
-    return at_most(dot_wide(nearest, nearest), reach * reach * (GRAZE * GRAZE))
+def _sides(gap0: WideVec, edge0: WideVec, gap: WideVec, edge: WideVec, lanes: int) -> Wide:
+    """As `_crossings` in these lanes. Most need no roots.
 
-
-@kernel
-def _measure_lanes(s: State, batch: EdgeBatch, lanes: int) -> None:
-    while lanes != 0:
-        lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
-        reach = batch.distance[lane]
-        depth, normal, t = measure(s, s.pairs[batch.pairs[lane]], reach, NEAR * reach)
-        batch.near &= ~(1 << lane)
-        if depth > -inf:
-            batch.near |= 1 << lane
-            batch.t[lane], batch.normal_x[lane], batch.normal_y[lane] = t, normal.x, normal.y
+    The point's place along the edge and the edge's square are quadratics in time. Their Bernstein
+    coefficients show that it is all the while past an end, or between them, where only a change
+    of side is a crossing.
+    """
+    start, end, length0, length = (
+        dot_wide(gap0, edge0),
+        dot_wide(gap, edge),
+        dot_wide(edge0, edge0),
+        dot_wide(edge, edge),
+    )
+    middle, between = (dot_wide(gap0, edge) + dot_wide(gap, edge0)) * 0.5, dot_wide(edge0, edge)
+    rest0, rest, rest_between = length0 - start, length - end, between - middle
+    least = minimum(
+        minimum(minimum(start, end), middle), minimum(minimum(rest0, rest), rest_between)
+    )
+    most = minimum(
+        maximum(maximum(start, end), middle), maximum(maximum(rest0, rest), rest_between)
+    )
+    before = cross_wide(edge0, gap0)
+    change = before * cross_wide(edge, gap)
+    inside = above(least, 0.0) & differs(change, 0.0)
+    if lanes & ~inside & ~below(most, (length0 + length) * -SEAM) != 0:
+        return _crossings(gap0, edge0, gap, edge)
+    return where(inside & below(change, 0.0), where(above(before, 0.0), wide(1.0), -1.0), 0.0)
 
 
 @inline
-def _measure(s: State, batch: EdgeBatch) -> None:
+def _first_touches(gap0: WideVec, move: WideVec, reach: Wide, lanes: int) -> tuple[int, WideVec]:
+    """As `_first_touch`: those of the lanes in which the point met the disc, and where."""
+    closing, speed2, start2 = -dot_wide(gap0, move), dot_wide(move, move), dot_wide(gap0, gap0)
+    reach2, per_speed2 = minimum(reach * reach, start2), 1.0 / speed2
+    nearest = gap0 + move * minimum(closing * per_speed2, 1.0)
+    lanes &= above(closing, 0.0) & at_most(dot_wide(nearest, nearest), reach2 * (GRAZE * GRAZE))
+    discriminant = maximum(closing * closing - speed2 * (start2 - reach2), 0.0)
+    return lanes, gap0 + move * ((closing - sqrt_wide(discriminant)) * per_speed2)
+
+
+@inline
+def _measure(s: State, batch: EdgeBatch, thin: float) -> None:
     gap, edge = gaps_and_edges(s.x, batch)
     (gap0, edge0), t, reach = (
         gaps_and_edges(s.start, batch),
@@ -107,21 +124,23 @@ def _measure(s: State, batch: EdgeBatch) -> None:
     offset, offset0 = gap - edge * t, gap0 - edge0 * t
     crossed, ccd_candidates, away = 0, batch.edges & may_cross(gap0, edge0, gap, edge), offset
     if ccd_candidates != 0:
-        side = _crossings(gap0, edge0, gap, edge)
+        side = _sides(gap0, edge0, gap, edge, ccd_candidates)
         crossed = ccd_candidates & differs(side, 0.0)
         away = where(crossed, perp_wide(edge) * side, offset)
-    (normal, distance), at_a, at_b = normalize_wide(away), at_most(t, 0.0), at_least(t, 1.0)
+    at_a, at_b, move = at_most(t, 0.0), at_least(t, 1.0), offset - offset0
     owned = ((1 << batch.count) - 1) & ~(at_a & ~batch.owns_a) & ~(at_b & ~batch.owns_b) & ~crossed
+    fast = owned & (at_a | at_b) & above(dot_wide(move, move) * 4.0, reach * reach)
+    if fast != 0:
+        fast, touch = _first_touches(
+            offset0, move, reach, fast & (~batch.edges | above(reach, thin))
+        )
+        away = where(fast, touch, away)
+    normal, distance = normalize_wide(away)
     swung = below(dot_wide(normal, offset0), -reach)
     batch.near = owned & at_most(distance, reach * (1.0 + NEAR)) | crossed & ~swung
     store(batch.t, t)
     store(batch.normal_x, normal.x)
     store(batch.normal_y, normal.y)
-    move = offset - offset0
-    fast = owned & (at_a | at_b) & above(dot_wide(move, move) * 4.0, reach * reach)
-    if fast != 0:
-        _measure_lanes(s, batch, fast & _may_touch(offset0, move, reach))
-    t, normal = load(batch.t), wide_vec(load(batch.normal_x), load(batch.normal_y))
     inv_mass = load(batch.w_p) + (1.0 - t) * (1.0 - t) * load(batch.w_a) + t * t * load(batch.w_b)
     batch.mass = where(batch.near, 1.0 / inv_mass, 0.0)
     if first:
@@ -132,9 +151,10 @@ def _measure(s: State, batch: EdgeBatch) -> None:
 
 @kernel
 def _measure_batches(s: State, first: int, end: int) -> None:
+    thin = thinnest_end(s)
     for k in range(first, end):
         prefetch(s.edge_batches, k + 3)
-        _measure(s, s.edge_batches[k])
+        _measure(s, s.edge_batches[k], thin)
 
 
 @stage("contacts")

@@ -12,10 +12,10 @@ from pliant._compiler.lang import (
     resize,
     scratch,
     stage,
-    vec,
 )
-from pliant._kernels.collision.aabb import listed, may_collide, moves
-from pliant._kernels.collision.bvh import begin_search, new_search, next_branch
+from pliant._compiler.lang.tables import clear_row
+from pliant._kernels.collision.aabb import listed, may_collide, moves, query_box
+from pliant._kernels.collision.bvh import begin_search, new_search, next_branch, sort_found
 from pliant._kernels.collision.filter import radius_between
 from pliant._kernels.maths import (
     vmax,
@@ -66,27 +66,12 @@ def _open_pairs(s: State, first: int, end: int) -> None:
             _open_pair(s, s.pairs[own.first_pair + k], p, collider.a, collider.b, collider.owns)
 
 
-@inline
-def _sort_found(s: State) -> None:
-    """Shell's sort, which for a short list is an insertion sort."""
-    gap = 1
-    while 9 * gap < len(s.found):
-        gap = 3 * gap + 1
-    while gap > 0:
-        for last in range(gap, len(s.found)):
-            k, place = s.found[last], last
-            while place >= gap and s.found[place - gap] > k:
-                s.found[place], place = s.found[place - gap], place - gap
-            s.found[place] = k
-        gap //= 3
-
-
 @kernel
 def list_near(s: State, p: int, known: PointQuery, still: bool) -> None:
     """Fill `found`, in order, with the colliders that a point may meet and `known` would not."""
     resize(s.found, 0)
-    search, query = new_search(), s.queries[p]
-    begin_search(s, search, query.low, query.high, s.points[p].filter_group, still)
+    search, query, (low, high) = new_search(), s.queries[p], query_box(s.queries[p])
+    begin_search(s, search, low, high, s.points[p].filter_group, still)
     number = next_branch(s, search, 0)
     while number != NONE:
         hits = may_collide(s, p, query, number) & ~may_collide(s, p, known, number)
@@ -95,15 +80,15 @@ def list_near(s: State, p: int, known: PointQuery, still: bool) -> None:
             s.found[append(s.found)] = s.bvh_leaves[number].colliders[lowest_bit(hits)]
             hits &= hits - 1
         number = next_branch(s, search, 0)
-    _sort_found(s)
+    sort_found(s)
 
 
 @kernel
 def _pair_crowded(s: State, p: int) -> None:
     """Search again, for all but the grains that its list did hold."""
     nowhere = new_query()
-    nowhere.low, nowhere.high, nowhere.origin = vec(inf, inf), vec(-inf, -inf), vec(0.0, 0.0)
-    nowhere.radius = nowhere.rank = 0.0
+    clear_row(nowhere)
+    nowhere.low_x = inf
     list_near(s, p, nowhere, moves(s, p))
     for f in range(len(s.found)):
         collider = s.colliders[s.found[f]]

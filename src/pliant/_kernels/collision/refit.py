@@ -5,6 +5,7 @@ so the new ones are those for which it holds now and did not before.
 """
 
 from pliant._compiler.lang import inline, kernel, overflowed, parallel_for, stage
+from pliant._compiler.lang.tables import copy_row
 from pliant._kernels.collision.aabb import box_of, may_collide, path_box, prepare_query
 from pliant._kernels.collision.bvh import find_colliders, refit
 from pliant._kernels.collision.pairs import add_pair, list_near, new_query
@@ -21,9 +22,9 @@ from pliant._layout.state import State
 def _check_boxes(s: State, first: int, end: int) -> None:
     excused = 0 if s.final else SOFT_OUTLINE
     for p in range(first, end):
-        box, s.left_aabb[p] = s.aabbs[p], False
+        box = s.aabbs[p]
         room = vmin(s.x[p] - box.low, box.high - s.x[p])
-        if s.traits[p] & excused == 0 and min(room.x, room.y) < 0.0 and s.points[p].owned:
+        if (min(room.x, room.y) < 0.0) & (s.traits[p] & excused == 0) and s.points[p].owned:
             s.left_aabb[p] = s.any_left_aabb = True
             to_come = min((1.0 - s.progress) * s.settings.substeps, 4.0)
             low, high = path_box(s, p, (s.x[p] - s.start[p]) * to_come)
@@ -55,9 +56,8 @@ def _enlarge_collider(s: State, collider: Collider) -> None:
 
 @kernel
 def _enlarge_query(s: State, p: int) -> None:
-    old, query = new_query(), s.queries[p]
-    old.low, old.high, old.origin = query.low, query.high, query.origin
-    old.radius, old.rank = query.radius, query.rank
+    old = new_query()
+    copy_row(s.queries[p], old)
     prepare_query(s, p)
     list_near(s, p, old, True)
     for f in range(len(s.found)):
@@ -79,4 +79,5 @@ def enlarge_aabbs(s: State, final: bool) -> None:
                 _enlarge_collider(s, s.colliders[k])
         for p in range(len(s.x) - 1):
             if s.left_aabb[p]:
+                s.left_aabb[p] = False
                 _enlarge_query(s, p)

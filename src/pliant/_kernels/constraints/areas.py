@@ -72,7 +72,9 @@ def _sweep_areas(s: State, first: int, end: int) -> None:
 @stage("shapes")
 def sweep_areas(s: State, backward: bool) -> None:
     s.backward = backward
-    parallel_for(s, _sweep_areas, len(s.area_states), NEVER if s.shared_members else FEW_BODIES)
+    parallel_for(
+        s, _sweep_areas, len(s.area_states), NEVER if s.totals.shared_members else FEW_BODIES
+    )
 
 
 @kernel

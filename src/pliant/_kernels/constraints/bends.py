@@ -11,6 +11,7 @@ from pliant._kernels.constraints.links import fold_damping
 from pliant._kernels.dynamics.integrate import mobility
 from pliant._kernels.maths import TINY, angle_between, clamp, dot, perp, wrap
 from pliant._layout.rows import Vec
+from pliant._layout.span import Span
 from pliant._layout.state import State
 from pliant._layout.tables import Bend
 
@@ -55,10 +56,8 @@ def prepare_bends(s: State) -> None:
             bend_state.angle += (coasting - bend.angle) * viscosity / bend_state.stiffness
 
 
-@stage("shapes")
-def sweep_bends(s: State, backward: bool) -> None:
-    """XPBD for the bends that are in no direct system."""
-    span = s.swept_bends
+@kernel
+def _sweep(s: State, span: Span, backward: bool) -> None:
     for k in range(span.first, span.end):
         bend_state = s.bend_states[span.first + span.end - 1 - k if backward else k]
         bend = s.bends[bend_state.bend]
@@ -77,3 +76,10 @@ def sweep_bends(s: State, backward: bool) -> None:
             s.x[bend.a] -= at_a * (wa * change)
             s.x[bend.b] -= at_b * (wb * change)
             s.x[bend.c] -= at_c * (wc * change)
+
+
+@stage("shapes")
+def sweep_bends(s: State, backward: bool) -> None:
+    """XPBD for the bends that are in no direct system."""
+    for k in range(len(s.parts) if len(s.bends) > 0 else 0):
+        _sweep(s, s.parts[k].swept_bends, backward)

@@ -29,7 +29,7 @@ from pliant._compiler.lang import (
 from pliant._kernels.dynamics.integrate import mobility
 from pliant._kernels.maths import TINY, clamp, direction, dot_wide, norm
 from pliant._layout.rows import NONE, WIDTH, Wide
-from pliant._layout.scheduler import FEW_BATCHES
+from pliant._layout.scheduler import FEW_BATCHES, NEVER
 from pliant._layout.solver_scratch import LinkBatch, LinkWeights
 from pliant._layout.state import State
 from pliant._layout.tables import Link
@@ -159,7 +159,16 @@ def _sweep(s: State, first: int, end: int) -> None:
 
 @kernel
 def _sweep_patches(s: State, first: int, end: int) -> None:
-    _sweep(s, s.patches[first].first, s.patches[end - 1].end)
+    for n in range(first, end):
+        patch = s.patches[first + end - 1 - n if s.backward else n]
+        _sweep(s, patch.first, patch.end)
+
+
+@kernel
+def _sweep_seams(s: State) -> None:
+    for k in range(len(s.parts)):
+        if s.parts[k].seams.end > s.parts[k].seams.first:
+            _sweep(s, s.parts[k].seams.first, s.parts[k].seams.end)
 
 
 @stage("links")
@@ -167,7 +176,9 @@ def sweep_links(s: State, backward: bool) -> None:
     """The return sweep makes the solve symmetric. Without it, stiff meshes gain energy."""
     s.backward = backward
     if backward:
-        _sweep(s, s.seams.first, s.seams.end)
-    parallel_for(s, _sweep_patches, len(s.patches), 2)
+        _sweep_seams(s)
+    parallel_for(
+        s, _sweep_patches, len(s.patches), 2 if len(s.link_batches) > FEW_BATCHES else NEVER
+    )
     if not backward:
-        _sweep(s, s.seams.first, s.seams.end)
+        _sweep_seams(s)

@@ -99,7 +99,9 @@ def _match_shapes(s: State, first: int, end: int) -> None:
 
 @stage("shapes")
 def match_shapes(s: State) -> None:
-    parallel_for(s, _match_shapes, len(s.shape_states), NEVER if s.shared_members else FEW_BODIES)
+    parallel_for(
+        s, _match_shapes, len(s.shape_states), NEVER if s.totals.shared_members else FEW_BODIES
+    )
 
 
 @kernel
@@ -144,4 +146,6 @@ def damp_shapes(s: State, only_crushed: bool) -> None:
     otherwise rebound as hard as it struck.
     """
     s.only_crushed = only_crushed
-    parallel_for(s, _damp_shapes, len(s.shape_states), NEVER if s.shared_members else FEW_BODIES)
+    parallel_for(
+        s, _damp_shapes, len(s.shape_states), NEVER if s.totals.shared_members else FEW_BODIES
+    )

@@ -7,7 +7,8 @@ of radii alone becomes an allowed overlap, which decays.
 
 from math import inf
 
-from pliant._compiler.lang import append, inline, kernel, overflowed, resize, stage, vec
+from pliant._compiler.lang import append, inline, kernel, overflowed, resize, scratch, stage, vec
+from pliant._kernels.collision.aabb import box_of, lane_box, overlaps, set_lane, tree_box
 from pliant._kernels.collision.boundaries import (
     boundary_of_body,
     contains,
@@ -24,15 +25,17 @@ from pliant._kernels.contact.separation import plan_separation
 from pliant._kernels.dynamics.sleep import wake
 from pliant._kernels.maths import closest_t, norm, normalize, perp, vmax, vmin
 from pliant._kernels.topology.groups import find_root
-from pliant._layout.broad_phase import OWNS_A, OWNS_B, Collider
+from pliant._layout.broad_phase import OWNS_A, OWNS_B, BvhNode, Collider
 from pliant._layout.contact_scratch import Boundary, OverlapGroup
-from pliant._layout.rows import NONE
+from pliant._layout.rows import NONE, WIDTH
 from pliant._layout.state import State
 
 NUDGE = 1e-7
 """The share of its size by which a new body shrinks, so that one laid on a floor is above it."""
 LOOSE_SIZE = (6.0, 0.03)
 """What stands for the size of a loose group: so many radii, and this share of what it is in."""
+
+_new_boxes = scratch(BvhNode)
 
 
 @inline
@@ -269,11 +272,31 @@ def _list_movers(s: State) -> None:
             group.free_velocity = s.motion[p].velocity
 
 
+@kernel
+def _box_suspects(s: State, boxes: BvhNode) -> None:
+    """Round the colliders that may overlap something. Each run of them goes in the next lane."""
+    for lane in range(WIDTH):
+        set_lane(boxes, lane, vec(inf, inf), vec(-inf, -inf))
+    lane, last = 0, NONE
+    for e in range(len(s.colliders)):
+        a, b = s.points[s.colliders[e].a], s.points[s.colliders[e].b]
+        whole = a.boundary != NONE and s.boundaries[a.boundary].may_overlap
+        if whole or a.may_overlap or b.may_overlap:
+            lane, last = (lane + (e != last + 1)) % WIDTH, e
+            (low, high), (least, most) = box_of(s, s.colliders[e]), lane_box(boxes, lane)
+            low, high = tree_box(s, low, high)
+            set_lane(boxes, lane, vmin(low, least), vmax(high, most))
+
+
 @stage("neighbours")
 def find_overlapping_pairs(s: State) -> None:
     _measure_boundaries(s)
+    suspects = _new_boxes()
+    _box_suspects(s, suspects)
     for k in range(len(s.boundaries)):
-        if k >= len(s.obstacles) or not s.obstacles[k].sensor:
+        low, high = tree_box(s, s.boundaries[k].box.low, s.boundaries[k].box.high)
+        near = overlaps(suspects, low, high) != 0
+        if near and (k >= len(s.obstacles) or not s.obstacles[k].sensor):
             _find_overlaps_with(s, k)
     if len(s.intrusions) > 0:
         _group_loose_points(s)
@@ -286,6 +309,7 @@ def find_overlapping_pairs(s: State) -> None:
 @kernel
 def allow_overlaps(s: State) -> None:
     """Give suspects an allowance for the overlaps that they have, and clear those that are free."""
+    any_overlap = False
     for k in range(len(s.pairs)):
         pair = s.pairs[k]
         if (
@@ -296,14 +320,14 @@ def allow_overlaps(s: State) -> None:
             gap, edge = s.x[pair.p] - s.x[pair.a], s.x[pair.b] - s.x[pair.a]
             overlap = pair.radius - norm(gap - edge * closest_t(gap, edge))
             if overlap > 0.0:
-                culprit = False
+                culprit, any_overlap = False, True
                 for p in (pair.p, pair.a, pair.b):
                     culprit |= s.points[p].may_overlap and s.w[p] > 0.0
                 for p in (pair.p, pair.a, pair.b):
                     if s.w[p] > 0.0 and (s.points[p].may_overlap or not culprit):
                         owed = vec(0.0, overlap) if pair.fixed else vec(overlap, 0.0)
                         s.points[p].allowed_overlap = vmax(s.points[p].allowed_overlap, owed)
-    for k in range(len(s.pairs)):
+    for k in range(len(s.pairs) if any_overlap else 0):
         set_allowance(s, s.pairs[k])
     for p in range(len(s.particles)):
         s.points[p].may_overlap = s.points[p].overlap_group != NONE

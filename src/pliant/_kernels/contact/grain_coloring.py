@@ -9,7 +9,6 @@ from pliant._compiler.lang import (
     overflowed,
     parallel_for,
     pick,
-    prefetch,
     resize,
     stage,
     store,
@@ -29,7 +28,6 @@ from pliant._layout.state import State
 def _fill_batches(s: State, first: int, end: int) -> None:
     for k in range(first, end):
         batch, flags = s.grain_batches[k], s.grain_flags[k]
-        prefetch(s.grain_batches, k + 6)
         for lane in range(flags.count, WIDTH):
             batch.p[lane], batch.q[lane] = batch.p[0], batch.q[0]
         store(batch.distance, pick(s.radius, batch.p) + pick(s.radius, batch.q))

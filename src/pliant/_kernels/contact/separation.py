@@ -116,7 +116,7 @@ def separate_overlaps(s: State) -> None:
             group.move = group.free_velocity * (s.progress * s.settings.dt)
         p = group.first_mover
         while p != NONE:
-            group.move += (s.x[p] - s.queries[p].origin) * (s.motion[p].mass / group.mass)
+            group.move += (s.x[p] - s.origins[p]) * (s.motion[p].mass / group.mass)
             p = s.points[p].next_mover
     for _ in range(SWEEPS):
         for k in range(len(s.overlapping_pairs)):
@@ -214,7 +214,7 @@ def _sum_islands(s: State) -> None:
             island.momentum += velocity * m.mass
             island.energy += m.mass * dot(velocity, velocity)
             island.before += m.mass * dot(old_velocity, old_velocity)
-            island.work += 2.0 * m.mass * dot(m.acceleration, s.x[p] - s.queries[p].origin)
+            island.work += 2.0 * m.mass * dot(m.acceleration, s.x[p] - s.origins[p])
 
 
 @kernel

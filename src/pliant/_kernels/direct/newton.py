@@ -51,7 +51,7 @@ def solve_systems(s: State) -> None:
         system.pending, system.disturbed = wanted and s.components[k].system == k, False
     if not (s.prestabilizing or s.resolving):
         parallel_for(s, solve_chain_batches, len(s.chain_batches), 2)
-    parallel_for(s, _solve_pending, len(s.systems), NEVER if s.any_soft_joint else 2)
+    parallel_for(s, _solve_pending, len(s.systems), NEVER if s.totals.any_soft_joint else 2)
 
 
 @kernel

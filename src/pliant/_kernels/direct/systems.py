@@ -7,6 +7,7 @@ node with its own mass alone.
 from math import inf
 
 from pliant._compiler.lang import append, inline, kernel, overflowed, resize, vec
+from pliant._compiler.lang.spans import restore_lengths
 from pliant._kernels.direct.ordering import analyse, use_pattern
 from pliant._kernels.rigid.pose import first_point
 from pliant._layout.direct_scratch import AT_LOW, FREE, Component
@@ -162,7 +163,7 @@ def reset_systems(s: State) -> None:
     """Forget the last step's contacts, and all that they brought in."""
     planned = s.planned
     resize(s.columns, planned.columns)  # first, since an array that has just grown has no length
-    resize(s.entry_nodes, planned.entries)
+    resize(s.entry_nodes, planned.entry_nodes)
     for i in range(planned.nodes, len(s.nodes)):
         node = s.nodes[i]
         if node.rigid == NONE:
@@ -178,14 +179,7 @@ def reset_systems(s: State) -> None:
             use_pattern(s, k, own)
     s.any_direct_contact = False
     resize(s.direct_contacts, 0)
-    resize(s.components, planned.components)
-    resize(s.systems, planned.components)
-    resize(s.nodes, planned.nodes)
-    resize(s.jacobian_rows, planned.rows)
-    resize(s.gradients, planned.gradients)
-    resize(s.entries, planned.entries)
-    resize(s.saved_entries, planned.entries)
-    resize(s.updates, planned.updates)
+    restore_lengths(s, planned)
 
 
 @kernel

@@ -2,9 +2,10 @@
 
 from math import floor, inf
 
-from pliant._compiler.lang import inline, kernel, vec
-from pliant._compiler.lang.memory import row_at
+from pliant._compiler.lang import inline, vec
+from pliant._compiler.lang.memory import address_of, row_at
 from pliant._kernels.maths import clamp
+from pliant._kernels.topology.parts import replan_from
 from pliant._layout import driver as d
 from pliant._layout.creatures import SEEK
 from pliant._layout.driver import Track
@@ -42,13 +43,9 @@ def _value(s: State, track: Track, time: float) -> Vec:
     return before.value + rise * (u * u * (3.0 - 2.0 * u)) + bulge * (span * u * (1.0 - u))
 
 
-@kernel
-def _replan(s: State) -> None:
-    s.driver.planned, s.driver.news = False, s.driver.news | d.NEW_PLAN
-
-
 @inline
-def _set_plain(s: State, track: Track, state: int) -> None:
+def _set_plain(s: State, track: Track) -> None:
+    state = address_of(s)
     start = state if track.header == NONE else _header_at(state + track.header).address
     place, value = _value_at(start + track.offset), track.value
     if place.x == value.x and (track.kind == d.NUMBER or place.y == value.y):
@@ -57,7 +54,7 @@ def _set_plain(s: State, track: Track, state: int) -> None:
     if track.kind == d.POINT:
         place.y = value.y
     if track.replans:
-        _replan(s)
+        replan_from(s, NONE)
     for i in range(track.particles.first, track.particles.end):
         s.particles[s.track_particles[i].particle].sleep_time = 0.0
     for p in range(len(s.particles) if track.wakes_all else 0):
@@ -68,7 +65,7 @@ def _set_plain(s: State, track: Track, state: int) -> None:
 def _set_length(s: State, track: Track) -> None:
     link = s.links[track.row]
     if link.reel_force < inf or not link.driven:
-        _replan(s)
+        replan_from(s, link.a)
     link.next_length, link.reel_speed, link.reel_force, link.driven = track.value.x, inf, inf, True
     if s.settings.steps == 0:  # at once, adding no speed
         link.length = track.value.x
@@ -76,7 +73,7 @@ def _set_length(s: State, track: Track) -> None:
 
 
 @inline
-def _apply(s: State, track: Track, state: int) -> None:
+def _apply(s: State, track: Track) -> None:
     value, dt = track.value, s.settings.dt
     if track.kind == d.PINS:
         for i in range(track.particles.first, track.particles.end):
@@ -98,12 +95,12 @@ def _apply(s: State, track: Track, state: int) -> None:
     elif track.kind == d.BY_HOST:
         s.driver.any_by_host = True
     else:
-        _set_plain(s, track, state)
+        _set_plain(s, track)
 
 
 @inline
-def play_tracks(s: State, state: int) -> None:
-    """A step heads for the value at its end. `state` is the address of `s`."""
+def play_tracks(s: State) -> None:
+    """A step heads for the value at its end."""
     for k in range(len(s.tracks)):
         track = s.tracks[k]
         track.playing = track.first_step <= s.settings.steps < track.end_step
@@ -111,4 +108,4 @@ def play_tracks(s: State, state: int) -> None:
         if track.playing:
             value = _value(s, track, (s.settings.steps + 1) * s.settings.dt)
             track.value = vec(clamp(value.x, track.low, track.high), value.y)
-            _apply(s, track, state)
+            _apply(s, track)

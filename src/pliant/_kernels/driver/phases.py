@@ -9,6 +9,7 @@ from math import inf
 from pliant._compiler.lang import inline, kernel, resize, stage, start_clock
 from pliant._compiler.lang.calls import call_entry
 from pliant._compiler.lang.tables import copy_rows, reserve
+from pliant._kernels.topology.parts import replan_from
 from pliant._layout import driver as d
 from pliant._layout.creatures import NEEDS_SOLVER
 from pliant._layout.state import DONE, FULL, NEEDS_CODE, PAUSED, REPLAN, SNAPPED, TORN, State
@@ -29,20 +30,24 @@ def _call(s: State, entry: int) -> int:
 
 
 @inline
+def _has_creatures(s: State) -> bool:
+    return len(s.creatures) + len(s.pursuits) + len(s.mounts) > 0
+
+
+@inline
 def _play_motions(s: State) -> int:
     s.driver.attempts, s.driver.any_by_host, s.driver.end_id = 0, False, s.settings.next_id
     if len(s.scripts) > 0 and len(s.tracks) > 0 and _call(s, d.PLAY_MOTIONS) == NEEDS_CODE:
         return NEEDS_CODE
     s.driver.first_id = 0
-    any_creatures = len(s.creatures) + len(s.pursuits) + len(s.mounts) > 0
     paused = s.driver.any_by_host or len(s.forces) > 0  # the host may then add some
-    s.driver.phase = d.CREATURES if any_creatures or paused else d.SOLVING
+    s.driver.phase = d.CREATURES if _has_creatures(s) or paused else d.SOLVING
     return PAUSED if paused else DONE
 
 
 @stage("creatures")
 def _move_creatures(s: State) -> int:
-    if len(s.creatures) + len(s.pursuits) + len(s.mounts) == 0:
+    if not _has_creatures(s):
         s.driver.phase = d.SOLVING
         return DONE
     s.driver.outcome = status = _call(s, d.STEP_CREATURES)
@@ -82,6 +87,7 @@ def _plan(s: State) -> int:
     for p in range(0 if with_contacts else len(s.particles)):
         if s.particles[p].asleep:
             s.particles[p].asleep = False
+            replan_from(s, p)
     if not with_contacts:
         resize(s.touches, 0)
     s.driver.news |= d.RESIZED | d.NEW_PLAN
@@ -126,8 +132,6 @@ def _keep_contacts(s: State) -> int:
     if s.cache_changed:
         s.driver.news |= d.RESIZED * (len(s.next_contact_cache) != len(s.contact_cache))
         copy_rows(s.next_contact_cache, s.contact_cache)
-    if s.needs_plan:
-        s.driver.planned, s.driver.news = False, s.driver.news | d.NEW_PLAN
     s.driver.phase = d.BREAKING if s.driver.outcome == TORN else d.FINISHED
     return DONE
 

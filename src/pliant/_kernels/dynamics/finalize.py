@@ -16,6 +16,7 @@ from pliant._compiler.lang import (
     where,
 )
 from pliant._kernels.constraints.links import is_stalled, rest_length
+from pliant._kernels.dynamics.integrate import particles_of
 from pliant._kernels.maths import norm
 from pliant._layout.rows import NONE
 from pliant._layout.scheduler import FEW_BATCHES, FEW_BLOCKS, FEW_ROWS
@@ -142,29 +143,28 @@ def _tension_between_pins(s: State, link: Link) -> float:
 
 
 @kernel
-def _commit_runs(s: State, first: int, end: int) -> None:
-    zero = vec(0.0, 0.0)
-    for r in range(s.blocks[first].first, s.blocks[end - 1].end):
-        run = s.ranges[r]
-        group = s.groups[run.group]
-        rough = 0 if run.group == PINNED else group.first_order_substeps
-        for p in range(run.first, run.end):
+def _commit_blocks(s: State, first: int, end: int) -> None:
+    zero, h = vec(0.0, 0.0), s.h
+    for block in range(first, end):
+        particles = particles_of(s, block)
+        for p in particles:
             particle, m = s.particles[p], s.motion[p]
             particle.previous, particle.position = particle.position, s.start[p]
             particle.velocity, particle.target = m.velocity, s.start[p]
-            particle.bdf_velocity_offset = (
-                m.mean_velocity - m.velocity + m.acceleration * (0.5 * s.h)
-            )
-            particle.bdf_delta_v = m.delta_v - m.acceleration * s.h
+            particle.bdf_velocity_offset = m.mean_velocity - m.velocity + m.acceleration * (0.5 * h)
+            particle.bdf_delta_v = m.delta_v - m.acceleration * h
+        for p in particles:
+            particle, g = s.particles[p], s.group_of[p]
             pushes = particle.force * particle.force + particle.banked_force * particle.banked_force
             if pushes.x + pushes.y != 0.0:  # so that columns that are never used take no memory
                 particle.force = particle.banked_force = zero
-            particle.first_order_substeps, particle.teleported = rough, False
+            rough = s.groups[g].first_order_substeps
+            particle.first_order_substeps, particle.teleported = 0 if g == PINNED else rough, False
 
 
 @stage("transfer")
 def commit_particles(s: State) -> None:
-    parallel_for(s, _commit_runs, len(s.blocks), FEW_BLOCKS)
+    parallel_for(s, _commit_blocks, len(s.blocks), FEW_BLOCKS)
     for k in range(len(s.grabs)):
         s.grabs[k].start = s.grabs[k].target
     s.settings.steps += 1

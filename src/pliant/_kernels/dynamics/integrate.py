@@ -24,6 +24,11 @@ def mobility(s: State, p: int) -> float:
 
 
 @inline
+def particles_of(s: State, block: int) -> range:
+    return range(s.ranges[s.blocks[block].first].first, s.ranges[s.blocks[block].end - 1].end)
+
+
+@inline
 def free_move(m: IntegratorState, h: float, first_order: bool) -> Vec:
     if first_order:
         return (m.mean_velocity + m.acceleration * h) * h

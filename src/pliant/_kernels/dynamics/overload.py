@@ -11,6 +11,7 @@ T h^2 (w_a + w_b) / L, which is about the strain that a sweep would leave.
 from pliant._compiler.lang import inline, kernel
 from pliant._kernels.dynamics.order import report_inexact
 from pliant._kernels.maths import cross, norm
+from pliant._kernels.topology.parts import replan_from
 from pliant._kernels.topology.solver_choice import (
     LEAST_CARRIED,
     MOST_STRAINED_STEPS,
@@ -96,6 +97,7 @@ def _measure_triangles(s: State) -> None:
 def _mark(s: State, g: int, overloaded: bool) -> None:
     """Links that the sweeps left stretched are first drawn in, without that becoming speed."""
     choice, r = s.mesh_choices[g], s.groups[g].first_range
+    replan_from(s, s.ranges[r].first)
     while r != NONE:
         for p in range(s.ranges[r].first, s.ranges[r].end):
             s.particles[p].overloaded = overloaded
@@ -111,7 +113,8 @@ def _count_strained_steps(s: State, g: int) -> None:
         for p in range(s.ranges[r].first, s.ranges[r].end):
             particle = s.particles[p]
             particle.strained_steps = particle.strained_steps + 1 if strained else 0
-            s.needs_plan |= particle.strained_steps >= MOST_STRAINED_STEPS
+            if particle.strained_steps >= MOST_STRAINED_STEPS:
+                replan_from(s, p)
         r = s.ranges[r].next
 
 
@@ -123,7 +126,7 @@ def _is_limited(choice: MeshChoice) -> bool:
 @kernel
 def find_overloads(s: State) -> bool:
     """True if the step must be planned and taken again."""
-    if not s.any_watched:
+    if not s.totals.any_watched:
         return False
     if _find_carried_masses(s):
         _measure_links(s)
@@ -147,13 +150,12 @@ def find_overloads(s: State) -> bool:
             and (due or (choice.driven and _is_limited(choice)))
         ):
             _mark(s, g, False)
-            s.needs_plan = True
     return found
 
 
 @kernel
 def report_overloads(s: State) -> None:
     """In each substep."""
-    for g in range(PINNED + 1, len(s.groups) if s.any_overloaded else 0):
+    for g in range(PINNED + 1, len(s.groups) if s.totals.any_overloaded else 0):
         if s.mesh_choices[g].overloaded and _is_limited(s.mesh_choices[g]):
             report_inexact(s, s.ranges[s.groups[g].first_range].first)

@@ -2,9 +2,10 @@
 
 from math import inf
 
-from pliant._compiler.lang import kernel, parallel_for, resize, stage, vec
+from pliant._compiler.lang import indices, inline, kernel, parallel_for, resize, stage, vec
 from pliant._kernels.direct.systems import reset_rows
 from pliant._kernels.dynamics.force_fields import field_acceleration
+from pliant._kernels.dynamics.integrate import particles_of
 from pliant._kernels.dynamics.order import set_order
 from pliant._kernels.maths import dot
 from pliant._layout.rows import NONE
@@ -13,32 +14,46 @@ from pliant._layout.solver_scratch import PINNED
 from pliant._layout.state import State
 
 
-@kernel
-def _load_runs(s: State, first: int, end: int) -> None:
+@inline
+def _load_motion(s: State, p: int) -> None:
     """As if for BDF2. `_load_groups` mends those that are at first order."""
-    for r in range(s.blocks[first].first, s.blocks[end - 1].end):
-        run, rough, fresh, any_restitution, energy = s.ranges[r], 0, False, False, 0.0
-        for p in range(run.first, run.end):
-            particle, m = s.particles[p], s.motion[p]
-            rough, fresh = max(rough, particle.first_order_substeps), fresh | particle.teleported
-            any_restitution |= particle.restitution > 0.0
-            energy += m.mass * dot(particle.velocity, particle.velocity)
-            s.start[p] = s.x[p] = particle.position
-            fall = s.settings.gravity + (particle.force + particle.banked_force) * s.w[p]
-            if len(s.fields) > 0:
-                fall += field_acceleration(s, particle.position, particle.velocity)
-            # Outside forces enter as if they had always acted, so a change in them is no jolt.
-            remembered = 0.0 if particle.teleported else 1.0
-            m.velocity, m.acceleration = particle.velocity, fall
-            m.delta_v = particle.bdf_delta_v * remembered + fall * s.h
-            m.mean_velocity = particle.velocity + (
-                particle.bdf_velocity_offset * remembered - fall * (0.5 * s.h)
-            )
-        for p in range(run.first, run.end if s.settings.bounded else 0):
-            s.wall_push[p] = vec(0.0, 0.0)
-        run.first_order_substeps, run.teleported, run.energy = rough, fresh, energy
+    particle, m = s.particles[p], s.motion[p]
+    s.start[p] = s.x[p] = particle.position
+    fall = s.settings.gravity + (particle.force + particle.banked_force) * s.w[p]
+    if len(s.fields) > 0:
+        fall += field_acceleration(s, particle.position, particle.velocity)
+    # Outside forces enter as if they had always acted, so a change in them is no jolt.
+    remembered = 0.0 if particle.teleported else 1.0
+    m.velocity, m.acceleration = particle.velocity, fall
+    m.delta_v = particle.bdf_delta_v * remembered + fall * s.h
+    offset = particle.bdf_velocity_offset * remembered - fall * (0.5 * s.h)
+    m.mean_velocity = particle.velocity + offset
+
+
+@kernel
+def _load_blocks(s: State, first: int, end: int) -> None:
+    """What it can, it does for a whole block, since a grain's range is too short to loop over."""
+    for block in range(first, end):
+        particles, any_restitution = particles_of(s, block), False
+        for p in particles:
+            _load_motion(s, p)
+        for p in particles:
+            any_restitution |= s.particles[p].restitution > 0.0
         if any_restitution:
             s.any_restitution = True
+        if s.settings.bounded:
+            for p in particles:
+                s.wall_push[p] = vec(0.0, 0.0)
+        for r in indices(s.blocks[block]):
+            run, rough, fresh, energy = s.ranges[r], 0, False, 0.0
+            for p in range(run.first, run.end):
+                particle, m = s.particles[p], s.motion[p]
+                rough, fresh = (
+                    max(rough, particle.first_order_substeps),
+                    fresh | particle.teleported,
+                )
+                energy += m.mass * dot(m.velocity, m.velocity)
+            run.first_order_substeps, run.teleported, run.energy = rough, fresh, energy
 
 
 @kernel
@@ -72,7 +87,7 @@ def _load_groups(s: State, first: int, end: int) -> None:
 @stage("transfer")
 def load_particles(s: State) -> None:
     s.any_teleported = s.any_restitution = False
-    parallel_for(s, _load_runs, len(s.blocks), FEW_BLOCKS)
+    parallel_for(s, _load_blocks, len(s.blocks), FEW_BLOCKS)
     parallel_for(s, _load_groups, len(s.groups), FEW_GROUPS)
 
 

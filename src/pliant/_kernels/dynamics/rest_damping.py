@@ -34,8 +34,8 @@ def _share_kept(s: State, group: IntegratorGroup, gravity: float) -> float:
         before, r = before + s.ranges[r].energy, s.ranges[r].next
     slow = energy**2 < (2.0 * NEARLY_STILL * mass * gravity) ** 2 * dot(high - low, high - low)
     extra = 1.0 if slow else IN_HAND if group.held else 0.0
-    lost = max(before - energy, 0.0) / (energy + TINY)
-    return sqrt(max(1.0 - extra * lost, 0.25))
+    lost = extra * (before - energy)
+    return sqrt(max(1.0 - lost / (energy + TINY), 0.25)) if lost > 0.0 else 1.0
 
 
 @kernel
@@ -44,7 +44,8 @@ def _damp_groups(s: State, first: int, end: int) -> None:
     for g in range(max(first, PINNED + 1), end):
         group = s.groups[g]
         if (group.had_friction and not group.driven) or group.held:
-            kept, r = _share_kept(s, group, gravity), group.first_range
+            kept = _share_kept(s, group, gravity)
+            r = group.first_range if kept < 1.0 else NONE
             while r != NONE:
                 for p in range(s.ranges[r].first, s.ranges[r].end):
                     m = s.motion[p]

@@ -7,6 +7,7 @@ from pliant._compiler.lang import inline, kernel, parallel_for, stage, vec
 from pliant._kernels.collision.obstacles import is_moving
 from pliant._kernels.maths import dot, norm
 from pliant._kernels.topology.groups import find_root, join_soft, join_stiff, unite
+from pliant._kernels.topology.parts import replan_from
 from pliant._layout.pairs import Pair
 from pliant._layout.rows import NONE
 from pliant._layout.scheduler import FEW_ROWS
@@ -50,7 +51,7 @@ def _is_disturbed(s: State, p: int) -> bool:
 @stage("events")
 def wake_disturbed(s: State) -> bool:
     """Wake whatever is being acted on. True if anything is awake."""
-    if not (s.settings.sleep or s.any_sleeper):
+    if not (s.settings.sleep or s.contact_totals.any_sleeper):
         return True
     awake = pins_move = False
     for p in range(len(s.particles)):
@@ -124,6 +125,7 @@ def wake_islands(s: State) -> None:
         ):
             particle.asleep, particle.sleep_time, particle.island = False, 0.0, NONE
             particle.first_order_substeps = 1  # it has no history
+            replan_from(s, p)
 
 
 @inline
@@ -149,8 +151,9 @@ def _update_sleep_times(s: State, first: int, end: int) -> None:
 @kernel
 def find_islands(s: State) -> None:
     """For `find_root`, from the touches at the end of this step."""
-    join_stiff(s)
-    join_soft(s)
+    for k in range(len(s.parts)):
+        join_stiff(s, s.parts[k])
+        join_soft(s, s.parts[k])
     for k in range(len(s.next_touches)):
         if s.next_touches[k].q != NONE:
             unite(s, s.next_touches[k].p, s.next_touches[k].q)
@@ -182,6 +185,7 @@ def update_sleep(s: State) -> None:
     for p in range(len(s.particles)):
         if s.w[p] > 0.0 and s.can_sleep[find_root(s, p)]:
             particle = s.particles[p]
-            particle.asleep, particle.island, s.needs_plan = True, find_root(s, p), True
+            particle.asleep, particle.island = True, find_root(s, p)
+            replan_from(s, p)
             particle.velocity = particle.bdf_velocity_offset = particle.bdf_delta_v = vec(0.0, 0.0)
             particle.previous = particle.position

@@ -6,10 +6,11 @@ of the whole, whose turn is handed to all the particles, as an anchor's move is 
 
 from math import inf, sqrt
 
-from pliant._compiler.lang import inline, kernel
+from pliant._compiler.lang import indices, inline, kernel
 from pliant._kernels.direct.jacobian import declare_node, declare_point, new_row
 from pliant._kernels.direct.systems import add_node
 from pliant._kernels.rigid.pose import first_point
+from pliant._layout.plan import Part
 from pliant._layout.rigid_scratch import JointSide, JointState
 from pliant._layout.rows import NONE
 from pliant._layout.state import State
@@ -50,22 +51,21 @@ def _describe_side(s: State, state: JointState, side: JointSide, shape: int) -> 
 
 
 @kernel
-def describe_joints(s: State) -> None:
-    s.any_soft_joint = False
-    for k in range(len(s.shape_states)):
+def describe_joints(s: State, part: Part) -> None:
+    for k in indices(part.shapes):
         s.shape_states[k].joints = 0
-    for k in range(len(s.joints)):
+    for k in indices(part.joints):
         s.uses[s.joints[k].a] = NONE
-    for i in range(len(s.anchors)):
+    for i in range(s.totals.anchors, len(s.anchors)):
         s.uses[s.anchors[i].particle] = i
-    for k in range(len(s.joints)):
+    for k in indices(part.joints):
         joint, state = s.joints[k], s.joint_states[k]
         pinned = s.particles[joint.a].pinned and joint.link == NONE
         state.size, state.pin = inf, s.uses[joint.a] if pinned else NONE
         _describe_side(s, state, state.a, NONE if joint.broken else joint.shape_a)
         _describe_side(s, state, state.b, NONE if joint.broken else joint.shape_b)
         state.size = 0.0 if state.size == inf else state.size
-        s.any_soft_joint |= is_soft(s, state.a) or is_soft(s, state.b)
+        s.totals.any_soft_joint |= is_soft(s, state.a) or is_soft(s, state.b)
 
 
 @inline

@@ -19,22 +19,24 @@ from pliant._layout.tables import Joint
 
 TOLERANCE = 2e-3
 """As a share of the joint's size."""
-MOST_SWEEPS = 12
+TURNING_SWEEPS = 12
+"""Each closes at most half a joint's size. As many again then only translate, by any distance."""
 
 
 @inline
-def _inv_mass(s: State, k: int, point: Vec, way: Vec) -> float:
+def _inv_mass(s: State, k: int, point: Vec, way: Vec, turns: bool) -> float:
     if k == NONE:
         return 0.0
     body = s.rigids[k]
-    return body.inv_mass + cross(point - body.center, way) ** 2 * body.inv_inertia
+    return body.inv_mass + cross(point - body.center, way) ** 2 * body.inv_inertia * turns
 
 
 @kernel
-def _push(s: State, k: int, point: Vec, push: Vec) -> None:
+def _push(s: State, k: int, point: Vec, push: Vec, turns: bool) -> None:
     if k != NONE:
         body = s.rigids[k]
-        move_body(s, k, push * body.inv_mass, cross(point - body.center, push) * body.inv_inertia)
+        turn = cross(point - body.center, push) * body.inv_inertia if turns else 0.0
+        move_body(s, k, push * body.inv_mass, turn)
         place_points(s, k)
         report_inexact(s, first_point(s, k))
 
@@ -61,8 +63,8 @@ def _is_hard(s: State, joint: Joint, state: JointState) -> bool:
 
 @stage("strands")
 def close_gaps(s: State) -> None:
-    for _ in range(MOST_SWEEPS):
-        closed = True
+    for sweep in range(2 * TURNING_SWEEPS):
+        closed, turns = True, sweep < TURNING_SWEEPS
         for k in range(len(s.joints)):
             joint, state = s.joints[k], s.joint_states[k]
             if not _is_hard(s, joint, state):
@@ -70,11 +72,11 @@ def close_gaps(s: State) -> None:
             own, goal = _ends(s, joint, state)
             if dot(goal - own, goal - own) > (TOLERANCE * state.size) ** 2:
                 way, distance = normalize(goal - own)
-                inv_mass = _inv_mass(s, state.a.rigid, own, way) + _inv_mass(
-                    s, state.b.rigid, goal, way
-                )
-                push, closed = way * (min(distance, 0.5 * state.size) / inv_mass), False
-                _push(s, state.a.rigid, own, push)
-                _push(s, state.b.rigid, goal, -push)
+                inv_mass = _inv_mass(s, state.a.rigid, own, way, turns)
+                inv_mass += _inv_mass(s, state.b.rigid, goal, way, turns)
+                distance = min(distance, 0.5 * state.size) if turns else distance
+                push, closed = way * (distance / inv_mass), False
+                _push(s, state.a.rigid, own, push, turns)
+                _push(s, state.b.rigid, goal, -push, turns)
         if closed:
             return

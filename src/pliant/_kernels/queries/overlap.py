@@ -33,14 +33,11 @@ def holds(q: Queries, thing: Thing, point: Vec, radius: float, strictly: bool) -
         a, b, reach = capsule.a - point, capsule.b - point, capsule.radius + radius
         if capsule.layer & q.request.mask == 0:
             continue
-        if capsule.closed and (a.y <= 0.0) != (b.y <= 0.0):
-            side = cross(a, b)
-            winding += int(side > 0.0) if a.y <= 0.0 else -int(side < 0.0)
-        apart = vmax(vmin(a, b), -vmax(a, b))
-        if max(apart.x, apart.y) <= reach:
-            distance = norm(to_capsule(capsule, point))
-            if distance < reach or (distance == reach and not strictly):
-                return True
+        side, crosses = cross(a, b), capsule.closed & ((a.y <= 0.0) != (b.y <= 0.0))
+        winding += crosses * (((a.y <= 0.0) & (side > 0.0)) - ((a.y > 0.0) & (side < 0.0)))
+        distance = norm(to_capsule(capsule, point))
+        if (distance < reach) | ((distance == reach) & (not strictly)):
+            return True
     return winding != 0
 
 

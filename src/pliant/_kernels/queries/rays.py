@@ -2,7 +2,7 @@
 
 from math import inf, sqrt
 
-from pliant._compiler.lang import inline, kernel, vec
+from pliant._compiler.lang import inline, kernel, lowest_bit, vec
 from pliant._kernels.maths import closest_t, cross, dot, norm, perp, vmax
 from pliant._kernels.queries.overlap import holds, to_capsule
 from pliant._kernels.queries.walk import aim, enter, enter_thing, new_walk, next_capsule, next_thing
@@ -13,8 +13,8 @@ GRAZING = 1e-9
 """The cosine below which a disc moves along a surface that it touches, and not into it."""
 
 
-@kernel
-def _entry(a: Vec, b: Vec, radius: float, way: Vec, swept: bool) -> tuple[float, Vec]:
+@inline
+def capsule_entry(a: Vec, b: Vec, radius: float, way: Vec, swept: bool) -> tuple[float, Vec]:
     """How far a ray from the origin goes before it enters a capsule, and the normal there."""
     best, normal, edge = inf, -way, b - a
     if swept:
@@ -48,19 +48,32 @@ def _counts(q: Queries, thing: Thing, start: Vec) -> bool:
 
 
 @inline
+def _crossed(q: Queries, first: int, end: int, start: Vec, way: Vec) -> int:
+    """A bit for each of these capsules that the ray's line meets. No branch is guessed wrong."""
+    bits = 0
+    for k in range(first, end):
+        capsule = q.capsules[k]
+        one, other = cross(way, capsule.a - start), cross(way, capsule.b - start)
+        reach = capsule.radius + q.request.radius
+        crosses = (min(one, other) <= reach) & (max(one, other) >= -reach)
+        bits |= int(crosses & (capsule.layer & q.request.mask != 0)) << (k - first)
+    return bits
+
+
+@inline
 def _cast_at(
     q: Queries, walk: TreeWalk, thing: Thing, start: Vec, way: Vec, hit: QueryHit, first: int
 ) -> int:
     """Returns the capsule of the hit, so far `first`. Of two as near, the earlier counts."""
     enter_thing(walk, thing)
     while next_capsule(q, walk, thing):
-        k = walk.found
-        capsule = q.capsules[k]
-        a, b, reach = capsule.a - start, capsule.b - start, capsule.radius + q.request.radius
-        one, other = cross(way, a), cross(way, b)
-        crosses = (min(one, other) <= reach) & (max(one, other) >= -reach)
-        if crosses & (capsule.layer & q.request.mask != 0):
-            distance, normal = _entry(a, b, reach, way, q.request.radius > 0.0)
+        run, walk.found = walk.found, walk.run_end
+        crossed = _crossed(q, run, walk.run_end, start, way)
+        while crossed != 0:
+            k, crossed = run + lowest_bit(crossed), crossed & (crossed - 1)
+            capsule = q.capsules[k]
+            a, b, reach = capsule.a - start, capsule.b - start, capsule.radius + q.request.radius
+            distance, normal = capsule_entry(a, b, reach, way, q.request.radius > 0.0)
             if distance < walk.limit or (distance == walk.limit and k < first):
                 hit.distance = walk.limit = distance
                 hit.normal, hit.id, hit.table, first = normal, thing.id, thing.table, k

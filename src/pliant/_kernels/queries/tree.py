@@ -9,7 +9,7 @@ from math import inf
 from pliant._compiler.lang import append, inline, kernel, resize, vec
 from pliant._kernels.maths import vmax, vmin
 from pliant._kernels.queries.capsules import list_capsules, place_capsules
-from pliant._layout.queries import Queries, QueryNode, Thing
+from pliant._layout.queries import Boxes, Queries, Thing
 from pliant._layout.rows import WIDTH, Vec
 from pliant._layout.span import Span
 from pliant._layout.state import State
@@ -22,6 +22,21 @@ VISITS_TO_A_SORT = 4
 """For each thing."""
 
 
+@inline
+def _set_lane(boxes: Boxes, lane: int, low: Vec, high: Vec) -> None:
+    boxes.low_x[lane], boxes.low_y[lane] = low.x, low.y
+    boxes.high_x[lane], boxes.high_y[lane] = high.x, high.y
+
+
+@inline
+def _whole_box(boxes: Boxes) -> tuple[Vec, Vec]:
+    low, high = vec(inf, inf), vec(-inf, -inf)
+    for lane in range(WIDTH):
+        low = vmin(low, vec(boxes.low_x[lane], boxes.low_y[lane]))
+        high = vmax(high, vec(boxes.high_x[lane], boxes.high_y[lane]))
+    return low, high
+
+
 @kernel
 def _add_nodes(q: Queries, nodes: Span, items: int) -> None:
     """A tree over so many items in a row, from the leaves up."""
@@ -32,6 +47,8 @@ def _add_nodes(q: Queries, nodes: Span, items: int) -> None:
             node = q.nodes[append(q.nodes)]
             node.first, node.count = below + first, min(count - first, WIDTH)
             node.leaf = level == nodes.first
+            for lane in range(node.count, WIDTH):
+                _set_lane(node.boxes, lane, vec(inf, inf), vec(-inf, -inf))
         below, count = level, len(q.nodes) - level
     nodes.end = len(q.nodes)
 
@@ -84,31 +101,18 @@ def _box_of_run(q: Queries, thing: Thing, item: int) -> tuple[Vec, Vec]:
     return low - vec(room, room), high + vec(room, room)
 
 
-@inline
-def _set_box(node: QueryNode, lane: int, box: tuple[Vec, Vec]) -> None:
-    node.low_x[lane], node.low_y[lane] = box[0].x, box[0].y
-    node.high_x[lane], node.high_y[lane] = box[1].x, box[1].y
-
-
-@kernel
-def _box_of_node(node: QueryNode) -> tuple[Vec, Vec]:
-    low, high = vec(inf, inf), vec(-inf, -inf)
-    for lane in range(node.count):
-        low = vmin(low, vec(node.low_x[lane], node.low_y[lane]))
-        high = vmax(high, vec(node.high_x[lane], node.high_y[lane]))
-    return low, high
-
-
 @kernel
 def _fit_thing(q: Queries, thing: Thing) -> None:
     for n in range(thing.nodes.first, thing.nodes.end):
         node = q.nodes[n]
         for lane in range(node.count):
             child = node.first + lane
-            box = _box_of_run(q, thing, child) if node.leaf else _box_of_node(q.nodes[child])
-            _set_box(node, lane, box)
+            low, high = (
+                _box_of_run(q, thing, child) if node.leaf else _whole_box(q.nodes[child].boxes)
+            )
+            _set_lane(node.boxes, lane, low, high)
     if thing.nodes.end > thing.nodes.first:
-        thing.low, thing.high = _box_of_node(q.nodes[thing.nodes.end - 1])
+        thing.low, thing.high = _whole_box(q.nodes[thing.nodes.end - 1].boxes)
     else:
         thing.low, thing.high = _box_of_run(q, thing, 0)
 
@@ -120,9 +124,10 @@ def _fit_top(q: Queries) -> None:
         for lane in range(node.count):
             if node.leaf:
                 thing = q.things[q.order[node.first + lane]]
-                _set_box(node, lane, (thing.low, thing.high))
+                low, high = thing.low, thing.high
             else:
-                _set_box(node, lane, _box_of_node(q.nodes[node.first + lane]))
+                low, high = _whole_box(q.nodes[node.first + lane].boxes)
+            _set_lane(node.boxes, lane, low, high)
 
 
 @inline

@@ -12,7 +12,6 @@ from pliant._compiler.lang.pixel_colors import (
     solid,
 )
 from pliant._compiler.lang.pixel_vectors import (
-    Reals,
     greater,
     lane_numbers,
     lesser,
@@ -22,7 +21,7 @@ from pliant._compiler.lang.pixel_vectors import (
     whole_reals,
 )
 from pliant._layout.canvas import Brush, Canvas
-from pliant._layout.rows import WIDTH, Vec
+from pliant._layout.rows import WIDTH, Reals, Vec
 from pliant._layout.shapes import COLOR_UNIT, PlainShape
 
 ROWS_AHEAD = 6

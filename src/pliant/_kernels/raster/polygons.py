@@ -2,7 +2,6 @@
 
 from pliant._compiler.lang import inline, kernel, lowest_bit, vec
 from pliant._compiler.lang.pixel_vectors import (
-    Reals,
     abs_reals,
     greater,
     lesser,
@@ -24,7 +23,7 @@ from pliant._kernels.raster.pixels import (
 )
 from pliant._kernels.raster.sides import FAR, INNER, MITRE_LIMIT, OUTER, WHOLE, add_border, add_ring
 from pliant._layout.canvas import Canvas
-from pliant._layout.rows import WIDTH
+from pliant._layout.rows import WIDTH, Reals
 from pliant._layout.shapes import ShapeList
 
 

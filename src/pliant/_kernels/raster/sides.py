@@ -9,7 +9,6 @@ height, so that is noted once in `carries`, and summed along the row.
 
 from pliant._compiler.lang import inline, kernel, lowest_bit, vec
 from pliant._compiler.lang.pixel_vectors import (
-    Reals,
     abs_reals,
     floor_reals,
     greater,
@@ -24,7 +23,7 @@ from pliant._compiler.lang.pixel_vectors import (
 )
 from pliant._kernels.maths import TINY, clamp, dot, norm, perp
 from pliant._layout.canvas import BATCH, PIECE_COLUMNS, Canvas
-from pliant._layout.rows import WIDTH, Rows, Vec
+from pliant._layout.rows import WIDTH, Reals, Rows, Vec
 from pliant._layout.shapes import Vertex
 
 MITRE_LIMIT = 2.0

@@ -7,7 +7,6 @@ from math import sqrt
 
 from pliant._compiler.lang import inline, kernel, prefetch, vec
 from pliant._compiler.lang.pixel_vectors import (
-    Reals,
     greater,
     lane_numbers,
     lesser,
@@ -20,7 +19,7 @@ from pliant._compiler.lang.pixel_vectors import (
 from pliant._kernels.maths import closest_t, cross, dot, norm, normalize, vmax, vmin
 from pliant._kernels.raster.pixels import clamp_index, prefetch_below, saturate, shade, shade_edged
 from pliant._layout.canvas import Canvas
-from pliant._layout.rows import WIDTH, Rows, Vec
+from pliant._layout.rows import WIDTH, Reals, Rows, Vec
 from pliant._layout.shapes import Vertex
 
 # Segments overlap at their joints, so a stroke is measured whole before any of it is painted.

@@ -118,7 +118,7 @@ def finish_manifolds(s: State, first: int) -> None:
 @kernel
 def keep_sleepers(s: State) -> None:
     """Their manifolds are not looked for, and are carried along with no points."""
-    for k in range(len(s.kept_manifolds) if s.any_sleeper else 0):
+    for k in range(len(s.kept_manifolds) if s.contact_totals.any_sleeper else 0):
         old = s.kept_manifolds[k]
         if s.points[old.particle].asleep and (old.other == NONE or s.points[old.other].asleep):
             m = s.manifold_states[append(s.manifold_states)]

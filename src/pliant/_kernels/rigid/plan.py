@@ -2,8 +2,9 @@
 
 from math import inf, sqrt
 
-from pliant._compiler.lang import append, inline, kernel, resize, vec
+from pliant._compiler.lang import append, indices, inline, kernel, resize, vec
 from pliant._kernels.maths import TINY, dot, norm
+from pliant._layout.plan import Part
 from pliant._layout.rigid_scratch import RigidBody
 from pliant._layout.rows import NONE, Vec
 from pliant._layout.solver_scratch import AnchorState, ShapeState
@@ -38,15 +39,15 @@ def _add_body(s: State, shape: int) -> None:
 
 
 @kernel
-def find_rigid_bodies(s: State) -> None:
+def find_rigid_bodies(s: State, part: Part) -> None:
     """Shapes that share a particle are left to shape matching."""
-    resize(s.rigids, 0)
-    for i in range(len(s.shape_members)):
+    part.rigids.first = len(s.rigids)
+    for i in indices(part.shape_members):
         s.uses[s.shape_members[i].particle] = 0
-    for i in range(len(s.shape_members)):
+    for i in indices(part.shape_members):
         p = s.shape_members[i].particle
         s.uses[p] += _is_stiff(s, s.shape_members[i].owner) + s.particles[p].anchor
-    for shape in range(len(s.shape_states)):
+    for shape in indices(part.shapes):
         members = s.shape_states[shape].members
         rigid = _is_stiff(s, shape) and members.end > members.first
         for i in range(members.first, members.end if rigid else 0):
@@ -54,6 +55,7 @@ def find_rigid_bodies(s: State) -> None:
         s.shape_states[shape].rigid = NONE
         if rigid:
             _add_body(s, shape)
+    part.rigids.end = len(s.rigids)
 
 
 @kernel
@@ -76,10 +78,10 @@ def _add_pin(s: State, p: int, k: int, arm: Vec) -> None:
 
 
 @kernel
-def _adopt_anchors(s: State) -> None:
+def _adopt_anchors(s: State, part: Part) -> None:
     """An anchor of a rigid body is one of its points, or one of its pins."""
-    kept = 0
-    for i in range(len(s.anchors)):
+    kept = s.totals.anchors
+    for i in range(s.totals.anchors, len(s.anchors)):
         anchor, into = s.anchors[i], s.anchors[kept]
         (k, arm), p = _host_of(s, anchor), anchor.particle
         if k != NONE and s.w[p] > 0.0:
@@ -89,7 +91,7 @@ def _adopt_anchors(s: State) -> None:
         into.particle, into.inv_mass, into.rigid, into.arm = p, anchor.inv_mass, k, arm
         kept += 1
     resize(s.anchors, kept)
-    for i in range(len(s.shape_members)):
+    for i in indices(part.shape_members):
         p, k = s.shape_members[i].particle, s.shape_states[s.shape_members[i].owner].rigid
         if k != NONE and s.w[p] == 0.0 and s.rigids[k].inv_mass > 0.0:
             _add_pin(s, p, k, s.arms[p])
@@ -120,22 +122,22 @@ def _disc_core(s: State, body: RigidBody, state: ShapeState) -> int:
 
 
 @kernel
-def list_rigid_points(s: State) -> None:
-    if len(s.rigids) == 0:
+def list_rigid_points(s: State, part: Part) -> None:
+    if part.rigids.first == part.rigids.end:
         return
-    _adopt_anchors(s)
-    for p in range(len(s.particles)):
+    _adopt_anchors(s, part)
+    for p in indices(part.particles):
         s.uses[p] = 0
         if s.rigid_of[p] != NONE:
             s.rigids[s.rigid_of[p]].points.end += 1
-    for i in range(len(s.outline_members)):
+    for i in indices(part.outline_members):
         s.uses[s.outline_members[i].particle] = 1
-    used = 0
-    for k in range(len(s.rigids)):
+    used = part.particles.first
+    for k in indices(part.rigids):
         body = s.rigids[k]
         body.points.first, body.points.end, used = used, used, used + body.points.end
         body.core = _disc_core(s, body, s.shape_states[body.shape])
-    for p in range(len(s.particles)):
+    for p in indices(part.particles):
         if s.rigid_of[p] != NONE:
             points = s.rigids[s.rigid_of[p]].points
             s.rigid_points[points.end].particle, s.rigid_points[points.end].arm = p, s.arms[p]

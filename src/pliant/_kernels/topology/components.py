@@ -1,6 +1,7 @@
 """Finds the connected components of the direct constraints, and gives each its nodes."""
 
-from pliant._compiler.lang import inline, kernel, resize
+from pliant._compiler.lang import indices, inline, kernel, resize
+from pliant._compiler.lang.spans import restore_lengths, save_lengths
 from pliant._kernels.direct.ordering import analyse, copy_pattern
 from pliant._kernels.direct.systems import (
     NO_BUDGET,
@@ -21,6 +22,7 @@ from pliant._kernels.topology.terms import (
     mover_of_bend,
     place_span,
 )
+from pliant._layout.plan import Part
 from pliant._layout.rigid_scratch import JointState
 from pliant._layout.rows import NONE
 from pliant._layout.state import State
@@ -37,12 +39,12 @@ def _join(s: State, p: int, q: int) -> None:
 
 
 @kernel
-def _join_links(s: State) -> None:
-    for p in range(len(s.vertices)):
+def _join_links(s: State, part: Part) -> None:
+    for p in indices(part.particles):
         vertex = s.vertices[p]
         vertex.root, vertex.direct, vertex.valence, vertex.component = p, False, 0, NONE
         s.node_of[p] = s.anchor_of[p] = NONE
-    for i in range(len(s.links)):
+    for i in indices(part.links):
         link, s.direct_link_of[i] = s.links[i], NONE
         if joins_movers(s, link):
             if is_direct(s, link):
@@ -69,9 +71,9 @@ def _join_sides(s: State, joint: Joint, state: JointState) -> int:
 
 
 @kernel
-def _join_bodies(s: State) -> None:
+def _join_bodies(s: State, part: Part) -> None:
     """A rigid body is direct as a whole. An anchor on what is direct has no node of its own."""
-    for i in range(len(s.triangles)):
+    for i in indices(part.triangles):
         triangle = s.triangles[i]
         if s.mesh_choices[group_of_triangle(s, triangle)].direct_triangles:
             for p, q in (
@@ -80,18 +82,18 @@ def _join_bodies(s: State) -> None:
                 (triangle.c, triangle.a),
             ):
                 _join(s, p, q)
-    for k in range(len(s.joints)):
+    for k in indices(part.joints):
         s.joint_states[k].mover = _join_sides(s, s.joints[k], s.joint_states[k])
-    for k in range(len(s.anchors)):
+    for k in range(s.totals.anchors, len(s.anchors)):
         if s.anchors[k].rigid != NONE:
             _join(s, first_point(s, s.anchors[k].rigid), s.anchors[k].particle)
-    for k in range(len(s.rigids)):
+    for k in indices(part.rigids):
         points, direct = s.rigids[k].points, False
         for i in range(points.first, points.end):
             direct |= s.vertices[s.rigid_points[i].particle].direct
         for i in range(points.first, points.end if direct else 0):
             _join(s, first_point(s, k), s.rigid_points[i].particle)
-    for k in range(len(s.anchors)):
+    for k in range(s.totals.anchors, len(s.anchors)):
         anchor, mover = s.anchors[k], mover_of_anchor(s, s.anchors[k])
         anchor.row = NONE
         if mover != NONE:
@@ -99,7 +101,7 @@ def _join_bodies(s: State) -> None:
             _join(s, mover, anchor.particle)
             for i in range(anchor.members.first, anchor.members.end):
                 _join(s, mover, s.anchor_members[i].particle)
-    for i in range(len(s.bends)):
+    for i in indices(part.bends):
         mover = mover_of_bend(s, s.bends[i])
         for p in (s.bends[i].a, s.bends[i].b, s.bends[i].c):
             if mover != NONE:
@@ -122,25 +124,27 @@ def _find_joint_component(s: State, state: JointState) -> None:
 
 
 @kernel
-def _number_nodes(s: State) -> None:
+def _number_nodes(s: State, part: Part) -> None:
     """Each path of links is numbered from an end, so that a chain's nodes are consecutive."""
-    used = 0
-    for p in range(len(s.vertices)):
+    used = s.planned.nodes
+    for p in indices(part.particles):
         vertex = s.vertices[p]
         if vertex.direct:
             root = find_root(s, p)
             vertex.component = new_component(s) if root == p else s.vertices[root].component
             s.components[vertex.component].nodes.end += s.rigid_of[p] == NONE and _needs_node(s, p)
-    for k in range(len(s.rigids)):
+    for k in indices(part.rigids):
         if s.rigids[k].inv_mass > 0.0 and s.vertices[first_point(s, k)].direct:
             component_at(s, first_point(s, k)).nodes.end += 2
-    for k in range(len(s.joints)):
+    for k in indices(part.joints):
         _find_joint_component(s, s.joint_states[k])
-    for k in range(len(s.components)):
+    for k in range(s.planned.components, len(s.components)):
         used = place_span(s.components[k].nodes, used)
     resize(s.nodes, used)
     for only_ends in (True, False):
-        for first in range(len(s.vertices) if used > 0 else 0):
+        for first in range(
+            part.particles.first, part.particles.end if used > s.planned.nodes else 0
+        ):
             p = first if s.vertices[first].valence <= 1 or not only_ends else NONE
             while p != NONE and _needs_node(s, p):
                 vertex, here, p = s.vertices[p], p, NONE
@@ -149,26 +153,18 @@ def _number_nodes(s: State) -> None:
                     other = far_end(s.links[s.edges[e]], here)
                     if s.direct_link_of[s.edges[e]] != NONE and _needs_node(s, other):
                         p = other
-    for k in range(len(s.joints)):
+    for k in indices(part.joints):
         add_turn_nodes(s, s.joint_states[k])
 
 
 @inline
-def _find_components(s: State) -> None:
-    resize(s.entry_nodes, 0)
-    resize(s.updates, 0)
-    resize(s.components, 0)
-    resize(s.systems, 0)
-    resize(s.jacobian_rows, 0)
-    resize(s.gradients, 0)
-    resize(s.columns, 0)
-    resize(s.direct_contacts, 0)
-    _join_links(s)
-    _join_bodies(s)
-    _number_nodes(s)
-    list_terms(s)
-    for k in range(len(s.components)):
+def _find_components(s: State, part: Part) -> bool:
+    _join_links(s, part)
+    _join_bodies(s, part)
+    _number_nodes(s, part)
+    for k in range(s.planned.components, len(s.components)):
         separate(s, k)
+    return list_terms(s, part)
 
 
 @inline
@@ -191,22 +187,20 @@ def _analyse_component(s: State, k: int) -> bool:
 
 
 @kernel
-def plan_direct(s: State) -> bool:
+def plan_direct(s: State, part: Part) -> bool:
     """False if some array needs more room first."""
     done = False
     while not done:
-        choose_solvers(s)
-        _find_components(s)
+        restore_lengths(s, s.planned)
+        choose_solvers(s, part)
+        if not _find_components(s, part):
+            return False
         done = True
-        for k in range(len(s.components)):
+        for k in range(s.planned.components, len(s.components)):
             if direct_overflowed(s):
                 return False
             done &= _analyse_component(s, k)
         if direct_overflowed(s):
             return False
-    planned, s.any_direct_contact = s.planned, False
-    planned.components, planned.nodes = len(s.components), len(s.nodes)
-    planned.rows, planned.gradients = len(s.jacobian_rows), len(s.gradients)
-    planned.columns, planned.entries = len(s.columns), len(s.entry_nodes)
-    planned.updates = len(s.updates)
+    save_lengths(s, s.planned)
     return True

@@ -3,26 +3,27 @@
 from collections.abc import Callable
 from itertools import combinations
 
-from pliant._compiler.lang import append, inline, overflowed, resize
+from pliant._compiler.lang import append, indices, inline, overflowed
 from pliant._compiler.lang.tables import getter
+from pliant._layout.plan import Part
 from pliant._layout.state import State
 from pliant._layout.tables import CONSTRAINT_ENDS
 
-Lister = Callable[[State], None]
+Lister = Callable[[State, Part], None]
 
 
 @inline
-def _clear(s: State) -> None:
-    resize(s.constraint_edges, 0)
+def _begin(s: State, part: Part) -> None:
+    part.constraint_edges.first = len(s.constraint_edges)
 
 
 def _and_then(earlier: Lister, table: str, first: str, second: str) -> Lister:
     rows_of, first_of, second_of = map(getter, (table, first, second))
 
     @inline
-    def list_edges(s: State) -> None:
-        earlier(s)
-        for i in range(len(rows_of(s))):
+    def list_edges(s: State, part: Part) -> None:
+        earlier(s, part)
+        for i in indices(rows_of(part)):
             edge = s.constraint_edges[append(s.constraint_edges)]
             edge.p, edge.q = first_of(rows_of(s)[i]), second_of(rows_of(s)[i])
 
@@ -31,7 +32,7 @@ def _and_then(earlier: Lister, table: str, first: str, second: str) -> Lister:
 
 def _lister() -> Lister:
     """Every two ends make an edge, since nothing is joined through an end that is pinned."""
-    lister: Lister = _clear
+    lister: Lister = _begin
     for table, ends in CONSTRAINT_ENDS.items():
         for first, second in combinations(ends, 2):
             lister = _and_then(lister, table, first, second)
@@ -42,7 +43,8 @@ _list_edges = _lister()
 
 
 @inline
-def list_constraint_edges(s: State) -> bool:
+def list_constraint_edges(s: State, part: Part) -> bool:
     """False if there is no room."""
-    _list_edges(s)
+    _list_edges(s, part)
+    part.constraint_edges.end = len(s.constraint_edges)
     return not overflowed(s.constraint_edges)

@@ -2,7 +2,8 @@
 
 from math import inf
 
-from pliant._compiler.lang import inline, kernel
+from pliant._compiler.lang import indices, inline, kernel
+from pliant._layout.plan import Part
 from pliant._layout.state import State
 from pliant._layout.tables import Link
 
@@ -18,21 +19,21 @@ def far_end(link: Link, particle: int) -> int:
 
 
 @kernel
-def list_edges(s: State) -> None:
+def list_edges(s: State, part: Part) -> None:
     """Give each particle its span of `edges`. Pins cut the graph, so their links are left out."""
-    for p in range(len(s.vertices)):
+    for p in indices(part.particles):
         s.vertices[p].degree = 0
-    for i in range(len(s.links)):
+    for i in indices(part.links):
         link = s.links[i]
         if joins_movers(s, link):
             s.vertices[link.a].degree += 1
             s.vertices[link.b].degree += 1
     used = 0
-    for p in range(len(s.vertices)):
+    for p in indices(part.particles):
         vertex = s.vertices[p]
         vertex.edges.first = vertex.edges.end = used
         used += vertex.degree
-    for i in range(len(s.links)):
+    for i in indices(part.links):
         link = s.links[i]
         if joins_movers(s, link):
             for p in (link.a, link.b):
@@ -42,11 +43,11 @@ def list_edges(s: State) -> None:
 
 
 @kernel
-def peel_trees(s: State) -> None:
+def peel_trees(s: State, part: Part) -> None:
     """Pluck leaves until none is left. What remains, with its degrees, lies on or between loops."""
-    for p in range(len(s.vertices)):
+    for p in indices(part.particles):
         s.vertices[p].peeled = False
-    for start in range(len(s.vertices)):
+    for start in indices(part.particles):
         p = start
         while not s.vertices[p].peeled and s.vertices[p].degree <= 1:
             leaf = p

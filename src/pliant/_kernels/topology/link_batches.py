@@ -5,13 +5,14 @@ stages. A rigid link goes in the stage after those of the earlier links that it 
 gives the result of sweeping them one by one. In that order a sweep carries a pull right across
 a mesh, and over-relaxation pays; in a chequered order it does not.
 
-A large world is cut into patches of consecutive particles, which threads sweep at once, and the
-seams between them are swept afterward. The cut depends on the world alone, not on the threads.
+A large part is cut into patches of consecutive particles, which threads sweep at once, and the
+seams between them are swept afterward. The cut depends on the part alone, not on the threads.
 """
 
 from math import inf
 
-from pliant._compiler.lang import inline, kernel, resize
+from pliant._compiler.lang import indices, inline, kernel, resize
+from pliant._layout.plan import Part
 from pliant._layout.rows import NONE, WIDTH
 from pliant._layout.solver_scratch import LinkBatch
 from pliant._layout.span import Span
@@ -44,50 +45,59 @@ def _choose_stage(s: State, link: Link) -> int:
 
 
 @inline
-def _patch_of(s: State, link: Link, per_particle: float) -> int:
+def count_patches(particles: int) -> int:
+    patches = 1
+    while 2 * patches * PATCH <= particles and patches < MOST_PATCHES:
+        patches *= 2
+    return patches
+
+
+@inline
+def _patch_of(s: State, part: Part, link: Link, per_particle: float) -> int:
     """The seams count as one more patch. A pin belongs to none."""
-    a, b = int(link.a * per_particle), int(link.b * per_particle)
+    a = s.totals.patches + int((link.a - part.particles.first) * per_particle)
+    b = s.totals.patches + int((link.b - part.particles.first) * per_particle)
     return a if a == b or s.w[link.b] == 0.0 else b if s.w[link.a] == 0.0 else len(s.patches)
 
 
 @kernel
-def _stage_links(s: State, per_particle: float, seams: bool) -> None:
+def _stage_links(s: State, part: Part, per_particle: float, seams: bool) -> None:
     """Put each link's stage in `lane_of`, and each patch's number of stages in its `end`."""
-    for p in range(len(s.vertices)):
+    for p in indices(part.particles):
         s.vertices[p].colors, s.vertices[p].stage = 0, COLORS
-    for i in range(len(s.links)):
+    for i in indices(part.links):
         link = s.links[i]
         if s.direct_link_of[i] != NONE or link.broken or s.w[link.a] + s.w[link.b] == 0.0:
             s.lane_of[i] = NONE
             continue
-        patch = _patch_of(s, link, per_particle)
+        patch = _patch_of(s, part, link, per_particle)
         if seams == (patch == len(s.patches)):
-            s.lane_of[i], s.link_patches[i] = _choose_stage(s, link), patch
-            span = _span_of(s, patch)
+            s.lane_of[i] = _choose_stage(s, link)
+            span = _span_of(s, part, patch)
             span.end = max(span.end, s.lane_of[i] + 1)
 
 
 @inline
-def _span_of(s: State, patch: int) -> Span:
-    return s.seams if patch == len(s.patches) else s.patches[patch]
+def _span_of(s: State, part: Part, patch: int) -> Span:
+    return part.seams if patch == len(s.patches) else s.patches[patch]
 
 
 @kernel
-def _place_stages(s: State) -> int:
+def _place_stages(s: State, part: Part, per_particle: float) -> int:
     """Number the stages of all patches in turn, give each its first slot, and count the batches."""
-    stages, count = 0, 0
-    for patch in range(len(s.patches) + 1):
-        span = _span_of(s, patch)
+    stages, count = 0, len(s.link_batches)
+    for patch in range(s.totals.patches, len(s.patches) + 1):
+        span = _span_of(s, part, patch)
         span.first, span.end, stages = stages, stages + span.end, stages + span.end
     for stage in range(stages):
         s.stage_slots[stage] = 0
-    for i in range(len(s.links)):
+    for i in indices(part.links):
         if s.lane_of[i] != NONE:
-            s.lane_of[i] += _span_of(s, s.link_patches[i]).first
+            s.lane_of[i] += _span_of(s, part, _patch_of(s, part, s.links[i], per_particle)).first
             s.stage_slots[s.lane_of[i]] += 1
-    for patch in range(len(s.patches) + 1):
-        span, first = _span_of(s, patch), count
-        for stage in range(span.first, span.end):
+    for patch in range(s.totals.patches, len(s.patches) + 1):
+        span, first = _span_of(s, part, patch), count
+        for stage in indices(span):
             s.stage_slots[stage], count = (
                 count * WIDTH,
                 count + (s.stage_slots[stage] + WIDTH - 1) // WIDTH,
@@ -97,22 +107,23 @@ def _place_stages(s: State) -> int:
 
 
 @kernel
-def pack_batches(s: State) -> bool:
+def pack_batches(s: State, part: Part) -> bool:
     """False if some array needs more room first."""
-    patches = 1
-    while 2 * patches * PATCH <= len(s.particles) and patches < MOST_PATCHES:
-        patches *= 2
-    if not resize(s.patches, patches):
-        return False
-    for patch in range(patches + 1):
-        _span_of(s, patch).end = 0
+    particles = part.particles.end - part.particles.first
+    patches = count_patches(particles)
+    per_particle = patches / (particles + 1)
+    resize(s.patches, s.totals.patches + patches)
+    for patch in range(s.totals.patches, len(s.patches) + 1):
+        _span_of(s, part, patch).end = 0
     for turn in range(min(patches, 2)):
-        _stage_links(s, patches / (len(s.particles) + 1), turn == 1)
-    count = _place_stages(s)
+        _stage_links(s, part, per_particle, turn == 1)
+    count = _place_stages(s, part, per_particle)
+    if count == s.totals.link_batches:
+        resize(s.patches, s.totals.patches)
     fits = resize(s.link_batches, count) & resize(s.link_weights, count)
     if not fits & resize(s.weights_users, count):
         return False
-    for i in range(len(s.links)):
+    for i in indices(part.links):
         link, stage = s.links[i], s.lane_of[i]
         if stage != NONE:
             s.lane_of[i] = slot = s.stage_slots[stage]
@@ -156,10 +167,10 @@ def _can_share(s: State, batch: LinkBatch, other: LinkBatch) -> bool:
 @kernel
 def _share_weights(s: State) -> None:
     """A batch takes the weights of one of the two before it, if they are the same."""
-    count = 0
-    for k in range(len(s.link_batches)):
+    count, first = s.totals.link_weights, s.totals.link_batches
+    for k in range(first, len(s.link_batches)):
         batch, found = s.link_batches[k], NONE
-        for before in range(k - 1, max(k - 3, -1), -1):
+        for before in range(k - 1, max(k - 3, first - 1), -1):
             weights = s.link_batches[before].weights
             if found == NONE and _can_share(s, batch, s.link_batches[s.weights_users[weights]]):
                 found = weights

@@ -1,7 +1,8 @@
 """Finds each list-like constraint's span of members, which are stored in their owners' order."""
 
-from pliant._compiler.lang import append, inline, kernel, resize, vec
+from pliant._compiler.lang import append, indices, inline, kernel, vec
 from pliant._kernels.maths import TINY, dot
+from pliant._layout.plan import Part
 from pliant._layout.rows import NONE
 from pliant._layout.span import Span
 from pliant._layout.state import State
@@ -20,18 +21,19 @@ def _extend(span: Span, member: int) -> None:
 
 
 @kernel
-def span_members(s: State) -> None:
-    for k in range(len(s.area_states)):
+def span_members(s: State, kept: Part) -> None:
+    """For all that follows this part."""
+    for k in range(kept.areas.end, len(s.area_states)):
         _clear(s.area_states[k].members)
-    for i in range(len(s.area_members)):
+    for i in range(kept.area_members.end, len(s.area_members)):
         _extend(s.area_states[s.area_members[i].owner].members, i)
-    for k in range(len(s.shape_states)):
+    for k in range(kept.shapes.end, len(s.shape_states)):
         _clear(s.shape_states[k].members)
-    for i in range(len(s.shape_members)):
+    for i in range(kept.shape_members.end, len(s.shape_members)):
         _extend(s.shape_states[s.shape_members[i].owner].members, i)
-    for k in range(len(s.grab_states)):
+    for k in range(kept.grabs.end, len(s.grab_states)):
         _clear(s.grab_states[k].members)
-    for i in range(len(s.grab_members)):
+    for i in range(kept.grab_members.end, len(s.grab_members)):
         _extend(s.grab_states[s.grab_members[i].owner].members, i)
     for k in range(len(s.paths)):
         _clear(s.paths[k])
@@ -40,14 +42,13 @@ def span_members(s: State) -> None:
 
 
 @kernel
-def find_anchor_masses(s: State) -> None:
+def find_anchor_masses(s: State, part: Part) -> None:
     """An anchor's inverse mass is sum(weight^2 w). Those that share a particle split its mass."""
-    resize(s.anchors, 0)
-    for i in range(len(s.anchor_members)):
+    for i in indices(part.anchor_members):
         s.uses[s.anchor_members[i].particle] = 0
-    for i in range(len(s.anchor_members)):
+    for i in indices(part.anchor_members):
         s.uses[s.anchor_members[i].particle] += 1
-    for i in range(len(s.anchor_members)):
+    for i in indices(part.anchor_members):
         member = s.anchor_members[i]
         if i == 0 or member.owner != s.anchor_members[i - 1].owner:
             anchor = s.anchors[append(s.anchors)]
@@ -66,9 +67,9 @@ def find_anchor_masses(s: State) -> None:
 
 
 @kernel
-def find_shape_masses(s: State) -> None:
+def find_shape_masses(s: State, part: Part) -> None:
     """The mass, centre and moment of inertia of each rest shape."""
-    for k in range(len(s.shape_states)):
+    for k in indices(part.shapes):
         shape_state = s.shape_states[k]
         shape_state.mass, shape_state.inertia, moment = 0.0, 0.0, vec(0.0, 0.0)
         (
@@ -91,9 +92,9 @@ def find_shape_masses(s: State) -> None:
 
 
 @kernel
-def assign_grabs(s: State) -> None:
+def assign_grabs(s: State, part: Part) -> None:
     """A grab on one particle of a direct system goes into its matrix."""
-    for k in range(len(s.grab_states)):
+    for k in indices(part.grabs):
         grab_state = s.grab_states[k]
         node = s.node_of[s.grab_members[grab_state.members.first].particle]
         grab_state.in_system = (
@@ -106,14 +107,13 @@ def assign_grabs(s: State) -> None:
 
 
 @kernel
-def find_shared_members(s: State) -> None:
+def find_shared_members(s: State, part: Part) -> None:
     """Areas, and shapes, can be shared out among threads if no particle is in two."""
-    s.shared_members = False
-    for p in range(len(s.particles)):
+    for p in indices(part.particles):
         s.uses[p] = 0
-    for i in range(len(s.area_members)):
-        s.shared_members |= s.uses[s.area_members[i].particle] == 1
+    for i in indices(part.area_members):
+        s.totals.shared_members |= s.uses[s.area_members[i].particle] == 1
         s.uses[s.area_members[i].particle] = 1
-    for i in range(len(s.shape_members)):
-        s.shared_members |= s.uses[s.shape_members[i].particle] == 2
+    for i in indices(part.shape_members):
+        s.totals.shared_members |= s.uses[s.shape_members[i].particle] == 2
         s.uses[s.shape_members[i].particle] = 2

@@ -7,9 +7,10 @@ meshes are swept, but go direct while they are overloaded, if they are small eno
 
 from math import inf
 
-from pliant._compiler.lang import append, inline, kernel, resize
+from pliant._compiler.lang import append, indices, inline, kernel
 from pliant._kernels.maths import cross, dot
 from pliant._kernels.topology.graph import joins_movers, on_tree_or_chain
+from pliant._layout.plan import Part
 from pliant._layout.solver_scratch import PINNED, MeshChoice
 from pliant._layout.state import State
 from pliant._layout.tables import Link, Triangle
@@ -63,17 +64,23 @@ def is_direct(s: State, link: Link) -> bool:
     return on_tree_or_chain(s, link)
 
 
+@inline
+def _clear(choice: MeshChoice) -> None:
+    choice.loops, choice.triangles, choice.stiffness = 0, 0, 0.0
+    choice.mass, choice.mesh_points, choice.lightest = 0.0, 0, inf
+    choice.stiff_links = choice.slack_links = choice.odd_corners = False
+    choice.tethered = choice.tears = False
+    choice.too_dense = choice.overloaded = choice.beyond_direct = False
+    choice.direct_links = choice.direct_triangles = False
+    choice.watch_links = choice.watch_triangles = False
+
+
 @kernel
-def describe_meshes(s: State) -> None:
-    resize(s.mesh_choices, len(s.groups))
-    for g in range(len(s.groups)):
-        choice = s.mesh_choices[g]
-        choice.loops, choice.triangles, choice.stiffness = 0, 0, 0.0
-        choice.mass, choice.mesh_points, choice.lightest = 0.0, 0, inf
-        choice.stiff_links = choice.slack_links = choice.odd_corners = False
-        choice.tethered = choice.tears = False
-        choice.too_dense = choice.overloaded = choice.beyond_direct = False
-    for p in range(len(s.vertices)):
+def describe_meshes(s: State, part: Part) -> None:
+    _clear(s.mesh_choices[PINNED])
+    for g in range(s.totals.groups, len(s.groups)):
+        _clear(s.mesh_choices[g])
+    for p in indices(part.particles):
         vertex, choice = s.vertices[p], s.mesh_choices[s.group_of[p]]
         choice.mass += s.motion[p].mass if s.w[p] > 0.0 and not s.particles[p].anchor else 0.0
         if not vertex.peeled:
@@ -86,9 +93,9 @@ def describe_meshes(s: State) -> None:
         choice.beyond_direct |= (
             vertex.overloaded and s.particles[p].strained_steps >= MOST_STRAINED_STEPS
         )
-    for i in range(len(s.area_members)):
+    for i in indices(part.area_members):
         s.vertices[s.area_members[i].particle].in_area = True
-    for i in range(len(s.links)):
+    for i in indices(part.links):
         link = s.links[i]
         if not link.broken and min(s.w[link.a], s.w[link.b]) == 0.0:
             s.mesh_choices[max(s.group_of[link.a], s.group_of[link.b])].tethered = True
@@ -99,7 +106,7 @@ def describe_meshes(s: State) -> None:
             choice.slack_links |= link.slack
             give = link.break_force * s.h * s.h * (s.w[link.a] + s.w[link.b])
             choice.tears |= give < TEARING_STRAIN * link.length
-    for i in range(len(s.triangles)):
+    for i in indices(part.triangles):
         triangle = s.triangles[i]
         choice = s.mesh_choices[group_of_triangle(s, triangle)]
         ab, ac = triangle.ab, triangle.ac
@@ -132,18 +139,15 @@ def _choose(choice: MeshChoice) -> None:
 
 
 @kernel
-def choose_solvers(s: State) -> None:
-    s.any_watched = s.any_overloaded = watch_links = False
-    for g in range(len(s.groups)):
+def choose_solvers(s: State, part: Part) -> None:
+    watch_links = False
+    for g in range(s.totals.groups, len(s.groups)):
         choice = s.mesh_choices[g]
-        if g == PINNED:
-            choice.triangles = 0
         _choose(choice)
-        s.any_overloaded |= choice.overloaded
+        s.totals.any_overloaded |= choice.overloaded
         watch_links |= choice.watch_links
-        s.any_watched |= choice.watch_links | choice.watch_triangles | choice.overloaded
-    resize(s.watched_links, 0)
-    for i in range(len(s.links) if watch_links else 0):
+        s.totals.any_watched |= choice.watch_links | choice.watch_triangles | choice.overloaded
+    for i in range(part.links.first, part.links.end if watch_links else 0):
         link = s.links[i]
         watched = s.mesh_choices[max(s.group_of[link.a], s.group_of[link.b])].watch_links
         if watched and link.stiffness == inf and link.length > 0.0 and not link.broken:

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from pliant._compiler.lang import inline, kernel, resize
+from pliant._compiler.lang import indices, inline, kernel, resize
 from pliant._kernels.direct.bends import bend_row_count
 from pliant._kernels.direct.jacobian import declare_members, declare_rows, is_plain, new_row
 from pliant._kernels.direct.links import row_count
@@ -11,6 +11,7 @@ from pliant._kernels.rigid.pose import first_point
 from pliant._kernels.topology.graph import far_end
 from pliant._kernels.topology.solver_choice import group_of_triangle
 from pliant._layout.direct_scratch import Component
+from pliant._layout.plan import Part
 from pliant._layout.rows import NONE
 from pliant._layout.solver_scratch import AnchorState
 from pliant._layout.span import Span
@@ -62,9 +63,10 @@ def component_at(s: State, p: int) -> Component:
 
 
 @kernel
-def _sort_terms(s: State, placing: bool) -> None:
+def _sort_terms(s: State, part: Part, placing: bool) -> None:
     """Count each component's terms, or put them in their places."""
-    for i in range(len(s.links) if len(s.components) > 0 else 0):
+    any_direct = len(s.components) > s.planned.components
+    for i in range(part.links.first, part.links.end if any_direct else 0):
         link = s.links[i]
         mover = link.a if s.w[link.a] > 0.0 else link.b
         to_pin = not link.broken and min(s.w[link.a], s.w[link.b]) == 0.0
@@ -73,25 +75,25 @@ def _sort_terms(s: State, placing: bool) -> None:
             if placing:
                 own = s.direct_links[t]
                 own.link, own.a, own.b = i, mover, far_end(link, mover)
-    for i in range(len(s.bends)):
+    for i in indices(part.bends):
         mover = mover_of_bend(s, s.bends[i])
-        t = _take(s.swept_bends if mover == NONE else component_at(s, mover).bends)
+        t = _take(part.swept_bends if mover == NONE else component_at(s, mover).bends)
         if placing:
             s.bend_states[t].bend = i
-    for i in range(len(s.triangles)):
+    for i in indices(part.triangles):
         triangle = s.triangles[i]
         if s.mesh_choices[group_of_triangle(s, triangle)].direct_triangles:
             mover = triangle.a if s.w[triangle.a] > 0.0 else triangle.b
             t = _take(component_at(s, mover if s.w[mover] > 0.0 else triangle.c).triangles)
             if placing:
                 s.direct_triangles[t].triangle = i
-    for k in range(len(s.anchors)):
+    for k in range(s.totals.anchors, len(s.anchors)):
         mover = mover_of_anchor(s, s.anchors[k])
         if mover != NONE and s.w[s.anchors[k].particle] == 0.0:
             t = _take(component_at(s, mover).pins)
             if placing:
                 s.direct_pins[t] = k
-    for k in range(len(s.joints)):
+    for k in indices(part.joints):
         if s.joint_states[k].component != NONE:
             t = _take(s.components[s.joint_states[k].component].joints)
             if placing:
@@ -129,10 +131,12 @@ def _declare_terms(s: State, component: Component) -> None:
 
 
 @inline
-def list_terms(s: State) -> None:
-    s.swept_bends.end = links = bends = triangles = pins = joints = 0
-    _sort_terms(s, False)
-    for k in range(len(s.components)):
+def list_terms(s: State, part: Part) -> bool:
+    """False if some array needs more room first."""
+    links, bends, triangles = s.planned.direct_links, part.bends.first, part.triangles.first
+    pins, joints, part.swept_bends.end = part.particles.first, part.joints.first, 0
+    _sort_terms(s, part, False)
+    for k in range(s.planned.components, len(s.components)):
         component = s.components[k]
         links, bends = place_span(component.links, links), place_span(component.bends, bends)
         triangles, pins = (
@@ -140,8 +144,10 @@ def list_terms(s: State) -> None:
             place_span(component.pins, pins),
         )
         joints = place_span(component.joints, joints)
-    place_span(s.swept_bends, bends)
-    resize(s.direct_links, links)
-    _sort_terms(s, True)
-    for k in range(len(s.components)):
+    place_span(part.swept_bends, bends)
+    if not resize(s.direct_links, links) & resize(s.winches, links):
+        return False
+    _sort_terms(s, part, True)
+    for k in range(s.planned.components, len(s.components)):
         _declare_terms(s, s.components[k])
+    return True

@@ -3,8 +3,9 @@
 They are cut into meshes wherever no group lies on both sides, so that threads can share them out.
 """
 
-from pliant._compiler.lang import append, inline, kernel, resize
+from pliant._compiler.lang import append, indices, inline, kernel, resize
 from pliant._kernels.topology.solver_choice import group_of_triangle
+from pliant._layout.plan import Part
 from pliant._layout.rows import NONE, WIDTH
 from pliant._layout.solver_scratch import PINNED
 from pliant._layout.span import Span
@@ -22,17 +23,16 @@ def _group_of(s: State, i: int) -> int:
 
 
 @kernel
-def _cut_meshes(s: State) -> None:
-    """Fill `meshes` with spans of triangles, for now."""
+def _cut_meshes(s: State, part: Part) -> None:
+    """Add to `meshes` spans of triangles, for now."""
     least, most = len(s.groups), PINNED
-    for i in range(len(s.triangles) - 1, -1, -1):
+    for i in range(part.triangles.end - 1, part.triangles.first - 1, -1):
         least = least if _group_of(s, i) == PINNED else min(least, _group_of(s, i))
         s.least_group[i] = least
-    resize(s.meshes, 0)
-    first = 0
-    for end in range(1, len(s.triangles) + 1):
+    first = part.triangles.first
+    for end in range(first + 1, part.triangles.end + 1):
         most = max(most, _group_of(s, end - 1))
-        if end == len(s.triangles) or (end - first >= MESH and most < s.least_group[end]):
+        if end == part.triangles.end or (end - first >= MESH and most < s.least_group[end]):
             mesh = s.meshes[append(s.meshes)]
             mesh.first, mesh.end, first = first, end, end
 
@@ -61,22 +61,19 @@ def _place_mesh(s: State, mesh: Span, used: int) -> int:
 
 
 @kernel
-def pack_triangles(s: State) -> bool:
+def pack_triangles(s: State, part: Part) -> bool:
     """False if some array needs more room first."""
-    count, used = len(s.triangles), 0
-    fits = resize(s.triangle_stages, count) & resize(s.least_group, count)
-    if not fits & resize(s.meshes, count // MESH + 1):
-        return False
-    _cut_meshes(s)
-    for p in range(len(s.vertices) if count > 0 else 0):
+    used = len(s.triangle_batches)
+    _cut_meshes(s, part)
+    for p in range(part.particles.first, part.particles.end if len(s.triangles) > 0 else 0):
         s.vertices[p].stage = 0
-    for k in range(len(s.meshes)):
+    for k in range(s.contact_totals.meshes, len(s.meshes)):
         mesh = s.meshes[k]
         mesh.first, mesh.end = used, _place_mesh(s, mesh, used)
         used = mesh.end
     if not resize(s.triangle_batches, used):
         return False
-    for i in range(count):
+    for i in indices(part.triangles):
         triangle, slot = s.triangles[i], s.triangle_stages[i]
         if slot != NONE:
             batch, own = s.triangle_batches[slot // WIDTH], slot % WIDTH

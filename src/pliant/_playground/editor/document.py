@@ -2,6 +2,8 @@
 
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -14,6 +16,7 @@ from pliant._playground.editor.history import DocumentState
 
 EMPTY = Path(__file__).with_name("empty.toml")
 SCENE_EXTENSIONS = (".toml", ".json", ".pliant")
+PAGE = ".html"
 HAND = "the editor's hand"
 """The name of the pointer's grab, which is no part of the scene."""
 
@@ -38,6 +41,16 @@ def _without_hand(world: World) -> World:
     if HAND in world:
         world[HAND].release()
     return world
+
+
+@contextmanager
+def _collected_warnings() -> Iterator[list[str]]:
+    """The list is filled when the block ends."""
+    messages: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        yield messages
+    messages += [str(warning.message) for warning in caught]
 
 
 class Document:
@@ -108,12 +121,19 @@ class Document:
     def save(self, path: str | os.PathLike[str]) -> list[str]:
         """Returns what the file could not hold."""
         file = Path(os.path.expanduser(path)).absolute()
-        with warnings.catch_warnings(record=True) as losses:
-            warnings.simplefilter("always")
+        with _collected_warnings() as losses:
             self.copy_of_world().save(file)
             self.source = file
             self._adopt(pliant.open_scene(file), stamp_of(file), self.version)
-        return [str(loss.message) for loss in losses]
+        return losses
+
+    def export(self, path: Path) -> list[str]:
+        """As a web page, which does not count as saving. Returns what that cannot do."""
+        scene = self.scene
+        look = {"view": scene.view, "background": scene.background, "title": scene.title}
+        with _collected_warnings() as losses:
+            pliant.render(self.copy_of_world(), path, **look)  # type: ignore[arg-type]
+        return losses
 
     def changed_scene(self) -> tuple[Scene, Stamp] | None:
         """The scene in its file, if that has changed and is right. Otherwise `fault` says why."""

@@ -100,6 +100,16 @@ class Files:
             return True
         return False
 
+    def export(self, path: Path) -> bool:
+        """The moment on show, as a web page."""
+        self.pointer.cancel()
+        self.drafts.wait()
+        with self.notice.reporting():
+            losses = self.session.document.export(path)
+            self.notice.say("\n".join([f"Wrote {path}", *losses]), error=bool(losses))
+            return True
+        return False
+
     def drop(self, path: Path, point: Any = None) -> None:
         """A scene is opened. A picture joins this one, as obstacles if that is the tool."""
         if path.suffix.lower() in SCENE_EXTENSIONS:

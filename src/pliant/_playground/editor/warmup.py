@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from time import perf_counter
 
-from pliant import PliantError, World
+from pliant import Jelly, PliantError, World
 
 GRACE = 0.04
 """Seconds for which it is waited for. That is enough if all is ready, so that nothing flickers."""
@@ -48,6 +48,9 @@ class Warmup:
         with suppress(PliantError):  # the session will meet it again, and show it
             world.step()
         world.query_point((0, 0))
+        world.grab((0, 0))
+        if any(isinstance(body, Jelly) for body in world.bodies):
+            Jelly(World(), [(0, 0), (2, 0), (0, 2)], spacing=1).world.cut((1, -1), (1, 2))
         self._also()
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ from pygame_gui.elements import UISelectionList
 from pliant import PliantError
 from pliant._playground.editor import recording
 from pliant._playground.editor.browsing import PICTURE_EXTENSIONS, Browser
-from pliant._playground.editor.document import SCENE_EXTENSIONS
+from pliant._playground.editor.document import PAGE, SCENE_EXTENSIONS
 from pliant._playground.editor.editor import Editor
 from pliant._playground.window import theme
 from pliant._playground.window.dialog import Dialog
@@ -135,12 +135,14 @@ class SaveDialog(Saver):
         document = editor.session.document
         name = document.file.name if document.file else f"{document.scene.name}.toml"
         formats = dict(zip(SCENE_EXTENSIONS, ("Scene", "JSON", "Snapshot"), strict=True))
+        formats[PAGE] = "Web page"
         super().__init__(manager, editor, "Save the scene", formats, name)
         if document.would_overwrite:
             self._problem = f"{name} has been changed by another program"
 
     def write(self, path: Path) -> bool:
-        return self.editor.save_as(path)
+        save = self.editor.export if path.suffix.lower() == PAGE else self.editor.save_as
+        return save(path)
 
 
 class RecordingDialog(Saver):

@@ -17,6 +17,7 @@ from pliant._creatures.creature import Creature
 from pliant._creatures.follower import Follower
 from pliant._creatures.streamer import Streamer
 from pliant._scene.kinds.kind import Kind
+from pliant._scene.kinds.rigid_batch import add_rigids
 from pliant._scene.kinds.selection import Selection, Values
 from pliant._scene.metadata.classes import base_of, class_named, name_of
 from pliant._scene.save_warnings import warn
@@ -84,7 +85,7 @@ BLOB = _made_by(Blob, particles=lambda keys: _count(keys, "points", 24))
 JELLY = _made_by(Jelly, mesh_size=_outline_mesh_size)
 IMAGE = _made_by(Jelly.from_image, mesh_size=_image_mesh_size)
 SVG = _made_by(Jelly.from_svg, mesh_size=_svg_mesh_size)
-RIGID = _made_by(Rigid)
+RIGID = _made_by(Rigid, call_many=add_rigids)
 BOX = _made_by(Rigid.box)
 WHEEL = _made_by(Rigid.wheel)
 CREATURE = _made_by(Creature, pursuit_keys=("target", "flee"))

@@ -1,10 +1,16 @@
 """All that loading and saving need to know about one kind of scene table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from itertools import groupby
+from typing import Any, TypeVar
 
 from pliant._scene.kinds.selection import Selection, Values
+
+T = TypeVar("T")
+
+BATCH = 128
+"""The most tables that are made at once. If any of them fails, all are made again one by one."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,16 @@ class Kind:
     """A slower estimate of that, for a kind that is meshed at a `spacing`."""
     pursuit_keys: tuple[str, ...] = ()
     """Keys that may name a later table, so they are applied once everything has been made."""
+    call_many: Callable[[Any, Sequence[Values]], Sequence[Any]] | None = None
+    """Makes a batch of bodies as `call` would, given the world and the arguments of each."""
 
     @property
     def is_recorded(self) -> bool:
         return bool(self.table) and self.read is None
+
+
+def batches(items: Iterable[T], key: Callable[[T], object]) -> Iterator[list[T]]:
+    """In order: runs of items that have the same key. One whose key is false comes alone."""
+    for shared, items_alike in groupby(items, key):
+        run, size = list(items_alike), BATCH if shared else 1
+        yield from (run[first : first + size] for first in range(0, len(run), size))

@@ -39,13 +39,15 @@ class Selection:
     def row(self) -> Any:
         return self.rows[0]
 
-    @property
+    @cached_property
     def thing(self) -> Any:
         return self.scope.handle(self.table, self.heads[0])
 
     @property
     def notes(self) -> dict[str, Any]:
-        return self.scope.store.notes.get(int(self.row["id"]), {})
+        return self.scope.store.notes.get(
+            self.scope.store[self.table]["id"].item(self.heads[0]), {}
+        )
 
     def is_a(self, built_in: type) -> bool:
         """Whether that is its class, or the nearest built-in one that its class derives from."""

@@ -4,13 +4,15 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from pydantic import BaseModel
-
 from pliant._base import check
+from pliant._bodies.jelly import Jelly
+from pliant._creatures.creature import Creature
+from pliant._creatures.streamer import Streamer
 from pliant._errors import BadValueError
 from pliant._layout.tables import WIND
 from pliant._scene.metadata import attributes
 from pliant._scene.metadata.notes import verify_notes
+from pliant._scene.metadata.validation import Record
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope
 from pliant._world.objects.forces import Attractor, Field, Force, Wind
@@ -18,13 +20,15 @@ from pliant._world.stepping.timeline import Script
 
 TABLES_WITH_CLASSES = ("bodies", "fields", "forces", "scripts", "followers")
 """Each row of these has a handle that the world keeps, since its class is part of the state."""
+_LAZY_CLASSES: tuple[Any, ...] = Creature, Jelly, Streamer
+"""`import pliant` does not define these, and a file may name them."""
 _HANDLE_FIELDS = ("_scope", "_id", "_found", "_found_at")
 
 
-class SavedClass(BaseModel):
+class SavedClass(Record):
     kind: str
     base: str  # the built-in class that it is, or derives from
-    attributes: dict[str, Any] = {}
+    attributes: dict[str, Any] = {}  # noqa: RUF012  (it is only read)
 
 
 def is_built_in(cls: type) -> bool:
@@ -50,7 +54,7 @@ def known_classes() -> dict[str, Any]:
     classes: list[Any] = [cls for cls in _descendants(Handle) if hasattr(cls, "_table")]
     return {
         name_of(cls): cls
-        for cls in classes
+        for cls in (*_LAZY_CLASSES, *classes)
         if cls._table in TABLES_WITH_CLASSES and base_of(cls) not in (Field, Force, Script)
     }
 

@@ -1,15 +1,16 @@
 """The notes that each built-in class relies on. Any others are kept unchecked."""
 
-from typing import Annotated, Any, Literal
+# ruff: noqa: RUF012  (the defaults are only read)
 
-from pydantic import BaseModel, ConfigDict, Field, RootModel, StrictInt
+import sys
+from typing import Annotated, Any, Literal
 
 from pliant._base import check
 from pliant._creatures.anatomy import anatomy_of, rope_preset_of
 from pliant._creatures.body_plan import body_plan_of
 from pliant._errors import BadValueError
 from pliant._layout.driver import EASES
-from pliant._scene.metadata.validation import validated
+from pliant._scene.metadata.validation import Record, Within, conforming, validated
 from pliant._store.column_ranges import MOST_COUNTED
 from pliant._store.state_hash import with_ids
 from pliant._store.store import THINGS
@@ -21,23 +22,16 @@ from pliant._world.handles.scope import HANDLE_TYPES
 from pliant._world.stepping.keyframes import parse_times, parse_values
 from pliant._world.stepping.timeline import parse_winch
 
-
-def _number(low: float = -check.LARGEST, high: float = check.LARGEST) -> Any:
-    return Field(strict=True, ge=low, le=high)
-
-
-Number = Annotated[float, _number()]
-Size = Annotated[float, _number(1e-150, 1e150)]  # so that its square is a size too
-NotNegative = Annotated[float, _number(0)]
-Share = Annotated[float, _number(0, 1)]
-Point = Annotated[list[Number], Field(min_length=2, max_length=2)]
-Id = Annotated[StrictInt, Field(ge=-1, le=MOST_COUNTED)]
+Number = Annotated[float, Within(-check.LARGEST, check.LARGEST)]
+Size = Annotated[float, Within(1e-150, 1e150)]  # so that its square is a size too
+NotNegative = Annotated[float, Within(0, check.LARGEST)]
+Share = Annotated[float, Within(0, 1)]
+Point = Annotated[list[Number], Within(2, 2)]
+Id = Annotated[int, Within(-1, MOST_COUNTED)]
 Address = tuple[str, Id | list[Id]] | None
 
 
-class Notes(BaseModel):
-    model_config = ConfigDict(extra="allow")
-
+class Notes(Record):
     def check_against(self, thing: Any) -> None:
         """Raise an error if the notes disagree with each other, or with the thing's rows."""
 
@@ -46,8 +40,8 @@ class BlobNotes(Notes):
     weight: Size
     radius: Size
     side: Size
-    area: Annotated[float, Field(strict=True, allow_inf_nan=False)]
-    inflation: Annotated[float, _number(0.01, 100)]
+    area: Annotated[float, Within(-sys.float_info.max, sys.float_info.max)]
+    inflation: Annotated[float, Within(0.01, 100)]
     firmness: Share
 
 
@@ -61,7 +55,7 @@ class JellyNotes(Notes):
     spacing: Size
     height: Size
     weight: Size
-    softness: Annotated[float, _number(1e-6, 1)]
+    softness: Annotated[float, Within(1e-6, 1)]
     damping: NotNegative
     plasticity: Share
 
@@ -75,7 +69,7 @@ class JellyNotes(Notes):
 
 
 class RigidNotes(Notes):
-    outline: Annotated[list[Point], Field(min_length=3)]
+    outline: Annotated[list[Point], Within(3)]
 
 
 class CreatureNotes(Notes):
@@ -97,7 +91,7 @@ class CreatureNotes(Notes):
 
 class StreamerNotes(Notes):
     preset: str
-    tint: tuple[Annotated[float, _number(-1, 1)], Share] = (0, 1)
+    tint: tuple[Annotated[float, Within(-1, 1)], Share] = (0, 1)
 
     def check_against(self, thing: Any) -> None:
         rope_preset_of(self.preset)
@@ -112,7 +106,7 @@ class MotionNotes(Notes):
     property: str
     times: list[NotNegative]
     values: list[Number] | list[Point]
-    loop: Annotated[bool, Field(strict=True)]
+    loop: bool
     ease: Literal[EASES]  # type: ignore[valid-type]
     since: Id
 
@@ -140,7 +134,7 @@ def _is_point(owner: Any, name: str, otherwise: bool) -> bool:
 
 class CueNotes(Notes):
     time: NotNegative
-    cut: Annotated[list[Point], Field(min_length=2, max_length=2)] | None = None
+    cut: Annotated[list[Point], Within(2, 2)] | None = None
     release: Address = None
     remove: Address = None
 
@@ -149,12 +143,12 @@ class CueNotes(Notes):
         _find(thing, self.remove)
         if self.release is not None:
             check.choice("release", self.release[0], ("particles", "bodies", "links", "grabs"))
-        if "reel" in (extra := self.model_extra or {}):
-            cue = validated(_Reeling, extra, "the Cue's notes")
-            parse_winch(_find(thing, cue.reel), **{"length": None, **extra["winch"]})
+        if "reel" in (notes := thing._scope.store.notes[thing._id]):
+            cue = validated(_Reeling, notes, "the Cue's notes")
+            parse_winch(_find(thing, cue.reel), **{"length": None, **cue.winch})
 
 
-class _Reeling(BaseModel):
+class _Reeling(Record):
     """Only a cue that reels has these notes, so that the state hash of any other lacks them."""
 
     reel: Address
@@ -170,10 +164,10 @@ def _find(script: Handle, address: Any) -> Any:
     return addresses.find(script._scope, address)
 
 
-class _Common(BaseModel):
+class _Common(Record):
     """What drawing and saving read from the notes of anything."""
 
-    frame: Annotated[list[Point], Field(min_length=3, max_length=3)] = []
+    frame: Annotated[list[Point], Within(3, 3)] = []
     origin: Id = 0
     pins: list[Id] = []
     recipe: str = ""
@@ -181,10 +175,9 @@ class _Common(BaseModel):
 
 def verify_common_notes(notes: dict[str, Any]) -> None:
     validated(_Common, notes, "notes")
-    with_ids(notes, lambda table, ids: validated(_Ids, ids, "an id in the notes"))
+    with_ids(notes, lambda table, ids: conforming(Id | list[Id], ids, "an id in the notes"))
 
 
-_Ids = RootModel[Id | list[Id]]
 _MODELS = {form.__name__.removesuffix("Notes"): form for form in Notes.__subclasses__()}
 
 
@@ -193,6 +186,6 @@ def verify_notes(thing: Handle, base: str) -> None:
         notes = thing._scope.store.notes.setdefault(thing._id, {})
         form = validated(_MODELS[base], notes, f"the {base}'s notes")
         form.check_against(thing)
-        for name in type(form).model_fields:
-            if getattr(form, name) is None:  # TOML has no null, so it was left out
+        for name, value in vars(form).items():
+            if value is None:  # TOML has no null, so it was left out
                 notes[name] = None

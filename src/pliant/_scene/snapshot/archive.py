@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
 import numpy as np
-from pydantic import BaseModel, Field
 
 from pliant._assets.images import LONGEST_KEPT, Image, image_of
 from pliant._errors import BadValueError, PliantError
 from pliant._scene.file_format import FORMAT, SCHEMA, SavedData, check_not_newer, migrate
 from pliant._scene.file_format.columns import TYPES
 from pliant._scene.limits import MOST_BYTES, check_bytes, check_nesting, check_size
-from pliant._scene.metadata.validation import validated
+from pliant._scene.metadata.validation import Record, Within, validated
 from pliant._scene.snapshot.contents import Id
 from pliant._store.state_hash import little_endian
 from pliant._store.store import THINGS, Store
@@ -25,17 +24,17 @@ INDEX = "world.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
 
 
-_Side = Annotated[Id, Field(ge=1, le=LONGEST_KEPT)]
+_Side = Annotated[int, Within(1, LONGEST_KEPT)]
 
 
-class _Table(BaseModel):
+class _Table(Record):
     rows: Id
     columns: dict[str, str]
 
 
-class _Index(BaseModel):
+class _Index(Record):
     tables: dict[str, _Table]
-    images: dict[str, tuple[_Side, _Side]] = {}  # heights and widths
+    images: dict[str, tuple[_Side, _Side]] = {}  # noqa: RUF012  (heights and widths)
     contents: dict[str, Any]
 
 

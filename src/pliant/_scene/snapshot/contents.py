@@ -2,19 +2,16 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
-
 from pliant._scene.metadata.classes import SavedClass
+from pliant._scene.metadata.validation import ClosedRecord, Within
 from pliant._store.column_ranges import MOST_COUNTED
 
-Id = Annotated[StrictInt, Field(ge=0, le=MOST_COUNTED)]
+Id = Annotated[int, Within(0, MOST_COUNTED)]
 
 
-class Contents(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    threads: Annotated[Id, Field(ge=1)]
-    y_up: StrictBool | None = None
+class Contents(ClosedRecord):
+    threads: Annotated[int, Within(1, MOST_COUNTED)]
+    y_up: bool | None = None
     styles: list[dict[str, Any] | None]
     names: list[tuple[str, str, Id | list[Id]]]
     notes: list[tuple[Id, dict[str, Any]]]

@@ -1,22 +1,22 @@
 """Saves any world as a scene."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tomlkit.exceptions import TOMLKitError
-
 from pliant._assets.sources import relative_to
 from pliant._base.files import replacing
+from pliant._base.libraries import tomlkit
 from pliant._compiler.loader import collector_paused
 from pliant._errors import BadValueError, PliantError
 from pliant._scene import text
 from pliant._scene.diagnostics import Mistakes
 from pliant._scene.file_format import FORMAT
-from pliant._scene.key_bindings import bind
+from pliant._scene.inputs import INPUTS, loss_of
 from pliant._scene.limits import MOST_BYTES, check_particles
 from pliant._scene.save_warnings import warn, without_forces
-from pliant._scene.scene_tables import SceneTable, format_of, split
+from pliant._scene.scene_tables import format_of, split
 from pliant._scene.source import SourceTable
 from pliant._scene.source_map import toml_lines
 from pliant._scene.upgrade import upgrade
@@ -75,13 +75,12 @@ def _entries(world: World, paths: PathMover, losses: list[str]) -> list[Entry]:
     entries += [
         Entry(group.kind, group.values, group.state, group.source) for group in planner.groups
     ]
-    for key in (each for each in tables if each.kind == "key"):
-        values = paths.moved(key.values)
-        bind([SceneTable("key", values, mistakes := Mistakes(""))], planner.resolver)
-        if mistakes.found:
-            losses.append(f"the key {key.values['key']!r}, whose thing is gone")
+    for table in (each for each in tables if each.kind in INPUTS):
+        values = paths.moved(table.values)
+        if loss := loss_of(replace(table, values=values), planner.resolver):
+            losses.append(loss)
         else:
-            entries.append(Entry("key", values, {}, key))
+            entries.append(Entry(table.kind, values, {}, table))
     losses += planner.losses
     losses += [f"the name {name!r}" for name in world.names if name not in planner.replica]
     return entries
@@ -105,7 +104,7 @@ def _as_toml(entries: list[Entry], original: str) -> str:
     """A text whose tables cannot be edited where they stand, such as inline ones, is replaced."""
     fresh = toml_document.new_text(entries, original)
     if original:
-        with suppress(TOMLKitError, ValueError):
+        with suppress(tomlkit.exceptions.TOMLKitError, ValueError):
             revised = toml_document.revised_text(entries, original)
             if _tables(revised) == _tables(fresh):
                 return revised

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from pliant._errors import BadValueError, PliantError
+from pliant._errors import PliantError
 from pliant._scene.diagnostics import Mistakes
 from pliant._scene.kinds.selection import Values
 from pliant._scene.references import Resolver
@@ -13,14 +13,6 @@ from pliant._world.handles.handle import Handles
 from pliant._world.style import parse_style
 
 _INVALID = object()
-
-
-def resolved(call: Callable[..., Any], resolver: Resolver, values: Values) -> Values:
-    signature, table = signature_of(call), SceneTable("", values, Mistakes(""))
-    clean = signature.clean(table)
-    if table.has_errors:
-        raise BadValueError(str(table.mistakes.error()))
-    return {key: signature.find(resolver, key, value) for key, value in clean.items()}
 
 
 def _meaning(call: Callable[..., Any], resolver: Resolver, key: str, value: Any) -> Any:

@@ -12,6 +12,7 @@ from pliant._scene.file_format import SCHEMA
 from pliant._scene.kinds.selection import one_or_each
 from pliant._scene.metadata import classes
 from pliant._scene.overrides import STATE_TABLES, AddedRows
+from pliant._scene.poses import MOTION
 from pliant._scene.state_columns import state_columns
 from pliant._scene.writing.row_groups import RowGroup
 from pliant._scene.writing.row_map import RowMap
@@ -24,7 +25,6 @@ from pliant._world.handles.scope import Scope
 
 ROUNDING = 1e-12
 """A smaller relative difference is not written, except in particles' positions and velocities."""
-_MOTION = ("position", "velocity")
 _NOT_STATE = ("name", ARGUMENTS, MAKER)
 
 
@@ -74,7 +74,7 @@ class Diff:
             elif stored in unequal and (
                 name != "rest_position" or self._rest_position_matters(rows)
             ):
-                exactly = table == "particles" and name in _MOTION
+                exactly = table == "particles" and name in MOTION
                 if _differ(ours[stored], theirs[stored], exactly):
                     keys[name] = one_or_each(ours[stored])
         return keys
@@ -116,15 +116,6 @@ class Diff:
             for key, value in SCHEMA.saved_notes(wanted).items()
             if value is not None and resolved[key] != made.get(key)
         }
-
-
-def is_only_pose(state: dict[str, Any]) -> bool:
-    """Whether it says no more than how a body lies and moves, and where its picture lies."""
-    bodies = state.get("bodies", {"notes": {}})
-    notes = bodies.get("notes") if len(bodies) == 1 else None
-    is_framed = isinstance(notes, dict) and notes.keys() <= {"frame"}
-    has_moved = all(key in _MOTION for key in state.get("particles", ()))
-    return is_framed and has_moved and state.keys() <= {"bodies", "particles"}
 
 
 def _unequal_columns(table: str, ours: Array, theirs: Array) -> set[str]:

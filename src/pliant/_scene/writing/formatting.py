@@ -6,7 +6,7 @@ from collections.abc import Callable
 from math import isfinite
 from typing import Any
 
-import tomlkit
+from pliant._base.libraries import tomlkit
 
 WIDTH = 100
 

@@ -4,6 +4,7 @@ A table's `state` is the difference between its rows and those that its call mak
 made, in the loader's order, in a replica of the world, which ends as the loaded scene will.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
 from typing import Any
@@ -13,18 +14,21 @@ import numpy as np
 from pliant._base.check import Ints
 from pliant._errors import BadValueError, PliantError
 from pliant._layout.rows import NONE, refs_of
+from pliant._layout.state import ROW_TYPES
+from pliant._scene import poses
 from pliant._scene.kinds import KINDS
+from pliant._scene.kinds.kind import batches
 from pliant._scene.kinds.selection import Selection, Values
 from pliant._scene.overrides import AddedRows
 from pliant._scene.references import Resolver
+from pliant._scene.signatures import signature_of
 from pliant._scene.writing import arguments, present_values
-from pliant._scene.writing.diff import Diff, is_only_pose
+from pliant._scene.writing.diff import Diff
 from pliant._scene.writing.paths import PathMover
 from pliant._scene.writing.pursuit_keys import PursuitKeys
-from pliant._scene.writing.row_groups import Grouping, RowGroup
+from pliant._scene.writing.row_groups import Grouping, RowGroup, merged
 from pliant._scene.writing.row_map import RowMap
 from pliant._scene.writing.styles import StyleEncoder
-from pliant._store.store import ROW_TYPES
 from pliant._world.handles.handle import Handles
 from pliant._world.world import World
 
@@ -47,8 +51,9 @@ class Planner:
         for group in grouping.groups:
             self._queue(group, self._kind_of(group))
         for kind in [kind for kind in KINDS if kind != "parts"]:
-            for group in sorted(self._waiting[kind], key=_file_order):
-                self._plan(group)
+            for batch in batches(sorted(self._waiting[kind], key=_file_order), _batch_key):
+                for group in () if self._plan_batch(batch) else batch:
+                    self._plan(group)
         self._pursuits.add_keys(self.groups, self._row_map, self.resolver)
         self._plan_parts()
 
@@ -75,7 +80,8 @@ class Planner:
         try:
             values = self._first_values(group)
             made = self._make(group, values, added)
-            if self._add_as_made(group, values, added):
+            if (state := self._pose_of(group, added)) is not None:
+                self._accept(group, values, state, added)
                 return
             if (updated := self._updated(group, values, made, added)) != values:
                 added.undo()
@@ -88,10 +94,34 @@ class Planner:
                 is_body = kind.is_recorded and group.table == "bodies"
                 self._queue(group, "body" if is_body else "parts")
 
+    def _plan_batch(self, groups: list[RowGroup]) -> bool:
+        """Make and compare them at once. False, with nothing made, unless all have only moved."""
+        kind = KINDS[groups[0].kind]
+        if kind.call_many is None or len(groups) == 1:
+            return False
+        signature, added, whole = signature_of(kind.call), AddedRows(self.resolver), merged(groups)
+        state = None
+        with suppress(PliantError):
+            values = [self._first_values(group) for group in groups]
+            kind.call_many(self.replica, [signature.resolved(self.resolver, v) for v in values])
+            state = self._pose_of(whole, added)
+        if state is None:
+            self._row_map.place(whole.rows, None)
+            added.undo()
+            return False
+        particles = self._scope.store["particles"].rows.take(whole.rows["particles"])
+        states = poses.separated(state, particles, added)
+        for group, keys, own in zip(groups, values, states, strict=True):
+            group.values, group.state = keys, own
+        added.apply(state)
+        self.groups += groups
+        return True
+
     def _first_values(self, group: RowGroup) -> Values:
         """The file's own keys with their references brought up to date, or else new keys."""
         kind, name = KINDS[group.kind], {"name": group.name}
-        selection = replace(self._select(group), name_of=self._row_map.argument)
+        selection = self._select(group)
+        selection.name_of = self._row_map.argument
         if group.source and group.keeps_source and group.source.values:
             references = present_values.references(kind, selection)
             return self._revised(group, self._paths.moved(group.source.values), name | references)
@@ -120,7 +150,7 @@ class Planner:
 
     def _make(self, group: RowGroup, values: Values, added: AddedRows) -> Any:
         kind, count = KINDS[group.kind], len(group.rows.get("particles", ()))
-        resolved = arguments.resolved(kind.call, self.resolver, values)
+        resolved = signature_of(kind.call).resolved(self.resolver, values)
         if not (kind.is_recorded and group.table == "bodies"):
             return kind.call(self.replica, **resolved)
         is_piece = "origin" in self._select(group).notes
@@ -140,18 +170,16 @@ class Planner:
         self._accept(group, values, diff.state(group, rows), added)
         self.losses += diff.losses
 
-    def _add_as_made(self, group: RowGroup, values: Values, added: AddedRows) -> bool:
-        """Add a body that has at most moved since it was made, and so needs no key updated."""
+    def _pose_of(self, group: RowGroup, added: AddedRows) -> Values | None:
+        """The state of a body that has at most moved since it was made, so needs no key updated."""
         counts = {table: len(rows) for table, rows in group.rows.items()}
         simple = KINDS[group.kind].is_recorded and counts.keys().isdisjoint(_DEFERRABLE)
         if not simple or counts != added.counts():
-            return False
+            return None
         self._row_map.place(group.rows, added)
         diff = Diff(self._scope, self._row_map, self._styles, added)
         state = diff.state(group, group.rows)
-        if only_moved := is_only_pose(state) and not diff.losses:
-            self._accept(group, values, state, added)
-        return only_moved
+        return state if poses.is_only_pose(state) and not diff.losses else None
 
     def _accept(self, group: RowGroup, values: Values, state: Values, added: AddedRows) -> None:
         group.values, group.state = values, state
@@ -180,8 +208,14 @@ class Planner:
             self._add(parts, {}, AddedRows(self.resolver))
 
 
+def _batch_key(group: RowGroup) -> object:
+    """Those with rows in other tables, such as links, are kept from spoiling a batch."""
+    return KINDS[group.kind].call_many and list(group.rows)
+
+
 def _style(selection: Selection) -> Any:
-    return selection.scope.store.styles[selection.row["style"]]
+    store = selection.scope.store
+    return store.styles[store[selection.table]["style"].item(selection.heads[0])]
 
 
 def _file_order(group: RowGroup) -> tuple[float, int]:

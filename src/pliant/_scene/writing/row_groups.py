@@ -9,9 +9,10 @@ import numpy as np
 
 from pliant._base.check import Ints
 from pliant._layout.rows import NONE, refs_of
+from pliant._layout.state import ROW_TYPES
 from pliant._scene.overrides import STATE_TABLES
 from pliant._scene.source import SourceTable
-from pliant._store.store import ROW_TYPES, THINGS
+from pliant._store.store import THINGS
 from pliant._world.handles.constructor_args import MAKER
 from pliant._world.handles.scope import Scope
 
@@ -45,6 +46,18 @@ class RowGroup:
     def keeps_source(self) -> bool:
         """Whether it is still written as the kind of table that its file had."""
         return self.source is not None and self.source.kind == self.kind
+
+
+def merged(groups: list[RowGroup]) -> RowGroup:
+    """As one group, in this order. They are of one kind, and have rows in the same tables."""
+    first = groups[0]
+    return RowGroup(
+        first.table,
+        np.concatenate([group.heads for group in groups]),
+        rows={table: np.concatenate([each.rows[table] for each in groups]) for table in first.rows},
+        names={name: named for group in groups for name, named in group.names.items()},
+        kind=first.kind,
+    )
 
 
 def rows_with(scope: Scope, table: str, ids: Any) -> Ints:

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import tomlkit
-
+from pliant._base.libraries import tomlkit
 from pliant._scene.file_format import FORMAT
 from pliant._scene.scene_tables import normalize_key
 from pliant._scene.source import SourceTable

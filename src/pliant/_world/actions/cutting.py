@@ -18,29 +18,28 @@ def cut(scope: Scope, start: Floats, end: Floats, mask: int) -> tuple[list[Body]
         """Which of these edges it crosses. Few lie astride its line, so those are found first."""
         if not len(a):
             return a
-        places, layers = (scope.store["particles"][column] for column in ("position", "layer"))
-        (x, y), (run, rise) = places.T, end - start
-        sides = run * (y - start[1]) - rise * (x - start[0]) > 0
-        astride = np.flatnonzero(sides.take(a) != sides.take(b))
-        a, b = a[astride], b[astride]
-        exposed = (layers[a] & layers[b] & mask != 0) | (mask == ALL_LAYERS)
-        return astride[exposed & segments_cross(start, end, places[a], places[b])]  # type: ignore[no-any-return]
+        particles = scope.store["particles"]
+        places, (run, rise) = particles["position"], (end - start).tolist()
+        sides = run * (places[:, 1] - start[1]) > rise * (places[:, 0] - start[0])
+        found = (sides.take(a) != sides.take(b)).nonzero()[0]
+        if mask != ALL_LAYERS:
+            found = found[particles["layer"][a[found]] & particles["layer"][b[found]] & mask != 0]
+        ends = places.take(a.take(found), 0), places.take(b.take(found), 0)
+        return found[segments_cross(start, end, *ends)]  # type: ignore[no-any-return]
 
     owners, first, second = scope.derived(outline_edges)
+    crossed = sorted(set(owners.take(in_the_way(first, second)).tolist()))
     pieces: list[Body] = []
     sliced: list[Body] = []
-    for body in [
-        scope.handle("bodies", row) for row in np.unique(owners[in_the_way(first, second)])
-    ]:
+    for body in [scope.handle("bodies", row) for row in crossed]:
         if (made := body._slice(start, end)) is not None:
             pieces, sliced = pieces + made, [*sliced, body, *made]
     links = scope.store["links"]
-    rows = in_the_way(links["a"], links["b"])
-    rows = rows[~links["broken"][rows] & (links["length"][rows] > 0)]
-    rows = rows[~np.isin(links["body"][rows], [body._row for body in sliced])]
+    if len(rows := in_the_way(links["a"], links["b"])):
+        rows = rows[~links["broken"][rows] & (links["length"][rows] > 0)]
+        rows = rows[~np.isin(links["body"][rows], [body._row for body in sliced])]
     if not len(rows):
         return pieces, []
     break_links(scope, rows)
-    return pieces, list(
-        break_events(scope, rows[links["broken"][rows]])
-    )  # a creature's links do not stay broken
+    # A creature's links do not stay broken.
+    return pieces, list(break_events(scope, rows[links["broken"][rows]]))

@@ -9,6 +9,7 @@ from pliant._assets.shapes import SvgShape, placed_shapes, solid_rings
 from pliant._assets.silhouettes import picture_art
 from pliant._assets.svg import is_drawing
 from pliant._base.check import Floats
+from pliant._base.libraries import shapely
 from pliant._errors import BadValueError
 from pliant._world.handles.scope import Scope
 from pliant._world.objects.obstacles import Obstacle
@@ -61,8 +62,6 @@ def _merged(own: Style, given: Style | None) -> Style:
 
 def _outlines(art: Art) -> Iterator[Floats]:
     """Smooths pixel staircases into slopes that enclose them. Large steps are kept."""
-    import shapely
-
     large = [island for island in art.islands if island.area > 9 * art.grain**2]
     for island in art.islands if max(art.image.pixels.shape) <= 64 else large or art.islands:
         smooth = island.simplify(0.99 * art.grain)

@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from pliant._assets.placement import Placement
 from pliant._base import check
 from pliant._base.check import Numbers, Point, Points
 from pliant._base.options import options_of
 from pliant._base.polygons import obstacle_shape
 from pliant._world.actions.grains import lay_grains
-from pliant._world.actions.levels import add_level
 from pliant._world.handles.scope import Scope
 from pliant._world.objects.obstacles import Obstacle
 from pliant._world.objects.own_colors import color_column
@@ -153,5 +151,9 @@ class ParticleMethods:
         label, its id or its number, as in "level.door". It takes the arguments of `add_obstacle`.
         `group` chooses one layer, group or shape of a drawing, by its label or its id.
         """
+        # Late, to keep `import pliant` quick.
+        from pliant._assets.placement import Placement
+        from pliant._world.actions.levels import add_level
+
         placement = Placement.of(position, scale, self._scope.world.y_up)
         return add_level(self._scope, path, group, placement, background, options)

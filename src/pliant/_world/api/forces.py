@@ -75,7 +75,9 @@ class ForceMethods:
         """Call `function(positions, velocities, time)` once a step for `(n, 2)` forces.
 
         It is given the positions and time of the middle of the step, which keeps a spring-like
-        force from gaining energy. It must not change the world.
+        force from gaining energy. It must not change the world. If it has further parameters
+        named `masses` or `bodies`, with no default, it is given those too: for each particle, its
+        mass, and its body's index in `world.bodies` or else -1.
         """
         if not callable(function):
             raise BadTypeError(f"function must be callable, not {check.show(function)}")

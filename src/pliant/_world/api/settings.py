@@ -41,13 +41,11 @@ class SettingsProperties:
     @substeps.setter
     def substeps(self, substeps: int) -> None:
         substeps = check.whole("substeps", substeps, 1, MOST_SUBSTEPS)
-        for history in (
-            "bdf_velocity_offset",
-            "bdf_delta_v",
-        ):  # both are changes of velocity over a substep
+        # Both are changes of velocity over a substep.
+        for history in ("bdf_velocity_offset", "bdf_delta_v"):
             self._scope.store["particles"][history][:] *= self.substeps / substeps
         self._settings["substeps"] = substeps
-        self._scope.store.planned = False
+        self._scope.store.replan()
         self.drag = self.drag
 
     @property
@@ -107,4 +105,4 @@ class SettingsProperties:
             self._settings["low"], self._settings["high"] = box[:2], box[2:]
         self._settings["bounded"] = bounds is not None
         self._scope.store["particles"]["teleported"][:] = True
-        self._scope.store.planned = False
+        self._scope.store.replan()

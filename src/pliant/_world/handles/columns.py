@@ -46,7 +46,7 @@ class Column(Generic[T]):
             handle._wake()
 
     def _changed(self, handle: Handle) -> None:
-        handle._scope.store.planned = False
+        handle._scope.store.replan(handle._table, handle._row)
 
 
 class LiveColumn(Column[T]):

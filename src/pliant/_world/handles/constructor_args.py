@@ -24,17 +24,20 @@ def recording_arguments(make: Callable[..., None]) -> Callable[..., None]:
     def recording(self: Any, *args: Any, **kwargs: Any) -> None:
         make(self, *args, **kwargs)
         given = dict(zip(names, args, strict=False)) | kwargs
-        values = {k: v for k, v in given.items() if k not in _NOT_RECORDED and v is not None}
         notes = self._scope.store.notes
         with suppress(TypeError, ValueError):  # then it is saved row by row
-            # As text, which costs a snapshot less than lists would.
-            notes.setdefault(self._id, {})[ARGUMENTS] = _as_json(values)
+            notes.setdefault(self._id, {})[ARGUMENTS] = recorded(given)
         for later in reversed(self._scope.store["bodies"]["id"].data):
             if later <= self._id:
                 break
             notes.setdefault(later, {})[MAKER] = [self._table, self._id]
 
     return recording
+
+
+def recorded(given: Mapping[str, Any]) -> str:
+    """Arguments as text, which costs a snapshot less than lists would."""
+    return _as_json({k: v for k, v in given.items() if k not in _NOT_RECORDED and v is not None})
 
 
 def _plain(value: Any) -> Any:

@@ -10,6 +10,7 @@ from pliant._base.check import Floats, Ints
 from pliant._errors import BadIndexError, BadTypeError, BadValueError
 from pliant._layout.rows import NONE
 from pliant._world.handles.constructor_args import recording_arguments
+from pliant._world.handles.near_misses import WarnsOfNearMisses
 from pliant._world.handles.scope import HANDLE_TYPES, Scope
 from pliant._world.style import Style, StyleLike, parse_style
 
@@ -17,13 +18,17 @@ if TYPE_CHECKING:
     from pliant._world.world import World
 
 
-class Handle:
+class Handle(WarnsOfNearMisses):
     """Something in a world: the base of particles, links, bodies, obstacles and the rest.
 
     It stands for the same thing for good, however the world's rows move.
     """
 
     _table: ClassVar[str]
+    _scope: Scope
+    _id: int
+    _found: int | None  # its row, when `store.removals` was `_found_at`
+    _found_at: int
 
     def __init_subclass__(cls, table: str = "") -> None:
         if table:
@@ -40,9 +45,7 @@ class Handle:
         return cls
 
     def _bind(self, scope: Scope, identity: int) -> None:
-        self._scope, self._id = scope, identity
-        self._found: int | None = None
-        self._found_at = NONE
+        vars(self).update(_scope=scope, _id=identity, _found=None, _found_at=NONE)  # for speed
 
     def __reduce__(self) -> tuple[Any, ...]:
         """In a deep copy or a pickle, it goes with its world and is that world's handle."""
@@ -134,7 +137,7 @@ def row_in(scope: Scope, name: str, handle: Any, kind: type[Handle]) -> int:
     return handle._row  # type: ignore[no-any-return]
 
 
-class Handles(Sequence[H]):
+class Handles(WarnsOfNearMisses, Sequence[H]):
     """A fixed sequence of things of one kind."""
 
     _table: ClassVar[str]

@@ -13,9 +13,10 @@ from pliant._base.check import Floats, Ints
 from pliant._base.geometry import blended
 from pliant._errors import BadTypeError, BadValueError, UnknownNameError
 from pliant._layout.rows import NONE, refs_of
+from pliant._layout.state import ROW_TYPES
 from pliant._store.checkpoint import StoreCheckpoint
 from pliant._store.query_tree import QueryTree
-from pliant._store.store import ROW_TYPES, Store
+from pliant._store.store import Store
 from pliant._world.style import StyleLike, parse_style
 
 T = TypeVar("T")

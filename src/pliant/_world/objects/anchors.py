@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from pliant._base.check import Floats, Ints
-from pliant._base.geometry import along_segments, dot, norm, windings
+from pliant._base.geometry import along_segments, dot, norm, rolled, windings
+from pliant._base.rings import as_array, as_ring, convex_hull
+from pliant._base.segments import come_within
 from pliant._layout.rows import NONE
 from pliant._world.handles.scope import Scope
 
@@ -118,11 +120,8 @@ def _hull_of_sheet(scope: Scope, body: int) -> list[Floats]:
     """A cloth has no outline, but what is tied to its middle would be caught in its threads."""
     if body not in scope.store["faces"]["body"]:
         return []
-    import shapely
-
     particles = scope.store["particles"]
-    points = shapely.multipoints(particles["position"][particles["body"] == body])
-    return [shapely.get_coordinates(shapely.convex_hull(points))]
+    return [as_array(convex_hull(as_ring(particles["position"][particles["body"] == body])))]
 
 
 def _held_inside(scope: Scope, body: int, anchor: int, other: int, length: float) -> Ints:
@@ -152,18 +151,11 @@ def _held_inside(scope: Scope, body: int, anchor: int, other: int, length: float
 
 def add_obstacle_exceptions(scope: Scope, joint: int, body: Any, obstacle: Any) -> None:
     """A body passes through an obstacle that it is joined to, if the two touch already."""
-    import shapely
-
-    def figure(points: Floats, closed: bool) -> Any:
-        kind = (
-            shapely.Polygon if closed else shapely.LineString if len(points) > 1 else shapely.Point
-        )
-        return kind(points)
-
-    rings, members = body._rings, body._members
-    own = figure(rings[0], True) if rings else shapely.multipoints(members["position"])
-    reach = 1.5 * members["radius"].max() + obstacle.radius
-    if own.distance(figure(obstacle.points, obstacle.closed)) <= reach:
+    rings, members, line = body._rings, body._members, obstacle.points
+    a, b = (rings[0], rolled(rings[0], -1)) if rings else (members["position"],) * 2
+    p, q = line, rolled(line, -1) if obstacle.closed else np.vstack([line[1:], line[-1]])
+    inside = windings(p[0], a, b).sum() or (obstacle.closed and windings(a[0], p, q).sum())
+    if inside or come_within(1.5 * members["radius"].max() + obstacle.radius, a, b, p, q):
         rows = body._part_rows("particles")
         scope.store.add(
             "collision_exceptions", len(rows), joint=joint, particle=rows, obstacle=obstacle._row

@@ -61,7 +61,7 @@ class BodyMotion(Handle):
         for table, columns in _SCALED_WITH_MASS.items():
             for column in columns:
                 store[table][column][self._part_rows(table)] *= scale
-        store.planned = False
+        store.replan("bodies", self._row)
         self._wake()
 
     @property

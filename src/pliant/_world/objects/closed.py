@@ -53,7 +53,7 @@ class ClosedBody(Body):
         if check.flag("upright", upright) != self.upright:
             self._hold_angle(upright)
             self.spin = 0
-            self._scope.store.planned = False
+            self._scope.store.replan("bodies", self._row)
             self._wake()
 
     def _hold_angle(self, upright: bool) -> None:

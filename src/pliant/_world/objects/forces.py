@@ -1,6 +1,7 @@
 """Forces from outside: wind, attractors, blasts and the user's own functions."""
 
 from collections.abc import Callable
+from inspect import signature
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +14,9 @@ from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope
 from pliant._world.objects.particles import set_velocities
 
-ForceFunction: TypeAlias = Callable[[Floats, Floats, float], Any]
+ForceFunction: TypeAlias = Callable[..., Any]
+_OFFERED = {"masses": "mass", "bodies": "body"}
+"""The columns of the particles that a function may ask for, by the names of its parameters."""
 
 
 class Field(Handle, table="fields"):
@@ -47,6 +50,20 @@ class Force(Handle, table="forces"):
     _function: ForceFunction
 
 
+def _asked_for(function: ForceFunction) -> list[str]:
+    """One with a default is the function's own affair."""
+    try:
+        further = list(signature(function).parameters.values())[3:]
+    except ValueError:  # it is compiled, and has no signature
+        return []
+    return [each.name for each in further if each.name in _OFFERED and each.default is each.empty]
+
+
+def _functions(scope: Scope) -> list[tuple[ForceFunction, list[str]]]:
+    functions = [scope.owned_handles[i]._function for i in scope.store["forces"]["id"].tolist()]
+    return [(function, _asked_for(function)) for function in functions]
+
+
 def user_forces(scope: Scope) -> Floats:
     """The sum of the user's functions, half way through the coming step."""
     table, settings = scope.store["particles"], scope.store.settings
@@ -54,11 +71,10 @@ def user_forces(scope: Scope) -> Floats:
     positions = check.frozen(table["position"] + table["velocity"] * (dt / 2))
     velocities, time = check.frozen(table["velocity"]), (int(settings["steps"]) + 0.5) * dt
     total = np.zeros((count, 2))
-    for function in [
-        scope.owned_handles[i]._function for i in scope.store["forces"]["id"].tolist()
-    ]:
+    for function, asked in scope.derived(_functions):
         name = f"the result of {getattr(function, '__name__', 'the force function')}"
-        total += check.points(name, function(positions, velocities, time), count)
+        more = {key: check.read_only(table[_OFFERED[key]].copy()) for key in asked}
+        total += check.points(name, function(positions, velocities, time, **more), count)
     return total
 
 

@@ -11,7 +11,6 @@ from pliant._base import check
 from pliant._base.check import Floats, Ints, Numbers
 from pliant._errors import BadValueError
 from pliant._layout.rows import NONE
-from pliant._store import breaking
 from pliant._world.handles.columns import Column, LiveColumn
 from pliant._world.handles.handle import Handle, Handles, row_in
 from pliant._world.handles.scope import Scope
@@ -30,7 +29,8 @@ parse_limit = partial(check.numbers, positive=True, infinite=True)
 def spans(scope: Scope, a: Any, b: Any) -> Floats:
     """The distances between pairs of particles."""
     positions = scope.store["particles"]["position"]
-    gap = positions[b] - positions[a]
+    gap = positions.take(b, axis=0)  # several times as fast as indexing
+    gap -= positions.take(a, axis=0)
     return np.sqrt(gap[..., 0] ** 2 + gap[..., 1] ** 2)  # type: ignore[no-any-return]
 
 
@@ -83,14 +83,14 @@ def set_rest_lengths(
     table = scope.store["links"]
     table["next_length"][rows], table["reel_speed"][rows] = lengths, speed
     if np.any((table["reel_force"][rows] < inf) != (force < inf)):
-        scope.store.planned = False  # a link that can stall has rows of its own in the matrix
+        scope.store.replan("links", rows)  # one that can stall has rows of its own in the matrix
     table["reel_force"][rows] = force
     if scope.store.settings["steps"] == 0 and speed == force == inf:
         table["length"][rows] = lengths  # before the first step: apply at once, adding no speed
         scope.store.prestabilize_links(rows)
     if not table["driven"][rows].all():
         table["driven"][rows] = True
-        scope.store.planned = False
+        scope.store.replan("links", rows)
 
 
 def rest_lengths(scope: Scope, rows: Any) -> Floats:
@@ -101,14 +101,14 @@ def rest_lengths(scope: Scope, rows: Any) -> Floats:
 
 def break_links(scope: Scope, rows: Ints) -> None:
     """Mark links as broken, and remove whatever held things together across them."""
-    breaking.break_links(scope.store, rows)
+    scope.store.break_links(rows)
     note_breaks(scope)
 
 
 def note_breaks(scope: Scope) -> None:
     """After the kernels have broken something."""
     store = scope.store
-    for identity in scope.owned_handles.keys() & breaking.note_breaks(store):
+    for identity in scope.owned_handles.keys() & store.note_removal():
         del scope.owned_handles[identity]
     if len(ropes := store["mounts"]["rope"]):
         for row in ropes[store.work["burst"].contents[ropes]]:
@@ -172,7 +172,7 @@ class Link(Handle, table="links"):
         )
         add_collision_exceptions(self._scope, np.array([self._row]))
         self._scope.store.prestabilize_links(self._row)
-        self._scope.store.changed()
+        self._scope.store.changed("links", self._row)
 
     @property
     def length(self) -> float:

@@ -17,7 +17,9 @@ WANTED = "a colour, or a colour for each, such as rows of three or four numbers"
 
 def color_column(colors: Any, count: int) -> NDArray[np.int64]:
     """For `count` rows, one value for all or one for each."""
-    if colors is None or isinstance(colors, str):
+    if colors is None:
+        return np.array([NONE], np.int64)
+    if isinstance(colors, str):
         colors = [colors]
     if isinstance(colors, list | tuple) and any(c is None or isinstance(c, str) for c in colors):
         colors = [

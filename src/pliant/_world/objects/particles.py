@@ -95,7 +95,7 @@ def set_pinned(scope: Scope, rows: Any, pinned: Any) -> None:
         table["velocity"][changed[table["pinned"][changed]]] = 0
         table["target"][changed] = table["position"][changed]
         table["teleported"][changed] = True
-        scope.store.changed()
+        scope.store.changed("particles", changed)
 
 
 class Particle(HasRadius, Handle, table="particles"):
@@ -213,7 +213,7 @@ class Particles(Handles[Particle], table="particles"):
         masses = check.numbers("masses", masses, len(self), positive=True)
         self._scope.store["particles"]["mass"][self._rows] = masses
         self._scope.store.wake(self._rows)
-        self._scope.store.planned = False
+        self._scope.store.replan("particles", self._rows)
 
     @property
     def radii(self) -> Floats:

@@ -33,7 +33,7 @@ def set_surface(scope: Scope, table: str, rows: Any, column: str, value: Any) ->
     if (store[table][column][rows] != value).any():
         store[table][column][rows] = value
         store[table]["teleported"][rows] = True  # it may now meet what it lay inside
-        store.planned = False
+        store.replan(table, rows)
 
 
 class Surface:

@@ -1,6 +1,8 @@
 """Point, box and ray queries, on the same edges and discs that collide."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,7 @@ from pliant._layout.queries import (
     THING_TABLES,
 )
 from pliant._layout.rows import NONE
-from pliant._store.query_tree import HIT
+from pliant._store.query_tree import HIT, HIT_THING
 from pliant._world.handles.addresses import things_with_ids
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope
@@ -53,11 +55,20 @@ class Hits:
     """`(n, 2)`: unit vectors that point out of the things; for a miss, zero."""
     distances: Floats
     """`(n,)`: from the start; for a miss, `inf`."""
-    things: list[Any]
-    """The body, loose particle or obstacle; for a miss, None."""
+    # A lidar needs only the numbers, so the handles are looked up when they are asked for.
+    _find_things: Callable[[], list[Any]] = field(repr=False)
+
+    @cached_property
+    def _things(self) -> list[Any]:
+        return self._find_things()
+
+    @property
+    def things(self) -> list[Any]:
+        """The body, loose particle or obstacle; for a miss, None."""
+        return self._things
 
     def __len__(self) -> int:
-        return len(self.things)
+        return len(self.hit)
 
 
 def _hit(scope: Scope, hits: bytes, offset: int) -> Hit:
@@ -68,12 +79,15 @@ def _hit(scope: Scope, hits: bytes, offset: int) -> Hit:
 
 
 def _oldest_first(scope: Scope, hits: bytes) -> list[Any]:
-    found = sorted([hit[-2:] for hit in HIT.iter_unpack(hits)])
+    if not hits:
+        return []
+    found = sorted(HIT_THING.iter_unpack(hits))
     return [scope.get_handle(THING_TABLES[table], identity) for identity, table in found]
 
 
 def at_point(scope: Scope, point: XY, radius: float, mask: int) -> list[Any]:
-    return _oldest_first(scope, scope.tree.ask(AT_POINT, *point, *point, radius, mask, 0, NONE))
+    x, y = point
+    return _oldest_first(scope, scope.tree.ask(AT_POINT, x, y, x, y, radius, mask, 0, NONE))
 
 
 def in_box(scope: Scope, box: check.Box, mask: int) -> list[Any]:
@@ -96,9 +110,14 @@ def cast(
 
 def cast_many(scope: Scope, starts: Floats, ends: Floats, radius: float, mask: int) -> Hits:
     hits = scope.tree.ask_many(starts, ends, ALONG_RAYS, *_NO_POINTS, radius, mask, 0, NONE)
-    points, normals, distances = (check.frozen(hits[c]) for c in ("point", "normal", "distance"))
-    things = things_with_ids(scope, hits["id"], hits["table"])
-    return Hits(check.read_only(hits["table"] != NONE), points, normals, distances, things)
+    met = check.read_only(hits["table"] != NONE)
+    things = partial(things_with_ids, scope, hits["id"], hits["table"], scope.derived(_owned_now))
+    return Hits(met, hits["point"], hits["normal"], hits["distance"], things)
+
+
+def _owned_now(scope: Scope) -> dict[int, Any]:
+    """A copy, in which a body is still found after it has been removed."""
+    return dict(scope.owned_handles)
 
 
 def surfaces_near(scope: Scope, thing: Handle, within: float) -> list[Hit]:

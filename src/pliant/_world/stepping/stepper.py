@@ -33,7 +33,10 @@ class Stepper:
     def __init__(self, scope: Scope, threads: int) -> None:
         self._scope, self._solver = scope, Solver(scope.store, threads)
         self._undo = Undo(scope)
-        self.interpolation_alpha: Any = scope.store.state["settings"]["interpolation_alpha"].data
+        # A memoryview is used in a fraction of a record's time.
+        settings: Any = scope.store.state["settings"]
+        self._dt, self._accumulator = settings["dt"].data, settings["accumulator"].data
+        self.interpolation_alpha = settings["interpolation_alpha"].data
         # Looked up once, and read by their rows, since a small world's step is mostly Python.
         self._scripts, self._forces, self._creatures, self._pursuits, self._mounts = (
             scope.store[table] for table in ("scripts", "forces", "creatures", "pursuits", "mounts")
@@ -64,8 +67,20 @@ class Stepper:
         self._events = []
 
     def run(self, steps: int) -> None:
-        self._events = []
-        self._solver.stopwatch.reset()
+        """Ctrl-C is deferred, at two system calls, only once a step needs something of Python."""
+        self._events, solver = [], self._solver
+        solver.stopwatch.reset()
+        try:
+            if not (len(self._scripts.rows) or self._has_creatures()):
+                steps = solver.coast(steps)
+            if steps:
+                self._play_steps(steps)
+        except BaseException:
+            if solver.unread:  # it came before it could be deferred, so finish that step
+                self._play_steps(1)
+            raise
+
+    def _play_steps(self, steps: int) -> None:
         with DeferredInterrupt() as interrupt:
             for _ in range(steps):
                 self._play_step()
@@ -89,23 +104,26 @@ class Stepper:
         self._undo.forget()
 
     def advance(self, seconds: float) -> int:
-        settings, table = self._scope.store.settings, self._scope.store["particles"]
-        dt = float(settings["dt"])
+        dt: float = self._dt[0]
         seconds = min(seconds, max(LONGEST_FRAME, dt))
         if self._scope.forced:
             # A force given in every frame must add up to the same at any frame rate.
+            table = self._scope.store["particles"]
             table["banked_force"][:] += table["force"] * (seconds / dt)
             table["force"][:] = 0
             self._scope.forced = False
-        owed = (float(settings["accumulator"]) + seconds) / dt
+        owed = (self._accumulator[0] + seconds) / dt
         steps = min(floor(owed + 1e-9), max(floor(LONGEST_FRAME / dt + 1e-9), 1))
         self.run(steps)
-        settings["interpolation_alpha"] = left = min(max(owed - steps, 0.0), 1.0)
-        settings["accumulator"] = left * dt
+        self.interpolation_alpha[0] = left = min(max(owed - steps, 0.0), 1.0)
+        self._accumulator[0] = left * dt
         return steps
 
+    def _has_creatures(self) -> int:
+        return len(self._creatures.rows) or len(self._pursuits.rows) or len(self._mounts.rows)
+
     def _save_creatures(self) -> None:
-        if len(self._creatures.rows) or len(self._pursuits.rows) or len(self._mounts.rows):
+        if self._has_creatures():
             self._undo.save_creatures()
 
     def _attend(self, answer: int, tracks: Tracks | None) -> bool:

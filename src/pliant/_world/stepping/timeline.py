@@ -63,7 +63,7 @@ def parse_winch(rope: Any, length: Any, speed: Any = inf, force: Any = inf) -> d
 def begin_timeline(scope: Scope, undo: Undo) -> Tracks:
     """Fire the cues that are due, and have the motions ready for the kernels."""
     step = int(scope.store.settings["steps"])
-    for cue in scope.derived(_cues).get(step, ()):
+    for cue in scope.derived(cues_by_step).get(step, ()):
         if not cue.removed:  # by an earlier one
             undo.save_all()
             scope.derived(Tracks).play_before(cue._id, undo)
@@ -73,7 +73,7 @@ def begin_timeline(scope: Scope, undo: Undo) -> Tracks:
     return tracks
 
 
-def _cues(scope: Scope) -> dict[int, list[Cue]]:
+def cues_by_step(scope: Scope) -> dict[int, list[Cue]]:
     """By the step that they come before."""
     cues: dict[int, list[Cue]] = {}
     for identity in scope.store["scripts"]["id"].tolist():

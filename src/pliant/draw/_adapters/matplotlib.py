@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.colors import to_rgba
-from PIL import Image
 
 from pliant._base.colors import parse_color
+from pliant._base.libraries import PIL
 from pliant._world.world import World
 from pliant.draw._picture import paint_world
 from pliant.draw._pixels import channels
@@ -42,7 +42,7 @@ class WorldArtist(Artist):  # type: ignore[misc]
         paper = parse_color("facecolor", np.multiply(to_rgba(self.axes.get_facecolor()), 255))
         pixels = np.zeros(size[::-1], np.uint32)
         paint_world(pixels, self.world, projection, paper, clears=False)
-        rows = np.array(Image.fromarray(channels(pixels)).resize((width, height)))
+        rows = np.array(PIL.Image.fromarray(channels(pixels)).resize((width, height)))
         if (alpha := self.get_alpha()) is not None:
             rows[..., 3] = rows[..., 3] * alpha
         return np.ascontiguousarray(rows[::-1, :: 1 if right > left else -1])

@@ -7,6 +7,7 @@ import numpy as np
 
 from pliant._base import check
 from pliant._base.colors import parse_color
+from pliant._base.libraries import PIL
 from pliant._errors import BadTypeError
 from pliant._world.world import World
 from pliant.draw._adapters.meshes import Mesh, meshes
@@ -101,12 +102,10 @@ class GlPainter:
                 gl.glVertexAttribPointer(slot, array.shape[1], kind, name == "color", 0, 0)
 
     def _bind_image(self, mesh: Mesh) -> None:
-        from PIL.Image import fromarray
-
         gl = self._pyglet.gl
         gl.glActiveTexture(gl.GL_TEXTURE0)
         if id(mesh.image) not in self._textures:
-            picture = fromarray(mesh.image).convert("RGBa")
+            picture = PIL.Image.fromarray(mesh.image).convert("RGBa")
             data = self._pyglet.image.ImageData(*picture.size, "RGBA", picture.tobytes())
             self._textures[id(mesh.image)] = ref(mesh.image), data.get_texture()
             gl.glGenerateMipmap(gl.GL_TEXTURE_2D)

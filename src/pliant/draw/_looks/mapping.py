@@ -1,14 +1,19 @@
 """Maps a picture onto a mesh, extended by a margin (the hem) with an anti-aliased border."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from pliant._base import check
 from pliant._base.check import Ints
-from pliant._base.geometry import Plane, as_plane, as_points, doubled_areas, successors
+from pliant._base.geometry import Plane, as_plane, as_points, doubled_areas, signed_area, successors
+from pliant._base.polygons import resolution
+from pliant._base.segments import first_touch
+from pliant._bodies.meshing.delaunay import Edge, Triangulation
 
 
 def coordinates(vectors: Plane, first: Any, second: Any) -> Plane:
@@ -72,12 +77,20 @@ def mapping_over(
 
 
 def triangulated(rings: Sequence[Plane]) -> Ints:
-    """Triangles that fill the rings, by the indices of their points, ring after ring."""
-    import shapely
+    """Triangles that fill the rings, by the indices of their points, ring after ring.
 
-    numbers = {point: number for number, point in enumerate(np.concatenate(rings).tolist())}
-    outer, *holes = (np.column_stack([ring.real, ring.imag]) for ring in rings)
-    if not (polygon := shapely.Polygon(outer, holes)).is_valid:
-        return np.array([(0, k, k + 1) for k in range(1, len(outer) - 1)])
-    pieces = shapely.get_coordinates(shapely.constrained_delaunay_triangles(polygon))
-    return np.array([numbers[complex(*point)] for point in pieces.tolist()]).reshape(-1, 4)[:, :3]
+    Rings that make no polygon get a fan.
+    """
+    outlines = [as_points(ring) for ring in rings]
+    points = np.concatenate(outlines)
+    if min(map(len, rings)) > 2 and first_touch(outlines, resolution(points) / 100) is None:
+        sides: list[Edge] = []
+        for k, ring in enumerate(outlines):
+            way = 1 if (signed_area(ring) > 0) == (k == 0) else -1  # the region is to its left
+            numbers = [*range(len(sides), len(sides) + len(ring))][::way]
+            sides += pairwise([*numbers, numbers[0]])
+        unit_sized = (points - points[0]) / np.ptp(points, axis=0).max()
+        with suppress(ArithmeticError):
+            if len(triangles := Triangulation.within(unit_sized, sides).arrays()[1]):
+                return triangles
+    return np.array([(0, k, k + 1) for k in range(1, len(rings[0]) - 1)], np.intp).reshape(-1, 3)

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pliant._base.geometry import Plane, as_plane
+from pliant._base.geometry import Plane, as_plane, as_points, rolled, signed_area
+from pliant._base.offsetting import offset
 from pliant._layout.rows import NONE
 from pliant._world.handles.scope import Scope, rows_of
 from pliant.draw._looks.tables import LookTables, Rows
@@ -81,9 +82,7 @@ def _wheel() -> list[Marking]:
 
 
 def _panel(ring: Plane) -> list[Marking]:
-    import shapely
-
-    polygon = shapely.Polygon(ring.view(float).reshape(-1, 2))
-    inner = polygon.buffer(-0.45 * polygon.area / polygon.length, join_style="mitre")
-    rings: Any = shapely.get_exterior_ring(shapely.get_parts(inner)) if inner.area else []
-    return [(as_plane(shapely.get_coordinates(each)[:-1]), 0.16) for each in rings]
+    points = as_points(ring)
+    inset = 0.45 * abs(signed_area(points)) / abs(ring - rolled(ring, 1)).sum()
+    loops = offset(points, -inset, closed=True, mitred=True) if inset else []
+    return [(as_plane(loop), 0.16) for loop in loops]

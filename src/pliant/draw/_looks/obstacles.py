@@ -3,6 +3,7 @@
 import numpy as np
 
 from pliant._base.check import Floats
+from pliant._base.offsetting import offset
 from pliant._layout.rows import NONE
 from pliant._store.store import Store
 from pliant.draw._looks.skins import add_obstacle_skin
@@ -40,9 +41,7 @@ def write_obstacles(tables: LookTables, store: Store, y_up: bool) -> None:
 
 def _add_rounded(tables: LookTables, ring: Floats, radius: float) -> Rows:
     """A radius that is lost in the rounding of the corners leaves nothing to draw round them."""
-    import shapely
-
     if radius < 1e-9 * np.ptp(ring, axis=0).max():
         return 0, 0
-    grown = shapely.LineString(np.vstack([ring, ring[:1]]) / radius).buffer(1, quad_segs=12)
-    return tables.add_rows("forms", shapely.get_coordinates(grown.exterior)[:-1] * radius)
+    loops = offset(ring, radius, closed=True, circle_sides=48)
+    return tables.add_rows("forms", loops[0] if loops else ring)

@@ -9,7 +9,7 @@ import numpy as np
 from pliant._assets.images import Image, image_of
 from pliant._base.check import Ints
 from pliant._base.geometry import Plane, as_plane, as_points
-from pliant._base.polygons import rings_of
+from pliant._base.offsetting import offset
 from pliant._world.handles.scope import Scope, rows_of
 from pliant._world.style import Style
 from pliant.draw._looks.mapping import TextureMapping, frame_of, mapping_over, triangulated
@@ -102,12 +102,9 @@ def _numbered(rings: list[Any]) -> list[Ints]:
 def _covering(
     offsets: bytes, radius: float, closed: bool, cutout: bool, frame: bytes, y_up: bool
 ) -> TextureMapping:
-    import shapely
-
     points = np.frombuffer(offsets).reshape(-1, 2)
-    line = shapely.LineString if len(points) > 1 else shapely.MultiPoint
-    shape = shapely.Polygon(points) if closed else line(points)
-    loops = [as_plane(ring) for ring in rings_of(shape.buffer(radius) if radius else shape)]
+    grown = offset(points, radius, closed=closed) if radius else []
+    loops = [as_plane(ring) for ring in grown or [points]]
     rest = np.concatenate(loops)
     corners = frame_of({"frame": np.frombuffer(frame).reshape(-1, 2)} if frame else {}, rest, y_up)
     return mapping_over(rest, triangulated(loops), _numbered(loops), 0, corners, cutout=cutout)

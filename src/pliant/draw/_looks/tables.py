@@ -40,12 +40,7 @@ class LookTables:
         self._kept, self._kept_before = {}, self._kept
 
     def add(self, table: str, count: int, **columns: Any) -> Rows:
-        buffer = self.buffers[table]
-        buffer.resize((first := len(buffer.contents)) + count)
-        added = buffer.contents[first:]
-        for name, values in columns.items():
-            (added if name == "values" else added[name])[:] = values
-        return first, first + count
+        return self.buffers[table].extend(count, **columns)
 
     def add_rows(self, table: str, rows: Any) -> Rows:
         """From a list of tuples, or an array of plain values."""

@@ -2,6 +2,10 @@
 
 from typing import Any
 
+import numpy as np
+
+from pliant._layout.looks import Looks
+from pliant._layout.rows import dtype_of
 from pliant._store.table import Array
 from pliant._world.handles.scope import Scope
 from pliant.draw import _palette as palette
@@ -46,3 +50,10 @@ class LookWriter:
         write_obstacles(tables, store, y_up)
         self._styles, self._revision, self._obstacles = store.styles, revision, obstacles
         return True
+
+
+def looks_of(scope: Scope) -> list[bytes]:
+    """The contents of its tables of looks, to compare."""
+    writer = LookWriter(np.zeros(1, dtype_of(Looks)))
+    writer.update(scope, y_up=False)
+    return [buffer.contents.tobytes() for buffer in writer.tables.buffers.values()]

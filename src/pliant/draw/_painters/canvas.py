@@ -11,7 +11,7 @@ from pliant._compiler.loader import entry
 from pliant._layout.canvas import BATCH, PIECE_COLUMNS, STREAM, Canvas
 from pliant._layout.rows import WIDTH, dtype_of
 from pliant._layout.state import DONE
-from pliant._store.table import buffers_of
+from pliant._store.table import Array, Buffer, buffers_of
 from pliant.draw._painters.textures import Samplers, Shifts
 from pliant.draw._shape_list import PackedBatches
 from pliant.draw._shapes import Batch
@@ -21,6 +21,15 @@ RGB: Shifts = (0, 8, 16)
 """The order of a pixel whose bytes Pillow reads as RGBA."""
 
 
+def canvas_scratch(record: Array) -> dict[str, Buffer]:
+    """The working memory of a `Canvas`. What depends on the picture's size is left empty."""
+    buffers = buffers_of(Canvas, record, but=("pixels", "samplers"))
+    sizes = {"spare": WIDTH, "queue": BATCH, "slabs": BATCH, "pieces": PIECE_COLUMNS * BATCH}
+    for name, size in (sizes | dict.fromkeys(("xs", "ys", "sampled", "tints"), STREAM)).items():
+        buffers[name].resize(size)
+    return buffers
+
+
 class _ThreadCanvas(threading.local):
     """Each thread has its own, since the kernel releases the GIL."""
 
@@ -28,10 +37,7 @@ class _ThreadCanvas(threading.local):
         self.memory = np.zeros(1, dtype_of(Canvas))
         self.record, self.address, self.blocks = self.memory[0], self.memory.ctypes.data, 0
         self.setting: object = None  # what `record` holds, since writing it is slow
-        self.buffers = buffers_of(Canvas, self.memory, but=("pixels", "samplers"))
-        sizes = {"spare": WIDTH, "queue": BATCH, "slabs": BATCH, "pieces": PIECE_COLUMNS * BATCH}
-        for name, size in (sizes | dict.fromkeys(("xs", "ys", "sampled", "tints"), STREAM)).items():
-            self.buffers[name].resize(size)
+        self.buffers = canvas_scratch(self.memory)
 
     def reserve(self, blocks: int) -> None:
         if blocks > self.blocks:

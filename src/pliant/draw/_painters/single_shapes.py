@@ -8,6 +8,7 @@ import numpy as np
 
 from pliant._base.check import Floats
 from pliant._base.geometry import Plane
+from pliant._base.libraries import shapely
 from pliant.draw._shapes import Paint, Polygons, Strokes
 
 
@@ -33,8 +34,6 @@ class SingleShape:
 
     def region(self, grow: float = 0.0) -> Any:
         """What it covers, as a Shapely geometry."""
-        import shapely
-
         rings = [np.column_stack([ring.real, ring.imag]) for ring in self.rings]
         if self.radii is None:
             whole: Any = shapely.Polygon(rings[0], [ring for ring in rings[1:] if len(ring) > 2])

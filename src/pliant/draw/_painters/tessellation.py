@@ -7,6 +7,7 @@ import numpy as np
 
 from pliant._base.check import Floats, Ints
 from pliant._base.geometry import Plane
+from pliant._base.libraries import shapely
 from pliant.draw._painters.single_shapes import SingleShape, spread
 from pliant.draw._shapes import Paint, Polygons, Strokes, Triangles
 
@@ -131,8 +132,6 @@ def _polygons(batch: Polygons, paint: Paint) -> list[Patch]:
 
 
 def _triangulated(single: SingleShape, shape: int) -> Patch:
-    import shapely
-
     region = single.region()
     if single.paint.reach[shape] > 0 and not region.is_empty:
         # Cut into tiles, so that the light has vertices to fall on.

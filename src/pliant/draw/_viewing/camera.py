@@ -98,7 +98,7 @@ class Camera:
         It stays `within` a box, such as the world's bounds, along each axis where it fits.
         """
         goal, seconds = place_of("thing", thing), check.number("seconds", seconds, 0)
-        kept = exp(-seconds / lag) if (lag := check.number("bdf_velocity_offset", lag, 0)) else 0.0
+        kept = exp(-seconds / lag) if (lag := check.number("lag", lag, 0)) else 0.0
         leash = MOST_OFFSET * self._extent
         center = goal + np.clip((self._center - goal) * kept, -leash, leash)
         if within is not None:

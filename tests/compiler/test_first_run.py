@@ -1,10 +1,8 @@
-"""Compiling, and the cache of compiled code."""
+"""Compiling with Numba at the first call, and the cache of what it makes."""
 
 import os
 import subprocess
 import sys
-
-import pytest
 
 # A query is the quickest thing to compile.
 PROGRAM = """
@@ -15,9 +13,8 @@ print(world.raycast((0, 500), (0, 0), radius=10).distance)
 """
 
 
-@pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="once is enough")
 def test_first_run_says_that_it_compiles_and_the_next_does_not(tmp_path):
-    settings = os.environ | {"PLIANT_CACHE_DIR": str(tmp_path / "with space")}
+    settings = os.environ | {"PLIANT_JIT": "1", "PLIANT_CACHE_DIR": str(tmp_path / "with space")}
     first, second = (
         subprocess.run(
             [sys.executable, "-c", PROGRAM], env=settings, capture_output=True, text=True

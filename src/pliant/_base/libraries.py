@@ -1,0 +1,54 @@
+"""The dependencies that `import pliant` can do without. Each is imported when it is first used.
+
+Where one is not installed, as in Pyodide, only what needs it fails, with an error that names it.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pliant._errors import MissingPackageError
+
+__all__ = ["PIL", "charset_normalizer", "pydantic", "shapely", "svgelements", "tomlkit"]
+
+
+class _LazyPackage:
+    """Stands for a package. A name that the package lacks is taken for one of its modules."""
+
+    def __init__(self, module: str, distribution: str, purpose: str) -> None:
+        self._module, self._distribution, self._purpose = module, distribution, purpose
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # asked by doctest and the like, which must import nothing
+            raise AttributeError(name)
+        try:
+            package = import_module(self._module)
+        except ModuleNotFoundError as error:
+            raise MissingPackageError(
+                f"this needs the package {self._distribution}, for {self._purpose}, "
+                f"and it cannot be imported ({error})"
+            ) from None
+        found = getattr(package, name, None) or import_module(f"{self._module}.{name}")
+        setattr(self, name, found)
+        return found
+
+
+if TYPE_CHECKING:  # PyInstaller, too, finds them by these lines
+    import charset_normalizer
+    import PIL.GifImagePlugin
+    import PIL.Image
+    import PIL.ImageColor
+    import PIL.ImageDraw
+    import PIL.ImageFont
+    import PIL.ImageOps
+    import pydantic
+    import shapely
+    import svgelements
+    import tomlkit
+    import tomlkit.exceptions
+else:
+    PIL = _LazyPackage("PIL", "Pillow", "picture files and colour functions")
+    charset_normalizer = _LazyPackage("charset_normalizer", "charset-normalizer", "text files")
+    pydantic = _LazyPackage("pydantic", "pydantic", "scene files")
+    shapely = _LazyPackage("shapely", "Shapely", "operations on polygons")
+    svgelements = _LazyPackage("svgelements", "svgelements", "SVG drawings")
+    tomlkit = _LazyPackage("tomlkit", "tomlkit", "writing scene files")

@@ -1,0 +1,1 @@
+"""Cuts the mesh of a jelly along a knife, and gives the rows of its pieces."""

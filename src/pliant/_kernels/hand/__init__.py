@@ -1,0 +1,1 @@
+"""Takes hold of things, and drags them."""
