@@ -6,6 +6,7 @@ from pliant._layout.contact_scratch import ContactScratch
 from pliant._layout.creatures import CreatureBuffers, CreatureTables
 from pliant._layout.direct_scratch import DirectScratch
 from pliant._layout.driver import DriverScratch
+from pliant._layout.growth import GrowthTables
 from pliant._layout.profiling import Clock
 from pliant._layout.rigid_scratch import RigidScratch
 from pliant._layout.rows import fields_of
@@ -15,7 +16,8 @@ from pliant._layout.tables import Settings, Tables
 
 ROW_TYPES = {
     name: get_args(hint)[0]
-    for name, hint in (fields_of(Tables) | fields_of(CreatureTables)).items()
+    for tables in (Tables, CreatureTables, GrowthTables)
+    for name, hint in fields_of(tables).items()
 }
 TABLE_NUMBERS = {name: number for number, name in enumerate(ROW_TYPES)}
 
@@ -41,6 +43,7 @@ PAUSED = 8
 class State(
     Tables,
     CreatureTables,
+    GrowthTables,
     SolverScratch,
     DirectScratch,
     ContactScratch,

@@ -83,6 +83,9 @@ class Particle(BodyPart, ColumnRow):
     radius: float
     friction: float = DEFAULT_FRICTION
     restitution: float
+    stickiness: float
+    gravity_scale: float = 1.0
+    drag: float  # per second, besides the world's
     layer: Long = 1
     mask: Long = ALL_LAYERS
     color: Long = NONE  # 0xRRGGBBAA, which is drawn in place of its style's
@@ -322,6 +325,7 @@ class ForceField(Entity):
     strength: float  # a wind's drag, or an attractor's acceleration at its radius
     size: float  # a wind's eddies, or an attractor's radius
     gust: float
+    mask: Long = ALL_LAYERS  # the layers that it acts on
 
 
 class Force(Entity):

@@ -41,7 +41,8 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     },
     "particles": _SURFACE
     | {"mass": _POSITIVE, "sleep_time": _NOT_NEGATIVE, "first_order_substeps": (0, 2**30)}
-    | {"strained_steps": (0, 2**30), "color": _COLOR},
+    | {"strained_steps": (0, 2**30), "color": _COLOR}
+    | {"stickiness": _NOT_NEGATIVE, "drag": _NOT_NEGATIVE},
     "links": {
         "length": _NOT_NEGATIVE,
         "next_length": _NOT_NEGATIVE,
@@ -71,7 +72,8 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "obstacles": _SURFACE,
     "contact_cache": {"normal_force": _NOT_NEGATIVE},
     "grabs": {"acceleration": _POSITIVE},
-    "fields": {"kind": (0, 1), "size": _POSITIVE, "gust": _NOT_NEGATIVE},
+    "fields": {"kind": (0, 1), "size": _POSITIVE, "gust": _NOT_NEGATIVE, "mask": (0, ALL_LAYERS)},
+    "growths": dict.fromkeys(("scale", "goal", "rate"), _POSITIVE),
     "followers": {
         "ease": (TINY, 1),
         "share": _SHARE,

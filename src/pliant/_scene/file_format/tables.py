@@ -18,6 +18,7 @@ from pliant._scene.file_format.columns import (
     row_of,
 )
 from pliant._scene.file_format.creature_tables import CREATURE_TABLES
+from pliant._scene.file_format.growth_tables import GROWTH_TABLES
 
 NOT_SAVED = {"forces"}
 """What the store has and files do not, as "table" or "table.column" in the store's names.
@@ -61,6 +62,9 @@ TABLES = {
         radius=number(),
         friction=number(-1.0),
         restitution=number(),
+        stickiness=number(),
+        gravity_scale=number(1.0),
+        drag=number(),
         layer=int64(1),
         mask=int64(2**32 - 1),
         color=int64(-1),
@@ -248,6 +252,7 @@ TABLES = {
         strength=number(),
         size=number(),
         gust=number(),
+        mask=int64(2**32 - 1),
     ),
     "scripts": SavedTable(**ENTITY),
     "followers": SavedTable(
@@ -270,4 +275,5 @@ TABLES = {
     ),
     "waypoints": SavedTable(owner=row_of("followers"), position=point()),
     **CREATURE_TABLES,
+    **GROWTH_TABLES,
 }
