@@ -218,6 +218,14 @@ def box(name: str, value: Any, *, any_corners: bool = False) -> Box:
     return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
 
 
+def unit_vector(name: str, value: Any) -> Floats:
+    way = point(name, value)
+    if not way.any():
+        raise BadValueError(f"{name} must be a direction, but it is zero")
+    way = way / abs(way).max()
+    return way / np.sqrt((way * way).sum())  # type: ignore[no-any-return]
+
+
 def points(name: str, value: Any, count: int | None = None) -> Floats:
     """An (n, 2) array. Given a count, a single point stands for all of them."""
     array = _floats(name, value, "a list of (x, y) points")

@@ -6,7 +6,7 @@ from pliant._layout.plan import ContactTotals
 from pliant._layout.rows import ColumnRow, Long, Row, Rows, Vec
 from pliant._layout.solver_scratch import Contact
 from pliant._layout.span import Span
-from pliant._layout.tables import Touch
+from pliant._layout.tables import Passage, Touch
 
 MOVES, PLAIN, GRAIN, SOFT_OUTLINE = 1, 2, 4, 8
 """A point's traits in one step. A plain one can go in the vectorised contact solvers, and a
@@ -18,6 +18,7 @@ class CollisionPoint(ColumnRow):
     """A particle or a point of an obstacle, as contacts see it."""
 
     restitution: float
+    stickiness: float
     core_radius: float  # of a rigid disc, within its skin
     layer: Long
     mask: Long
@@ -29,6 +30,7 @@ class CollisionPoint(ColumnRow):
     next_mover: int  # of that group
     exception: int  # the first of a list
     asleep: bool
+    carried: bool  # a pin that an obstacle moves in this step
     may_overlap: bool
     owned: bool
     steered: bool  # of an obstacle or a creature
@@ -131,6 +133,55 @@ class IslandEnergy(Row):
     work: float  # twice that of the outside forces
 
 
+class AssemblyMember(ColumnRow):
+    """A particle's entry in an assembly: what goes through a one-way obstacle as a whole."""
+
+    root: int
+    next_thing: int  # a list from the root, with a particle of each body and each loose one
+    first_segment: int  # this and the rest are the root's
+    first_encounter: int
+    suspect: bool  # it may have been put down across an obstacle
+
+
+class Segment(Row):
+    """A piece of an assembly: an edge, a disc, or a tie between two of its parts."""
+
+    a: int
+    b: int
+    next: int
+    in_outline: bool
+
+
+class Encounter(Row):
+    """An assembly and a one-way obstacle that have met."""
+
+    root: int
+    obstacle: int
+    next: int  # of the root's
+    balance: float  # the impulses on the solid side, less those elsewhere
+    passing: bool
+    touched: bool  # before this step
+    supported: bool  # it has a contact on the solid side
+    drops: bool
+
+
+class Bond(Row):
+    """A sticky contact that is closed at the start of the substep."""
+
+    slot: int  # of `pair_adhesions`, or the complement of one of `wall_adhesions`
+    group: int
+    stickiness: float
+
+
+class BondGroup(Row):
+    """The bonds between two things."""
+
+    key: int  # of `first_bond_group`, which stands for one of them
+    other: Long  # the id of the other
+    next: int  # with the same key
+    count: int
+
+
 class TouchAccumulator(Row):
     """The sum of the contacts between two things in this step."""
 
@@ -202,6 +253,15 @@ class ContactScratch(Row):
     carried: Rows[bool]  # for each touch, whether it goes on between two grains
     contacts: Rows[Contact]
     extra_sweep_contacts: Rows[int]  # contacts that get extra sweeps
+    assemblies: Rows[AssemblyMember]  # empty unless some obstacle is one-way
+    segments: Rows[Segment]
+    encounters: Rows[Encounter]
+    next_passages: Rows[Passage]
+    bonds: Rows[Bond]
+    bond_groups: Rows[BondGroup]
+    first_bond_group: Rows[int]  # for each body, and then for each particle
+    pair_adhesions: Rows[float]  # the most force with which each can pull in this substep
+    wall_adhesions: Rows[float]  # the same for each particle and axis; empty if nothing is sticky
     accumulators: Rows[TouchAccumulator]
     accumulator_table: Rows[int]
     next_touches: Rows[Touch]

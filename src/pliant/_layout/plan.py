@@ -82,6 +82,7 @@ class ContactTotals(Row):
     colliders: int
     boundaries: int
     any_sleeper: bool
+    any_sticky: bool
     shared_layers: Long  # that every point is in and meets
     layers: Long  # that any is in
     masks: Long

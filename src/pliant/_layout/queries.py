@@ -30,6 +30,7 @@ class Capsule(Row):
 class Thing(Aabb):
     """An obstacle, a body, a loose particle, or the bounds."""
 
+    one_way: Vec  # the way that its solid side faces now, or zero
     id: Long
     capsules: Span
     nodes: Span  # the last is the root

@@ -107,6 +107,7 @@ class ManifoldState(Row):
     impulse: float  # so far
     thickness: float  # of the two skins
     friction: float
+    surface_motion: float  # of `b` along the tangent in a substep, if it is a conveyor
     a: int
     b: int
     p: int  # a point of each, or `NONE` for the bounds
@@ -131,6 +132,7 @@ class ManifoldBatch(WideRow):
     curvature_gap: Lanes[float]
     thickness: Lanes[float]
     friction: Lanes[float]
+    surface_motion: Lanes[float]
     inv_mass_a: Lanes[float]
     inv_mass_b: Lanes[float]
     inv_inertia_a: Lanes[float]

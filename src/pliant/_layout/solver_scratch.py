@@ -129,8 +129,9 @@ class Contact(Row):
     t: float
     distance: float
     friction: float
+    adhesion: float  # the most that it can pull, as a multiplier
     depenetration_depth: float  # left out of the friction limit
-    surface_motion: float  # along the tangent in this substep, as of a spinning disc
+    surface_motion: float  # along the tangent in this substep, as of a conveyor
     inv_mass_normal: float
     inv_mass_tangent: float
     normal_lambda: float  # the multipliers so far, as mass times distance

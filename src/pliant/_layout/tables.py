@@ -24,6 +24,9 @@ PIN_WEIGHT = 1e6
 LEAST_DISC_CORNERS, REGULAR = 24, 1e-6
 """A rigid polygon of so many corners, regular to this share of its radius, is taken for a disc."""
 
+SOLID_SIDE = 0.25
+"""A one-way obstacle is solid where the cosine between its normal and `one_way` is above this."""
+
 WIND, ATTRACTOR = range(2)
 HINGE, WELD, SLIDER, WHEEL_JOINT = range(4)
 
@@ -83,7 +86,7 @@ class Particle(BodyPart, ColumnRow):
     radius: float
     friction: float = DEFAULT_FRICTION
     restitution: float
-    stickiness: float
+    stickiness: float  # the most force with which a touch resists being pulled apart
     gravity_scale: float = 1.0
     drag: float  # per second, besides the world's
     layer: Long = 1
@@ -104,6 +107,7 @@ class Particle(BodyPart, ColumnRow):
     asleep: bool
     overloaded: bool  # its mesh bears more than the sweeps can
     anchor: bool  # massless, and stands for a point of a body
+    drops_through: bool  # one-way obstacles
 
 
 class Link(BodyPart, ColumnRow):
@@ -253,6 +257,7 @@ class Obstacle(Entity):
     radius: float
     friction: float
     restitution: float
+    stickiness: float
     layer: Long
     mask: Long
     position: Vec
@@ -263,6 +268,9 @@ class Obstacle(Entity):
     previous_angle: float
     pending_turn: float  # an extra turn, over the next step
     spin: float
+    one_way: Vec  # the unit vector that its solid side faces at angle 0, or zero
+    surface_speed: float  # along perp(outward normal), which is the way that a positive spin goes
+    surface_travel: float  # how far its surface has run, for drawing
     closed: bool
     sensor: bool
     teleported: bool = True
@@ -271,6 +279,20 @@ class Obstacle(Entity):
 class ObstaclePoint(Row):
     owner: Annotated[int, Ref("obstacles")]
     offset: Vec  # from its position, at angle 0
+
+
+class CarriedPin(Row):
+    """A particle that moves with an obstacle while it is pinned."""
+
+    owner: Annotated[int, Ref("particles", vital=True)]
+    obstacle: Annotated[int, Ref("obstacles")]
+
+
+class Passage(Row):
+    """A particle of each thing that is partway through a one-way obstacle after the last step."""
+
+    particle: ParticleRef
+    obstacle: Annotated[int, Ref("obstacles")]
 
 
 class Touch(Row):
@@ -317,6 +339,15 @@ class GrabMember(Row):
     owner: Annotated[int, Ref("grabs", vital=True)]
     particle: ParticleRef
     weight: float
+
+
+class PendingMove(Row):
+    """Names one thing whose `move_to` has been called since the last `step` or `advance`."""
+
+    particle: Annotated[int, Ref("particles", weak=True)] = NONE
+    rope: Annotated[int, Ref("bodies", weak=True)] = NONE
+    obstacle: Annotated[int, Ref("obstacles", weak=True)] = NONE
+    grab: Annotated[int, Ref("grabs", weak=True)] = NONE
 
 
 class ForceField(Entity):
@@ -377,11 +408,14 @@ class Tables(Row):
     collision_exceptions: Rows[CollisionException]
     obstacles: Rows[Obstacle]
     obstacle_points: Rows[ObstaclePoint]
+    carried_pins: Rows[CarriedPin]
+    passages: Rows[Passage]
     touches: Rows[Touch]
     contact_cache: Rows[CachedContact]
     manifolds: Rows[Manifold]
     grabs: Rows[Grab]
     grab_members: Rows[GrabMember]
+    pending_moves: Rows[PendingMove]
     fields: Rows[ForceField]
     forces: Rows[Force]
     scripts: Rows[Script]

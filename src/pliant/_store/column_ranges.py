@@ -22,6 +22,7 @@ _SURFACE = {
     "radius": _NOT_NEGATIVE,
     "friction": (DEFAULT_FRICTION, inf),
     "restitution": _SHARE,
+    "stickiness": _NOT_NEGATIVE,
     "layer": (0, ALL_LAYERS),
     "mask": (0, ALL_LAYERS),
 }
@@ -42,7 +43,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "particles": _SURFACE
     | {"mass": _POSITIVE, "sleep_time": _NOT_NEGATIVE, "first_order_substeps": (0, 2**30)}
     | {"strained_steps": (0, 2**30), "color": _COLOR}
-    | {"stickiness": _NOT_NEGATIVE, "drag": _NOT_NEGATIVE},
+    | {"drag": _NOT_NEGATIVE},
     "links": {
         "length": _NOT_NEGATIVE,
         "next_length": _NOT_NEGATIVE,
@@ -69,7 +70,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "joints": dict.fromkeys(("strength", "stiffness", "damping"), _NOT_NEGATIVE)
     | {"kind": (HINGE, WHEEL_JOINT), "axis": (-1.001, 1.001), "break_force": _POSITIVE},
     "manifolds": {"forces": _NOT_NEGATIVE},
-    "obstacles": _SURFACE,
+    "obstacles": _SURFACE | {"one_way": (-1.001, 1.001)},
     "contact_cache": {"normal_force": _NOT_NEGATIVE},
     "grabs": {"acceleration": _POSITIVE},
     "fields": {"kind": (0, 1), "size": _POSITIVE, "gust": _NOT_NEGATIVE, "mask": (0, ALL_LAYERS)},

@@ -17,7 +17,7 @@ from pliant._store.table import buffers_of
 from pliant._store.thread_pool import ThreadPool
 
 _SCRATCH = (SolverScratch, DirectScratch, ContactScratch, RigidScratch, CreatureBuffers)
-_KEPT = ("touches", "manifolds", "contact_cache", "creature_touches")
+_KEPT = ("touches", "manifolds", "contact_cache", "passages", "creature_touches")
 """The tables whose lengths any step may change."""
 _DRAWING = ("build_shapes", "paint")
 _MEANWHILE = {

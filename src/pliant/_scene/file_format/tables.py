@@ -81,6 +81,7 @@ TABLES = {
         overloaded=flag(in_scenes=False),
         strained_steps=int32(in_scenes=False),
         anchor=flag(),
+        drops_through=flag(),
     ),
     "links": SavedTable(
         **BODY_PART,
@@ -193,6 +194,7 @@ TABLES = {
         radius=number(),
         friction=number(),
         restitution=number(),
+        stickiness=number(),
         layer=int64(),
         mask=int64(),
         position=point(),
@@ -203,11 +205,18 @@ TABLES = {
         previous_angle=number(copy_of="angle"),
         pending_turn=number(),
         spin=number(),
+        one_way=point(),
+        surface_speed=number(),
+        surface_travel=number(in_scenes=False),
         closed=flag(),
         sensor=flag(),
         teleported=flag(True, in_scenes=False),
     ),
     "obstacle_points": SavedTable(owner=row_of("obstacles"), offset=point()),
+    "carried_pins": SavedTable(owner=row_of("particles"), obstacle=row_of("obstacles")),
+    "passages": SavedTable(
+        in_scenes=False, particle=row_of("particles"), obstacle=row_of("obstacles")
+    ),
     "touches": SavedTable(
         in_scenes=False,
         a=int64(),
@@ -244,6 +253,13 @@ TABLES = {
     ),
     "grab_members": SavedTable(
         owner=row_of("grabs"), particle=row_of("particles"), weight=number()
+    ),
+    "pending_moves": SavedTable(
+        in_scenes=False,
+        particle=row_of("particles", -1),
+        rope=row_of("bodies", -1),
+        obstacle=row_of("obstacles", -1),
+        grab=row_of("grabs", -1),
     ),
     "fields": SavedTable(
         **ENTITY,

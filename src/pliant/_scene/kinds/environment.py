@@ -16,7 +16,8 @@ def _read_obstacle(obstacle: Selection) -> Values:
     return {
         "points": (obstacle.row["position"] + offsets).tolist(),  # its state holds the angle
         "closed": None if closed == (len(offsets) > 2) else closed,
-        **obstacle.columns("velocity", "spin", "sensor"),
+        **obstacle.columns("velocity", "spin", "surface_speed", "sensor"),
+        "one_way": obstacle.row["one_way"].tolist() if obstacle.row["one_way"].any() else None,
         **obstacle.surface(),
     }
 

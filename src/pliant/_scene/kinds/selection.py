@@ -63,7 +63,7 @@ class Selection:
         bits = {key: int(self.row[key]) for key in ("layer", "mask")}
         friction = self.rows["friction"]
         return {
-            **self.columns("radius", "restitution"),
+            **self.columns("radius", "restitution", "stickiness"),
             "friction": one_or_each(friction) if (friction >= 0).all() else None,
             **{key: n - ALL_LAYERS - 1 if n > 2**31 else n for key, n in bits.items()},
         }

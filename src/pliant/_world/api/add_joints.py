@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from pliant._base import check
-from pliant._base.check import Floats, Point
-from pliant._base.geometry import norm, rotated
+from pliant._base.check import Point
+from pliant._base.geometry import rotated
 from pliant._errors import BadTypeError, BadValueError
 from pliant._layout.tables import HINGE, SLIDER, WELD, WHEEL_JOINT
 from pliant._world.handles.handle import row_in
@@ -44,14 +44,6 @@ def _spring(stiffness: float, damping: float) -> dict[str, float]:
         "stiffness": check.not_negative("stiffness", stiffness),
         "damping": check.not_negative("damping", damping),
     }
-
-
-def _unit_axis(axis: Point) -> Floats:
-    way = check.point("axis", axis)
-    if not way.any():
-        raise BadValueError("axis must be a direction, but it is zero")
-    way = way / abs(way).max()
-    return way / norm(way)  # type: ignore[no-any-return]
 
 
 def _check_sides(scope: Scope, a: Any, b: Any) -> None:
@@ -157,7 +149,7 @@ class JointMethods:
         Given a `speed`, a motor moves it that fast, with at most `thrust`. `limits` is the
         `(low, high)` offset from the present place, and `stiffness` the force per length toward it.
         """
-        columns: dict[str, Any] = {"kind": SLIDER, "axis": _unit_axis(axis)}
+        columns: dict[str, Any] = {"kind": SLIDER, "axis": check.unit_vector("axis", axis)}
         columns |= (
             _motor(speed, "thrust", thrust) | parse_limits(limits) | _spring(stiffness, damping)
         )
@@ -196,7 +188,7 @@ class JointMethods:
             damping = (
                 2 * SUSPENSION_DAMPING * np.sqrt(check.not_negative("stiffness", stiffness) * load)
             )
-        columns: dict[str, Any] = {"kind": WHEEL_JOINT, "axis": _unit_axis(axis)}
+        columns: dict[str, Any] = {"kind": WHEEL_JOINT, "axis": check.unit_vector("axis", axis)}
         columns |= (
             _motor(speed, "torque", torque) | parse_limits(limits) | _spring(stiffness, damping)
         )

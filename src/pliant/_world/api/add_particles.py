@@ -8,7 +8,7 @@ from pliant._base.options import options_of
 from pliant._base.polygons import obstacle_shape
 from pliant._world.actions.grains import lay_grains
 from pliant._world.handles.scope import Scope
-from pliant._world.objects.obstacles import Obstacle
+from pliant._world.objects.obstacles import Obstacle, parse_one_way
 from pliant._world.objects.own_colors import color_column
 from pliant._world.objects.particles import (
     AT_REST,
@@ -34,6 +34,7 @@ class ParticleMethods:
         pinned: bool = False,
         friction: float | None = None,
         restitution: float = 0,
+        stickiness: float = 0,
         layer: int = 1,
         mask: int = -1,
         name: str | None = None,
@@ -41,6 +42,7 @@ class ParticleMethods:
     ) -> Particle:
         """Add a point mass. `friction` is the world's unless given."""
         columns = particle_columns(1, mass, pinned, radius, friction, restitution, layer, mask)
+        columns["stickiness"] = check.number("stickiness", stickiness, 0)
         place, speed = check.point("position", position), check.point("velocity", velocity)
         columns |= motion_columns(place, speed, columns["pinned"])
         return self._scope.add_one("particles", name, style, **columns)  # type: ignore[no-any-return]
@@ -55,6 +57,7 @@ class ParticleMethods:
         pinned: Any = False,
         friction: Numbers | None = None,
         restitution: Numbers = 0,
+        stickiness: Numbers = 0,
         layer: int = 1,
         mask: int = -1,
         name: str | None = None,
@@ -65,6 +68,7 @@ class ParticleMethods:
         places = check.points("positions", positions)
         count = len(places)
         columns = particle_columns(count, mass, pinned, radius, friction, restitution, layer, mask)
+        columns["stickiness"] = check.numbers("stickiness", stickiness, count, 0)
         speeds = None if velocities is AT_REST else check.points("velocities", velocities, count)
         columns["color"] = color_column(colors, count)
         columns |= motion_columns(places, speeds, columns["pinned"])
@@ -104,8 +108,11 @@ class ParticleMethods:
         friction: float | None = None,
         closed: bool | None = None,
         restitution: float = 0,
+        stickiness: float = 0,
         velocity: Point = (0, 0),
         spin: float = 0,
+        one_way: Point | None = None,
+        surface_speed: float = 0,
         sensor: bool = False,
         layer: int = 1,
         mask: int = -1,
@@ -114,7 +121,8 @@ class ParticleMethods:
     ) -> Obstacle:
         """One point is a disc, two a capsule, and more a solid polygon or, unless `closed`, a line.
 
-        A `sensor` stops nothing, and only raises events.
+        A `sensor` stops nothing, and only raises events. `one_way` is the direction that its solid
+        side faces, and things pass through from any other. A `surface_speed` makes it a conveyor.
         """
         places, centroid, closed = obstacle_shape(points, closed)
         obstacle: Obstacle = self._scope.add_one(
@@ -122,6 +130,9 @@ class ParticleMethods:
             name,
             style,
             **surface_columns(1, radius, friction, restitution, layer, mask),
+            stickiness=check.number("stickiness", stickiness, 0),
+            one_way=parse_one_way(one_way),
+            surface_speed=check.number("surface_speed", surface_speed),
             position=centroid,
             previous=centroid,
             velocity=check.point("velocity", velocity),

@@ -12,7 +12,7 @@ from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope, rows_of
 from pliant._world.objects.anchors import host_body
 from pliant._world.objects.particles import teleport
-from pliant._world.objects.surface import HasRadius
+from pliant._world.objects.surface import Rounded
 
 
 def _poses(scope: Scope, blend: float) -> tuple[Floats, Floats]:
@@ -45,11 +45,18 @@ def obstacle_boxes(scope: Scope, blend: float = 1) -> Floats:
     return np.stack([middle - half, middle + half], axis=1)
 
 
-class Obstacle(HasRadius, Handle, table="obstacles"):
+def parse_one_way(one_way: Point | None) -> Floats:
+    return np.zeros(2) if one_way is None else check.unit_vector("one_way", one_way)
+
+
+class Obstacle(Rounded, Handle, table="obstacles"):
     """A disc, capsule, polyline or polygon that pushes and is never pushed."""
 
     velocity = LiveColumn[Floats]("Its steady velocity.", check.point)
     spin = LiveColumn[float]("Its steady turning, in radians a second.", check.number)
+    surface_speed = LiveColumn[float](
+        "How fast its surface runs round it, the way that a positive `spin` turns.", check.number
+    )
     closed = LiveColumn[bool]("Whether it is a solid polygon.")
     sensor = LiveColumn[bool]("Whether things pass through it, and only raise events.")
 
@@ -78,6 +85,16 @@ class Obstacle(HasRadius, Handle, table="obstacles"):
         record["angle"] = record["previous_angle"] = angle
         record["pending_turn"], record["teleported"] = 0, True
         self._scope.store.moves += 1
+
+    @property
+    def one_way(self) -> Floats | None:
+        """The unit vector that its solid side faces at angle 0, or None if all sides are solid."""
+        way = self._record["one_way"]
+        return check.frozen(way) if way.any() else None
+
+    @one_way.setter
+    def one_way(self, one_way: Point | None) -> None:
+        self._set("one_way", parse_one_way(one_way))
 
     @property
     def points(self) -> Floats:

@@ -36,7 +36,7 @@ def set_surface(scope: Scope, table: str, rows: Any, column: str, value: Any) ->
         store.replan(table, rows)
 
 
-class Surface:
+class Collidable:
     """Two things collide if each one's `layer` has a bit in the other's `mask`."""
 
     _scope: Scope
@@ -72,6 +72,15 @@ class Surface:
         self._set("restitution", check.number("restitution", restitution, 0, 1))
 
     @property
+    def stickiness(self) -> float:
+        """The most force with which it holds on to each thing that it touches."""
+        return float(self._get("stickiness"))
+
+    @stickiness.setter
+    def stickiness(self, stickiness: float) -> None:
+        self._set("stickiness", check.number("stickiness", stickiness, 0))
+
+    @property
     def layer(self) -> int:
         """The layers that it is on, as bits."""
         return int(self._get("layer"))
@@ -90,7 +99,25 @@ class Surface:
         self._set("mask", parse_bits("mask", mask))
 
 
-class HasRadius(Surface):
+class Surface(Collidable):
+    """What is made of particles."""
+
+    @property
+    def drops_through(self) -> bool:
+        """Whether it passes one-way obstacles from every side. It finishes any passage begun."""
+        table, rows = self._surface_rows()
+        return bool(self._scope.store[table]["drops_through"][rows].any())
+
+    @drops_through.setter
+    def drops_through(self, drops_through: bool) -> None:
+        drops, (table, rows) = check.flag("drops_through", drops_through), self._surface_rows()
+        column = self._scope.store[table]["drops_through"]
+        if (column[rows] != drops).any():
+            column[rows] = drops
+            self._scope.store.wake(rows)
+
+
+class Rounded(Collidable):
     """A thing whose thickness is its `radius`. For a blob or a wheel, `radius` is the size."""
 
     @property
@@ -101,3 +128,7 @@ class HasRadius(Surface):
     @radius.setter
     def radius(self, radius: float) -> None:
         self._set("radius", check.number("radius", radius, 0))
+
+
+class HasRadius(Rounded, Surface):
+    """The same, for what is made of particles."""
