@@ -18,6 +18,7 @@ PARTS = (
     "edits",
     "creatures",
     "drawing",
+    "snake_game",
     "gallery",
     "web",
     "startup",

@@ -58,6 +58,7 @@ class Tables:
             "edits": self._costs("edits"),
             "creatures": self._costs("creatures"),
             "drawing": self._drawing(),
+            "snake_game": self._costs("snake_game"),
             "gallery": self._gallery(),
             "web": self._web(),
         }

@@ -1,8 +1,7 @@
 """A creature's rows in the store, for the modules that `Creature` is built from."""
 
+from bisect import bisect_left
 from typing import Any
-
-import numpy as np
 
 from pliant._base.check import Ints
 from pliant._creatures import anatomy
@@ -15,7 +14,7 @@ class CreatureBase(Body):
 
     @property
     def _index(self) -> int:
-        return int(np.searchsorted(self._scope.store["creatures"]["body"], self._row))
+        return bisect_left(self._scope.store["creatures"]["body"].data, self._row)
 
     @property
     def _creature_record(self) -> Any:

@@ -9,10 +9,9 @@ import numpy as np
 from pliant._base.check import Floats, Ints
 from pliant._creatures.anatomy import Anatomy, Attachment, anatomy_of
 from pliant._creatures.preset_keys import sample
+from pliant._layout.creatures import MOST_INNER_SHORTENING
 
 DUTIES = {"trot": 0.5, "tripod": 0.55, "wave": 0.7}
-MOST_INNER_SHORTENING = 0.9
-"""At the bend limit, the inner side of the outline loses at most this share of each bone."""
 LONGEST_WAVE = 8
 """Pairs of legs."""
 

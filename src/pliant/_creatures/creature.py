@@ -2,7 +2,7 @@
 
 import cmath
 from collections.abc import Mapping
-from math import hypot
+from math import hypot, sqrt
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,11 @@ from pliant._creatures.body_plan import DUTIES, body_plan_of
 from pliant._creatures.geometry import silhouettes
 from pliant._creatures.leg import Leg
 from pliant._creatures.outlines import creature_outlines
+from pliant._creatures.resizing import resize
 from pliant._creatures.steering import Steering
 from pliant._creatures.streamer import Streamer
 from pliant._errors import BadValueError
+from pliant._layout.creatures import GIRTHS
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import scope_of
 from pliant._world.queries.outlines import READERS
@@ -37,12 +39,17 @@ def _pixel(world: World) -> float:
     return gravity / 980 if 0 < gravity < 50 else 1.0
 
 
+def _parse_segments(segments: int) -> int:
+    return check.whole("segments", segments, 1, anatomy.MOST_SEGMENTS)
+
+
 class Creature(Steering):
-    """An animal seen from above, which steers itself. Until it has a target or a path, it wanders.
+    """An animal seen from above, which steers itself. With no goal or direction, it wanders.
 
     `preset` is the name of one of `Creature.presets()`, or a table of keys like theirs. `size` is
-    the length of its spine, `speed` its top speed, and `turn_rate` is in radians a second. Those
-    with the same `flock` keep together. `seed` chooses its wandering.
+    the length of the preset's spine, to which `segments` and `girth` add as if it had grown.
+    `speed` is its top speed, and `turn_rate` is in radians a second. Those with the same `flock`
+    keep together. `seed` chooses its wandering.
 
     >>> world = World()
     >>> lizard = Creature(world, (0, 0), size=100, target=(300, 200))
@@ -58,11 +65,14 @@ class Creature(Steering):
         *,
         preset: str | Mapping[str, Any] = "lizard",
         size: float | None = None,
+        segments: int | None = None,
+        girth: float = 1,
         heading: float | None = None,
         speed: float | None = None,
         turn_rate: float | None = None,
         target: Point | Handle | None = None,
         path: Points | None = None,
+        direction: Point | None = None,
         flee: Point | Handle | None = None,
         flock: str | None = None,
         seed: int | None = None,
@@ -83,12 +93,18 @@ class Creature(Steering):
         mass = check.number("mass", mass, positive=True)
         if target is not None and path is not None:
             raise BadValueError("give a target or a path, not both")
-        guide, shown = skeleton.first_pose(text, kind.segments, size)
+        if direction is not None and (target is not None or path is not None):
+            raise BadValueError("direction must not be given with a target or a path")
+        girth = check.number("girth", girth, *GIRTHS)
+        segments = kind.segments if segments is None else _parse_segments(segments)
+        guide, shown = skeleton.first_pose(text, segments, size)
         if heading is None:
             heading = skeleton.initial_heading(world, head, guide)
         way = cmath.rect(1, check.number("heading", heading))
         columns = {key: getattr(kind, key) for key in _AS_GIVEN}
         columns |= {key: getattr(kind, key) * size for key in _LENGTHS}
+        columns |= {"girth": girth, "full_girth": girth}
+        columns["turn_radius"] *= sqrt(max(girth, 1))
         number = len(scope.store["creatures"])
         columns["seed"] = number if seed is None else check.whole("seed", seed, 0, 2**31)
         columns |= {"duty": kind.duty or DUTIES[kind.gait], "heading": as_points(way)}
@@ -99,7 +115,7 @@ class Creature(Steering):
                 for image in images.values():
                     scope.add("sprites", 1, {"image": image})
                 pins = skeleton.add_joints(
-                    self, head + shown * way, np.zeros(0, np.intp), mass=mass / len(shown),
+                    self, head + shown * way, mass=mass / len(shown),
                     friction=friction, restitution=restitution, layer=layer, mask=mask,
                 )  # fmt: skip
             skeleton.add_rows(self, pins, head + guide * way, head + shown * way)
@@ -113,9 +129,10 @@ class Creature(Steering):
                 self.target = target
             if path is not None:
                 self.follow_path(path)
+            self.direction = direction
             if flee is not None:
                 self._flee("flee", flee, None)
-            plan = body_plan_of(text, kind.segments)[0]
+            plan = body_plan_of(text, segments)[0]
             skeleton.add_ropes(self, plan, pins, mass, images, layer=layer, mask=mask)
 
     @staticmethod
@@ -163,15 +180,24 @@ class Creature(Steering):
         return float(self._scope.store["vertebrae"]["bone"][self._rows_in("vertebrae")[1:]].sum())
 
     @property
+    def girth(self) -> float:
+        """Its width, as a multiple of its preset's, from 0.1 to 10. It eases to a new one."""
+        return float(self._creature_record["full_girth"])
+
+    @girth.setter
+    def girth(self, girth: float) -> None:
+        self._creature_record["full_girth"] = check.number("girth", girth, *GIRTHS)
+
+    @property
     def segments(self) -> int:
         """The number of bones in its spine. Set it to grow or shrink, even on the move."""
         return len(self._rows_in("vertebrae")) - 1
 
     @segments.setter
     def segments(self, segments: int) -> None:
-        segments = check.whole("segments", segments, 1, anatomy.MOST_SEGMENTS)
+        segments = _parse_segments(segments)
         if segments != self.segments:
-            skeleton.resize(self, segments)
+            resize(self, segments)
 
 
 READERS[Creature.outline] = creature_outlines

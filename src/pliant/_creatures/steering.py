@@ -75,10 +75,30 @@ class Steering(CreatureBase):
         record = self._creature_record
         record["target"], record["mode"] = place, SEEK
 
+    @property
+    def direction(self) -> Floats | None:
+        """The way that it is steered, as by a stick; its length, up to 1, is the share of `speed`.
+
+        Setting one ends a target, a path or a chase, and any of those makes it None again.
+        """
+        record = self._creature_record
+        is_steered = record["directed"] and record["mode"] == ROAM
+        return check.frozen(record["direction"]) if is_steered else None
+
+    @direction.setter
+    def direction(self, direction: Point | None) -> None:
+        way = (0, 0) if direction is None else check.xy("direction", direction)
+        record = self._creature_record
+        if direction is not None:
+            pursuit.stop_chasing(self._scope, "creature", self._index)
+            record["mode"] = ROAM
+        record["directed"], record["direction"] = direction is not None, way
+
     def beckon(self, point: Point) -> None:
-        """Call it to a point for two seconds, as with a pointer, unless it is chasing something."""
-        if not len(pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=False)):
-            record, place = self._creature_record, complex(*check.point("point", point))
+        """Call it to a point for two seconds, as a pointer does, unless it chases or is steered."""
+        record, place = self._creature_record, complex(*check.point("point", point))
+        chases = pursuit.pursuits_of(self._scope, "creature", self._index, fleeing=False)
+        if self.direction is None and not len(chases):
             if len(self._scope.store["creatures"]) > 1 and record["flock"] == NONE:
                 gap = complex(*self.positions[0]) - place
                 place += complex(unit(gap)) * min(abs(gap), GATHERING * record["spacing"])
@@ -99,6 +119,7 @@ class Steering(CreatureBase):
         record = self._creature_record
         leash = radius or (0 if self.world.bounds else WANDER_RADIUS * record["scale"])
         record["mode"], record["home"], record["target"], record["leash"] = ROAM, home, home, leash
+        self.direction = None
 
     def follow_path(self, path: Points, *, loop: bool = True) -> None:
         """Go by each point in turn: for ever, or else to stop on the last."""

@@ -20,11 +20,17 @@ BECKON_SECONDS = 2.0
 """For which a call overrides a creature's goal."""
 GATHERING = 0.4
 """In spacings: how near several that are no flock come to a call, so as not to pile up."""
+MOST_INNER_SHORTENING = 0.9
+"""At the bend limit, the inner side of the outline loses at most this share of each bone."""
+GIRTHS = 0.1, 10.0
+"""The least and the greatest."""
 
 
 class Creature(Row):
     body: Annotated[int, Ref("bodies", vital=True)]
     scale: float  # its size when it was made
+    girth: float = 1.0  # its width, as a multiple of its preset's
+    full_girth: float = 1.0  # what `girth` is on its way to
     speed: float
     turn_rate: float
     turn_radius: float
@@ -41,6 +47,8 @@ class Creature(Row):
     flock: int = NONE
     mode: int
     target: Vec
+    directed: bool  # it roams by `direction`, in place of wandering
+    direction: Vec
     home: Vec
     leash: float  # how far from home it wanders; 0 for anywhere in the bounds
     waypoint: int
@@ -67,7 +75,7 @@ class Vertebra(Row):
     bone: float  # to the joint before
     full: float  # what `bone` is growing to
     tuck: float  # how much of the bone lies along the guide, on average
-    bend: float  # the tangent of half its limit
+    bend: float  # the tangent of half its limit, at a girth of 1
     radius: float
     sway: float
     lag: Vec  # of its sway behind the cycle, as a direction

@@ -133,7 +133,8 @@ class PathPoint(Row):
     way: Vec  # forward along a line, or outward from a ring
     radius: float
     curved: float  # 0 at a corner, and otherwise 1
-    u: float  # of a texture along it
+    u: float  # of a texture along it; on a spine, the distance from the head
+    bones: float  # on a spine: those ahead of it, of which one that is opening counts in part
 
 
 class Pose(Row):
@@ -143,6 +144,9 @@ class Pose(Row):
     size: float
     phase: float  # of its cycle, in radians
     color: Rgba
+    # These two are zero except while a creature that has grown is in hand.
+    fatness: float  # its girth, less 1
+    is_opening: bool  # some new bones are still short
 
 
 class DrawingScratch(Row):

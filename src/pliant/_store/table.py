@@ -210,6 +210,17 @@ class Table(Buffer):
                 whole[name][first:end] = values
         return np.arange(first, end)
 
+    def splice(self, first: int, end: int, count: int, columns: dict[str, Any]) -> None:
+        """Put new rows in place of a run, in a table of whole rows to which nothing refers."""
+        length = len(self)
+        self.append(count, columns)
+        [(octets, size)] = self._parts
+        added = bytes(octets[length * size : (length + count) * size])
+        kept = first + count + length - end
+        octets[(first + count) * size : kept * size] = octets[end * size : length * size]
+        octets[first * size : (first + count) * size] = added
+        self.resize(kept)
+
     def assign(self, source: Buffer) -> None:
         """Replace the contents with a copy of another buffer's."""
         fresh = self._longest == 0

@@ -23,7 +23,7 @@ from pliant._kernels.maths import (
     vmax,
     vmin,
 )
-from pliant._layout.creatures import Creature, CreatureScratch
+from pliant._layout.creatures import MOST_INNER_SHORTENING, Creature, CreatureScratch, Vertebra
 from pliant._layout.rows import NONE, Vec
 from pliant._layout.state import State
 
@@ -33,8 +33,15 @@ STEEPEST = 0.85
 """The sine of the greatest angle between a bone and the guide."""
 WAVE_CORRECTION = 0.4
 """The share of its error from the wave that each bone corrects."""
-GROWTH = 3.0
-"""The share of its length that a new bone gains in a second."""
+
+
+@inline
+def _bend_limit(c: Creature, pivot: Vertebra, owner: Vertebra) -> float:
+    """Before the bone of `owner`. It is less for one that has grown so fat that it would fold."""
+    bend = pivot.bend
+    if c.girth > 1.0 and pivot.radius > 0.0:
+        bend = min(bend, MOST_INNER_SHORTENING * min(pivot.full, owner.full) / (2.0 * pivot.radius))
+    return bend * owner.bone / owner.full
 
 
 @inline
@@ -94,7 +101,7 @@ def _follow_leader(
         if i + step != stop and owner.bone == owner.full:
             bow = was + s.vertebrae[i + step].guide - aim * 2.0
         aim += ((was - aim) - bow * (0.5 * (1.0 - share))) * (share * c.grip)
-        bend = leader.bend * owner.bone / owner.full if dot(last, last) > 0.0 else inf
+        bend = _bend_limit(c, leader, owner) if dot(last, last) > 0.0 else inf
         way = _limited(normalize(aim - leader.guide)[0], last, bend)
         if a.near_walls:
             way = _cleared(s, leader.guide, way, last, bend, bone, joint.radius + joint.sway)
@@ -113,16 +120,16 @@ def move_guide(s: State, c: Creature, a: CreatureScratch, lead: int, place: Vec)
     _follow_leader(s, c, a, lead, was, -1, -tailward)
 
 
-@inline
-def grow_bones(s: State, c: Creature, a: CreatureScratch) -> None:
-    for i in range(a.spine.first + 1, a.spine.end):
-        joint = s.vertebrae[i]
-        joint.bone = min(joint.bone + joint.full * GROWTH * s.settings.dt, joint.full)
-
-
 @kernel
 def _sway(
-    s: State, a: CreatureScratch, lead: int, step: int, wave: Vec, aside: float, last: Vec
+    s: State,
+    c: Creature,
+    a: CreatureScratch,
+    lead: int,
+    step: int,
+    wave: Vec,
+    aside: float,
+    last: Vec,
 ) -> Vec:
     """Add the wave to the joints on one side of `lead`. Returns the first bone's direction."""
     stop, first = a.spine.end if step > 0 else a.spine.first - 1, last
@@ -136,7 +143,7 @@ def _sway(
         sine = ((aside - offset) * step - WAVE_CORRECTION * strayed) / owner.full
         sine = clamp(sine, -STEEPEST, STEEPEST)
         way = rotate(onward, vec(sqrt(1.0 - sine * sine), sine))
-        bend = leader.bend * owner.bone / owner.full if dot(last, last) > 0.0 else inf
+        bend = _bend_limit(c, leader, owner) if dot(last, last) > 0.0 else inf
         way = _limited(way, last, bend)
         if a.near_walls:
             way = _cleared(s, leader.shown, way, last, bend, owner.bone, joint.radius)
@@ -180,7 +187,7 @@ def undulate_spine(s: State, c: Creature, a: CreatureScratch) -> None:
         joint.shown = slide_off_edges(s, joint.guide, joint.shown, joint.radius)
     if a.held != NONE:
         aside = joint.sway * cross(joint.lag, wave)
-    _sway(s, a, lead, -1, wave, aside, -_sway(s, a, lead, 1, wave, aside, zero))
+    _sway(s, c, a, lead, -1, wave, aside, -_sway(s, c, a, lead, 1, wave, aside, zero))
     if a.near_walls:
         # What cannot bend into the bounds is moved into them whole.
         most = least = zero

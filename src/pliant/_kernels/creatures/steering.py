@@ -65,6 +65,17 @@ def _wander(c: Creature, head: Vec, time: float) -> tuple[Vec, float]:
     return want, c.speed * going * CRUISE * (1.0 + 0.35 * speed_noise)
 
 
+@inline
+def _obey(c: Creature, head: Vec) -> tuple[Vec, float]:
+    """The same from its `direction`. No call lures it, and it will wander from where it is left."""
+    want, share = normalize(c.direction)
+    c.home, c.lure = head, 0.0
+    if share > ARRIVED:
+        return want, c.speed * min(share, 1.0)
+    c.pace = c.pace if c.pace > ARRIVED * c.scale else 0.0
+    return c.heading, 0.0
+
+
 @kernel
 def _goal(s: State, c: Creature, a: CreatureScratch) -> Vec:
     """As near the target or the next waypoint as the head can get."""
@@ -159,17 +170,21 @@ def steer(s: State, c: Creature, a: CreatureScratch) -> None:
     dt, first = s.settings.dt, s.vertebrae[a.spine.first]
     head, bone = _depenetrate_head(s, a), s.vertebrae[a.spine.first + 1].full
     c.lure = max(c.lure - dt, 0.0)
-    roams = c.mode == ROAM and c.lure == 0.0
+    directed = c.mode == ROAM and c.directed
+    roams = directed or (c.mode == ROAM and c.lure == 0.0)
     away, fear = normalize(a.fear)
     fear = min(fear, 1.0) if fear > 1e-100 else 0.0
     free = roams or c.flock != NONE or fear > 0.0  # with no one point to stop at
-    goal, wander_direction, wanted_speed = head, c.heading, c.speed
+    goal, course, wanted_speed = head, c.heading, c.speed
     if roams:
-        wander_direction, wanted_speed = _wander(c, head, s.settings.steps * dt)
+        course, wanted_speed = (
+            _obey(c, head) if directed else _wander(c, head, s.settings.steps * dt)
+        )
         c.swings_wide = False
     else:
         goal = _goal(s, c, a)
-    wanted_speed *= 1.0 + c.haste * free
+    obeys = directed and fear == 0.0  # so it heeds no neighbour, and steers round no wall
+    wanted_speed *= 1.0 + c.haste * (free and not obeys)
     wanted_speed += (c.speed - wanted_speed) * fear
     sight = c.turn_radius * (LOOK_AHEAD if free else 1.0)
     clearance = s.vertebrae[(a.spine.first + a.spine.end) // 2].sway  # for its body to swing in
@@ -183,15 +198,15 @@ def steer(s: State, c: Creature, a: CreatureScratch) -> None:
     ticks = int(clamp(ceil(max(dt / TICK, 2.0 * reach / bone) - 1e-9), 1.0, MOST_TICKS))
     h = dt / ticks
     for tick in range(ticks):
-        want, distance = wander_direction, inf
+        want, distance = course, inf
         if not roams:
             goal = _seek(s, c, a, head, goal, free)
             want, distance = normalize(goal - head)
         stops = not free and (c.mode != PATROL or c.lure > 0.0)
         leans = stops and distance < LEAN_RADIUS * c.turn_radius
-        if free:
+        if free and not obeys:
             want = (want + c.crowd) * (1.0 - fear) + away * fear
-        if a.near_walls and distance > to_wall and not leans:
+        if a.near_walls and distance > to_wall and not (leans or obeys):
             want = _along_wall(c, want, avoidance) + avoidance * (norm(avoidance) if free else 0.0)
         want = normalize(want)[0]
         cycle = c.cycle + c.beat * h * tick + (a.travel + norm(head - first.guide)) / c.stride

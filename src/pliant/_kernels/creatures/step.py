@@ -4,12 +4,13 @@ from pliant._compiler.lang import inline, kernel, overflowed, vec
 from pliant._kernels.collision.obstacles import commit_obstacles
 from pliant._kernels.creatures.followers import ease_followers
 from pliant._kernels.creatures.gait import advance_cycle, move_feet
+from pliant._kernels.creatures.growth import grow_bones, grow_girth
 from pliant._kernels.creatures.mounts import add_rope_forces, move_mounts
 from pliant._kernels.creatures.neighbours import visit_neighbours
 from pliant._kernels.creatures.obstacles import find_near_edges, pose_obstacles
 from pliant._kernels.creatures.prepare import apply_teleport, find_grabs, index_rows, resize_scratch
 from pliant._kernels.creatures.pursuits import update_pursuits
-from pliant._kernels.creatures.spine import grow_bones, undulate_spine
+from pliant._kernels.creatures.spine import undulate_spine
 from pliant._kernels.creatures.steering import follow_grab, steer
 from pliant._layout.creatures import NEEDS_SOLVER, Creature, CreatureScratch
 from pliant._layout.rows import NONE
@@ -19,7 +20,9 @@ from pliant._layout.state import DIVERGED, DONE, FULL, State
 @inline
 def _move(s: State, c: Creature, a: CreatureScratch) -> None:
     apply_teleport(s, c, a)
-    grow_bones(s, c, a)
+    grow_bones(s, a)
+    if c.girth != c.full_girth:
+        grow_girth(s, c, a)
     find_near_edges(s, c, a)
     if a.held == NONE:
         steer(s, c, a)

@@ -117,9 +117,13 @@ def place_capsules(q: Queries, s: State, thing: Thing) -> None:
             capsule.a = obstacle.position + rotate(s.obstacle_points[capsule.p].offset, facing)
             capsule.b = obstacle.position + rotate(s.obstacle_points[capsule.q].offset, facing)
     else:
+        thing.radius = 0.0
         for k in range(thing.capsules.first, thing.capsules.end):
             capsule = q.capsules[k]
-            capsule.a, capsule.b = s.particles[capsule.p].position, s.particles[capsule.q].position
+            first, second = s.particles[capsule.p], s.particles[capsule.q]
+            capsule.a, capsule.b = first.position, second.position
+            capsule.radius = min(first.radius, second.radius)  # a step may have grown them
+            thing.radius = max(thing.radius, max(first.radius, second.radius))
 
 
 @kernel

@@ -6,7 +6,6 @@ from pliant._compiler.lang import inline, kernel, vec
 from pliant._kernels.maths import direction, norm, rotate
 from pliant._kernels.shapes.colors import ALPHA, RGB, WHITE, either, faded, shaded
 from pliant._kernels.shapes.curves import (
-    add_smooth_ribbon,
     find_forwards,
     profile_at,
     rounds_for,
@@ -14,9 +13,10 @@ from pliant._kernels.shapes.curves import (
     unit,
 )
 from pliant._kernels.shapes.output import add_point, add_polygon, set_edge
-from pliant._kernels.shapes.strips import add_strip
+from pliant._kernels.shapes.ribbons import add_ribbon_stretch
+from pliant._kernels.shapes.strips import add_strip, add_strip_stretch
 from pliant._layout.drawing import Drawing, Pose
-from pliant._layout.looks import GLOW_PART, RING_PART, Part
+from pliant._layout.looks import GLOW_PART, RING_PART, STRIPE_PART, Part
 from pliant._layout.rows import NONE, Vec
 
 EDGE_SHADE = -0.55
@@ -45,30 +45,61 @@ def frame_at(d: Drawing, pose: Pose, part: Part, place: float) -> tuple[Vec, Vec
     return a.position + (b.position - a.position) * share, way * scale, scale
 
 
+@inline
+def fattening(pose: Pose, part: Part) -> Vec:
+    """The factors on its lengths along the spine and across it. One that fits has the latter."""
+    girth = 1.0 + pose.fatness
+    return vec(1.0 / girth, 1.0) if part.fit else vec(1.0, girth)
+
+
 @kernel
-def add_stripe(d: Drawing, pose: Pose, part: Part, side: float) -> None:
+def add_stripe(d: Drawing, pose: Pose, part: Part, side: float, first: int, end: int) -> None:
+    """Round its places from `first` to before `end`."""
     count, fill = part.places.end - part.places.first, part_color(part, pose.color)
+    stretch = fattening(pose, part)
+    offset = part.offset * stretch * vec(1.0, side * d.viewport.flip)
     for k in range(count):
         origin, arm, scale = frame_at(d, pose, part, d.numbers[part.places.first + k])
-        radius = profile_at(d, part.widths, k / (count - 1)) * scale / 2.0
-        set_point(
-            d.path[k], origin + rotate(part.offset * vec(1.0, side * d.viewport.flip), arm), radius
-        )
-    if part.texture != NONE:
-        add_strip(d, count, part.texture, fill)
-    else:
+        radius = profile_at(d, part.widths, k / (count - 1)) * scale * stretch.y / 2.0
+        set_point(d.path[k], origin + rotate(offset, arm), radius)
+    if part.texture == NONE:
         find_forwards(d.path, count)
-        add_smooth_ribbon(d, d.path, count)
-        set_edge(add_polygon(d, fill), shaded(fill, EDGE_SHADE), part.edge * pose.size)
+        edge = shaded(fill, EDGE_SHADE)
+        add_ribbon_stretch(d, d.path, count, first, end, fill, edge, part.edge * pose.size)
+    elif end > 1:
+        last = count if end == count else end - 1
+        add_strip_stretch(d, count, max(first - 1, 0), last, part.texture, fill)
 
 
 @kernel
-def detail_for(d: Drawing, pose: Pose, part: Part) -> float:
+def place_of(d: Drawing, pose: Pose, part: Part, k: int) -> float:
+    """In joints. While bones open, repeats keep their spacing, or they would jump up the body."""
+    place, foremost = d.numbers[part.places.first + k], d.numbers[part.places.end - 1]
+    if not pose.is_opening or part.shape == STRIPE_PART or place == foremost:
+        return place
+    low, high = min(int(foremost), pose.joints - 2), pose.joints - 1
+    a, b = d.spine[low], d.spine[low + 1]
+    bones = a.bones + (b.bones - a.bones) * (foremost - low) + place - foremost
+    while low + 1 < high:
+        middle = (low + high) >> 1
+        low, high = (middle, high) if d.spine[middle].bones <= bones else (low, middle)
+    return low + (bones - d.spine[low].bones) / (d.spine[high].bones - d.spine[low].bones)
+
+
+@inline
+def last_place(d: Drawing, part: Part) -> float:
+    """Beyond it, a repeat waits until there is room for it."""
+    first = part.places.first
+    return 2.0 * d.numbers[first] - d.numbers[min(first + 1, part.places.end - 1)]
+
+
+@kernel
+def detail_for(d: Drawing, pose: Pose, part: Part, first: int, end: int) -> float:
     """The power of two nearest to its largest scale, so that a zoom seldom changes its form."""
-    scale, detail = pose.size, 1.0
+    scale, detail = pose.size * max(1.0 + pose.fatness, 1.0), 1.0
     if part.fit:
         scale = 0.0
-        for k in range(part.places.first, part.places.end):
+        for k in range(part.places.first + first, part.places.first + end):
             scale = max(scale, frame_at(d, pose, part, d.numbers[k])[2])
     while detail * sqrt(2.0) < min(scale, 1e12):
         detail *= 2.0
@@ -100,14 +131,27 @@ def axes_at(pose: Pose, part: Part, behind: float) -> tuple[Vec, Vec]:
 
 @kernel
 def add_marking(d: Drawing, pose: Pose, part: Part, side: float) -> None:
-    fill, detail = part_color(part, pose.color), detail_for(d, pose, part)
+    add_repeats(d, pose, part, side, 0, part.places.end - part.places.first)
+
+
+@kernel
+def add_repeats(d: Drawing, pose: Pose, part: Part, side: float, first: int, end: int) -> None:
+    """A marking at some of its places. Those in pairs, such as eyes, fatten in proportion."""
+    fill, detail = part_color(part, pose.color), detail_for(d, pose, part, first, end)
     corners = int(min(max(5.0 * sqrt(max(part.size.x, part.size.y) * detail), 8.0), 64.0))
     step, mirror = direction(2 * pi / corners), vec(1.0, side * d.viewport.flip)
-    for k in range(part.places.first, part.places.end):
-        origin, arm, scale = frame_at(d, pose, part, d.numbers[k])
-        x, y = axes_at(pose, part, d.numbers[k] - d.numbers[part.places.end - 1])
-        x, y = rotate(x * mirror, arm), rotate(y * mirror, arm)
-        origin, first = origin + rotate(part.offset * mirror, arm), len(d.out.vertices)
+    stretch = fattening(pose, part)
+    offset = part.offset * stretch * mirror
+    stretch = mirror * sqrt(stretch.x * stretch.y) if part.mirror else mirror * stretch
+    for k in range(first, end):
+        place = place_of(d, pose, part, k)
+        if place > last_place(d, part):
+            continue
+        origin, arm, scale = frame_at(d, pose, part, min(place, pose.joints - 1.0))
+        behind = d.numbers[part.places.first + k] - d.numbers[part.places.end - 1]
+        x, y = axes_at(pose, part, behind)
+        x, y = rotate(x * stretch, arm), rotate(y * stretch, arm)
+        origin, start = origin + rotate(offset, arm), len(d.out.vertices)
         if part.texture != NONE:
             radius = side * norm(y) * part.size.y / 2.0
             set_point(d.path[0], origin + x * (part.size.x / 2.0), radius)
@@ -124,7 +168,7 @@ def add_marking(d: Drawing, pose: Pose, part: Part, side: float) -> None:
                 add_point(d, origin + x * around.x + y * around.y, 0.0)
                 around = rotate(around, step)
         if part.shape == GLOW_PART:
-            add_glow(d, first, fill)
+            add_glow(d, start, fill)
         elif part.shape == RING_PART:
             set_edge(add_polygon(d, faded(fill, 0.14)), fill, d.numbers[part.widths.first] * scale)
         else:

@@ -59,11 +59,15 @@ def add_leg(d: Drawing, pair: Part, leg: Leg, grow: float, color: int) -> None:
 
 
 @kernel
-def add_legs(d: Drawing, s: State, pose: Pose, pair: Part, legs: Span, edge: float) -> None:
-    """Every edge comes first, so that none is drawn across a knee."""
+def add_legs(
+    d: Drawing, s: State, pose: Pose, pair: Part, legs: Span, first: int, end: int, edge: float
+) -> None:
+    """Those on some joints. Every edge comes first, so that none is drawn across a knee."""
     fill = part_color(pair, pose.color)
     for is_fill in range(0 if edge > 0.0 and pair.texture == NONE else 1, 2):
         for i in range(legs.first + pair.places.first, min(legs.first + pair.places.end, legs.end)):
+            if not first <= s.legs[i].joint < end:
+                continue
             pose_leg(d, pose, pair, s.legs[i])
             if pair.texture != NONE:
                 for k in range(3 if s.legs[i].rest.y < 0.0 else 0):

@@ -47,18 +47,26 @@ def add_rung(d: Drawing, middle: Vec, way: Vec, radius: float, u: float, tint: i
 @kernel
 def add_strip(d: Drawing, count: int, texture: int, tint: int) -> None:
     """A picture on `path`, with its right edge at the first point. Negative radii mirror it."""
-    first, path = len(d.out.vertices), d.path
+    add_strip_stretch(d, count, 0, count, texture, tint)
+
+
+@kernel
+def add_strip_stretch(
+    d: Drawing, count: int, first: int, last: int, texture: int, tint: int
+) -> None:
+    """The part of it between two points. From 0, or to `count`, it has a soft end."""
+    start, path = len(d.out.vertices), d.path
     find_forwards(path, count)
     path[0].u = 0.0
     for i in range(1, count):
         path[i].u = path[i - 1].u + norm(path[i].position - path[i - 1].position)
-    for k in range(-1, count + 1):
+    for k in range(first - (first == 0), last + 1):
         point = path[min(max(k, 0), count - 1)]
         past = 0.5 if k == -1 or k == count - 1 else -0.5 if k == 0 or k == count else 0.0
         u = 1.0 - (point.u - past) / (path[count - 1].u + 1e-9)
         color = tint if 0 <= k < count else tint & RGB
         add_rung(d, point.position + point.way * past, point.way, point.radius, u, color)
-    join_rungs(d, first)
+    join_rungs(d, start)
     add_mesh(d, texture)
 
 

@@ -15,6 +15,8 @@ CREATURE_TABLES = {
     "creatures": SavedTable(
         body=row_of("bodies"),
         scale=number(),
+        girth=number(1.0),
+        full_girth=number(1.0),
         speed=number(),
         turn_rate=number(),
         turn_radius=number(),
@@ -31,6 +33,8 @@ CREATURE_TABLES = {
         flock=int32(-1),
         mode=int32(),
         target=point(),
+        directed=flag(),
+        direction=point(),
         home=point(),
         leash=number(),
         waypoint=int32(),

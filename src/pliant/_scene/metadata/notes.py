@@ -127,7 +127,8 @@ class MotionNotes(Notes):
 
 def _is_point(owner: Any, name: str, otherwise: bool) -> bool:
     try:
-        return hasattr(getattr(owner, name), "__len__")
+        value = getattr(owner, name)
+        return otherwise if value is None else hasattr(value, "__len__")
     except BadValueError:  # such as the centre of a body that has no particles left
         return otherwise
 

@@ -46,9 +46,8 @@ class BodyMotion(Handle):
     @property
     def positions(self) -> Floats:
         """`(n, 2)`: where its particles are."""
-        return check.frozen(
-            self._scope.store["particles"]["position"][self._part_rows("particles")]
-        )
+        column = self._scope.store["particles"].whole_columns["position"]
+        return check.read_only(column.take(self._part_rows("particles"), axis=0))
 
     @property
     def mass(self) -> float:

@@ -78,7 +78,7 @@ class _CreatureBackup:
         store, particles = self._store, self._store["particles"]
         tables = [store[table].rows for table in _MOVED_WITH_CREATURES]
         ropes = np.append(store["mounts"]["root"], store["mounted_particles"]["particle"])
-        picks = [(particles["target"], store["vertebrae"]["particle"])]
+        picks = [(particles[each], store["vertebrae"]["particle"]) for each in ("target", "radius")]
         picks += [(particles[column], ropes) for column in _MOVED_WITH_MOUNTS]
         return (
             [rows.view(np.uint8).data for rows in tables if len(rows)],

@@ -40,8 +40,8 @@ def _skin_of(store: Store, style: int) -> int:
 
 
 def write_creatures(tables: LookTables, store: Store) -> None:
-    """Those that look alike are drawn together."""
-    groups: dict[Any, list[int]] = {}
+    """Those of one preset are drawn together, in the order made, which growing must not change."""
+    groups: dict[Any, list[tuple[int, int]]] = {}
     if len(table := store["creatures"]):
         bodies, joints = (
             store["bodies"].rows[table["body"]],
@@ -49,12 +49,10 @@ def write_creatures(tables: LookTables, store: Store) -> None:
         )
         columns = bodies["id"].tolist(), joints.tolist(), bodies["style"].tolist()
         for row, (identity, count, style) in enumerate(zip(*columns, strict=True)):
-            key = store.notes[identity]["preset"], count - 1, style and _skin_of(store, style)
-            groups.setdefault(key, []).append(row)
-    rows = []
-    for (text, segments, _), members in groups.items():
-        anatomy = tables.once((text, segments), _add_anatomy, tables, store, text, segments)
-        rows += [(row, anatomy) for row in members]
+            text = store.notes[identity]["preset"]
+            anatomy = tables.once((text, count - 1), _add_anatomy, tables, store, text, count - 1)
+            groups.setdefault((text, style and _skin_of(store, style)), []).append((row, anatomy))
+    rows = [row for group in groups.values() for row in group]
     tables.replace("creature_looks", len(rows), values=rows)
 
 
