@@ -105,12 +105,13 @@ def test_it_is_saved_in_the_middle_of_growing(tmp_path, suffix):
 
 def test_a_step_that_fails_leaves_its_girth_as_it_was():
     world = pliant.World()
-    lizard, bomb = pliant.Creature(world, (0, 0)), world.add_particle((900, 0), mass=1e-99)
+    lizard, bomb = pliant.Creature(world, (0, 0)), world.add_particle((900, 0), mass=1e-100)
+    world.add_link(bomb, world.add_particle((910, 4), mass=1e-100))
     world.step()
     lizard.girth = 2
-    bomb.apply_force((1e100, 0))
+    bomb.apply_force((1e100, 1e100))
     before = world.state_hash()
-    with pytest.raises(pliant.PliantError):
+    with pytest.raises(pliant.PliantError, match="no longer finite"):
         world.step()
     assert world.state_hash() == before
 
