@@ -104,7 +104,7 @@ def test_it_is_saved_in_the_middle_of_growing(tmp_path, suffix):
 
 
 def test_a_step_that_fails_leaves_its_girth_as_it_was():
-    world = pliant.World()
+    world = pliant.World(sleep=False)
     lizard, bomb = pliant.Creature(world, (0, 0)), world.add_particle((900, 0), mass=1e-100)
     world.add_link(bomb, world.add_particle((910, 4), mass=1e-100))
     world.step()
