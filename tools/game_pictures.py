@@ -2,10 +2,12 @@
 
 import random
 from collections.abc import Iterable
+from itertools import pairwise
 
 import pygame
 from PIL import Image
 
+from pliant.examples.bridge import BEAM, PAVING, Bridge, Member
 from pliant.examples.platformer import Platformer
 from pliant.examples.puzzle import Puzzle
 from pliant.examples.stage import SIZE, Controls, Game
@@ -29,6 +31,12 @@ if __name__ == "__main__":
 
     slash = [Controls(pointer=(250 + 9 * k, 135 - 3 * k), button=True) for k in range(8)]
     shoot("puzzle", Puzzle((3, 3)), [Controls()] * 76 + slash)
+
+    bridge, zigzag = Bridge(), [(x, -1.5 * (x % 2)) for x in range(-4, 5)]
+    lines = (zigzag[::2], PAVING), (zigzag, BEAM), (zigzag[1::2], BEAM)
+    bridge.designs.append([Member(a, b, of) for line, of in lines for a, b in pairwise(line)])
+    bridge.assemble()
+    shoot("bridge", bridge, [Controls(pressed=frozenset({"space"}))] + [Controls()] * 130)
 
     swimmer = Swimmer(seed=3)
     swimmer.you.segments = 12

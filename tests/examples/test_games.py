@@ -3,6 +3,7 @@
 import runpy
 from itertools import islice
 
+import engineers
 import players
 import pygame
 import pytest
@@ -10,6 +11,7 @@ from players import keys
 
 import pliant
 from pliant.examples import stage, swimmer
+from pliant.examples.bridge import Bridge
 from pliant.examples.platformer import Platformer
 from pliant.examples.puzzle import Puzzle
 from pliant.examples.stage import SIZE, Controls
@@ -100,6 +102,58 @@ def test_a_swimmer_that_keeps_still_is_eaten():
             rival.creature.center = game.you.center - (300, 0)
         game.update(Controls(), 1 / 20)
     assert game.ending[0] == "Eaten"
+
+
+def test_three_sound_bridges_open_the_road_within_their_budgets():
+    game = Bridge()
+    list(play(game, engineers.open_the_road(game), 60, fps=30))
+    assert game.ending[0] == "The road is open"
+    assert game.spent[0] == 4 * 400 + 8 * 180 + 3 * 200  # road, diagonals and top chord
+    assert 0.5 < game.peak < 1
+    assert game.restart().spent == ()
+
+
+@pytest.mark.parametrize(
+    ("done", "members", "first_to_go"),
+    [
+        ((), engineers.road(4), "Road"),  # by tension
+        ((), engineers.road(4) + engineers.truss(-4, 4, -0.5), "Beam"),  # by compression
+        ((0,), engineers.road(6) + engineers.truss(-6, 6), "Beam"),  # with no use of the pier
+    ],
+)
+def test_a_flimsy_bridge_falls_and_comes_back_to_be_mended(done, members, first_to_go):
+    game, broken = Bridge(done), []
+    list(play(game, engineers.build(game, members), 60))
+    start, links = game.world.positions, dict(game.links)
+    for _ in play(game, engineers.try_out(game, []), 20, fps=30):
+        broken += [links[event.link].name for event in game.world.events if event.link in links]
+    assert (game.verdict, broken[0]) == ("Splash!", first_to_go)
+    game.update(engineers.press("space"), 1 / 60)
+    assert (game.spent, game.verdict, len(game.links)) == (done, "", len(members))
+    assert game.world.positions.tolist() == start.tolist()
+
+
+def test_the_builder_keeps_to_reach_rock_and_budget_and_can_remove_and_undo():
+    game = Bridge()
+
+    def cost_after(controls):
+        for each in controls:
+            game.update(each, 1 / 60)
+        return game.cost
+
+    def drag(key, *spots):
+        return cost_after(engineers.build(game, engineers.line(key, *spots)))
+
+    assert drag(engineers.ROAD, (-4, 0), (4, 0)) == 2 * 200
+    assert drag(engineers.BEAM, (-2, 0), (-4, 0)) == 2 * 100  # in its place
+    assert drag(engineers.BEAM, (-4, 0), (-5, 1.5)) == 200  # into the cliff
+    assert drag(engineers.BEAM, (1, -2), (1, 0)) == 200  # from no joint
+    over = tuple(game.camera.to_screen((-3, 0.1)))
+    assert cost_after([Controls(pressed=frozenset("x"), pointer=over)]) == 0
+    assert cost_after([engineers.press("z")] * 2) == 400
+    back_and_forth = [(x, -y) for y in range(4) for x in (-2, 0, 2)[:: (-1) ** y]]
+    assert game.level.budget - 400 < drag(engineers.ROAD, *back_and_forth, (-4, -3))
+    assert drag(engineers.ROAD, (4, 0), (4, -2)) <= game.level.budget
 
 
 @pytest.mark.filterwarnings("ignore:no fast renderer")
