@@ -163,3 +163,28 @@ def test_a_fitted_view_shows_obstacles_but_not_all_of_a_vast_floor():
     _, _, right, bottom = fit(world, 0)
     assert right < 200
     assert bottom > 100
+
+
+def marks_in_row(world, y):
+    """The mean x of each run of pixels that differ from the row's usual colour."""
+    row = drawn(world)[40:160, y, :3]
+    xs = np.flatnonzero(abs(row - np.median(row, axis=0)).sum(axis=1) > 30)
+    return np.array([run.mean() for run in np.split(xs, np.flatnonzero(np.diff(xs) > 1) + 1)])
+
+
+def test_a_conveyors_studs_run_round_it_at_its_speed():
+    world = World()
+    world.add_obstacle([(30, 100), (170, 100)], radius=20, surface_speed=120)
+    top, bottom = marks_in_row(world, 83), marks_in_row(world, 116)
+    world.step(2)
+    for y, before, shift in ((83, top, 4), (116, bottom, -4)):
+        assert abs(marks_in_row(world, y) - before[1] - shift).min() < 0.6
+
+
+@pytest.mark.parametrize("way", [-1, 1])
+def test_a_one_way_obstacle_is_bold_only_on_its_solid_side(way):
+    world = World()
+    world.add_obstacle([(30, 80), (170, 80), (170, 120), (30, 120)], one_way=(0, way))
+    alpha = drawn(world)[100, :, 3]
+    assert alpha[int(100 + 19.5 * way)] == 255
+    assert 0 < alpha[100 - 16 * way] < 160

@@ -183,7 +183,9 @@ def test_pin_and_obstacle_come_to_a_stop_in_a_world_that_sleeps():
     for move in (lambda: pin.move_to((10, 0)), lambda: post.move_to((70, 0), 1)):
         world.step(3)
         move()
-        world.advance(2.5 / 60)
+        world.advance(1 / 60)
+        world.advance(1.5 / 60)
+        world.advance(0.5 / 60)
         assert (*pin.velocity, *world.drawn_positions[0]) == (0, 0, 10, 0)
     assert obstacle_points(world._scope, blend=0.5).tolist() == [[70, 0]]
 

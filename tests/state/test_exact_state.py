@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from worlds import Kite, crowd, medley, run, workshop
+from worlds import Kite, crowd, medley, plant, run, workshop
 
 import pliant
 from pliant._scene import gallery_names
@@ -100,7 +100,7 @@ def test_ten_thousand_cycles_of_restore_and_step():
         assert cycle % 100 or world.state_hash() == first[0]
 
 
-@pytest.mark.parametrize("make", [medley, crowd, workshop])
+@pytest.mark.parametrize("make", [medley, crowd, workshop, plant])
 def test_planning_afresh_changes_no_bit(make):
     steady, replanned = make(), make()
     for _ in range(240):

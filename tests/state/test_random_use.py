@@ -43,6 +43,8 @@ MAKERS = {
     "peg": lambda w, at, **k: w.add_obstacle([at], radius=12, **k),
     "block": lambda w, at, **k: w.add_obstacle(at + SQUARE, spin=1, **k),
     "sensor": lambda w, at, **k: w.add_obstacle(at + SQUARE, sensor=True, **k),
+    "ledge": lambda w, at, **k: w.add_obstacle(at + SQUARE, one_way=(0, -1), surface_speed=50, **k),
+    "hook": lambda w, at, name, style: w.add_obstacle([at], spin=2).point(at + 9, name=name),
     "wind": lambda w, at, name, style: w.add_wind(at, name=name),
     "grab": lambda w, at, name, style: w.grab(at, reach=80, name=name),
 }
@@ -69,9 +71,24 @@ JOINERS = {
 
 CHANGES = {
     "particles": [("pinned", True), ("pinned", False), ("mass", 40), ("position", (99, 99))],
-    "bodies": [("mass", 7), ("center", (150, 9)), ("spin", 9), ("radius", 0), ("style", "tan")],
+    "bodies": [
+        ("mass", 7),
+        ("center", (150, 9)),
+        ("spin", 9),
+        ("radius", 0),
+        ("style", "tan"),
+        ("stickiness", 5000),
+        ("drops_through", True),
+    ],
     "links": [("length", 20), ("stiffness", 30), ("slack", True)],
-    "obstacles": [("angle", 1), ("velocity", (40, 0)), ("position", (150, 250))],
+    "obstacles": [
+        ("angle", 1),
+        ("velocity", (40, 0)),
+        ("position", (150, 250)),
+        ("stickiness", 5000),
+        ("one_way", (1, -1)),
+        ("one_way", None),
+    ],
     "grabs": [],
 }
 JOINTS = [

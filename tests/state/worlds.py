@@ -113,6 +113,22 @@ def workshop():
     return world
 
 
+def plant():
+    """Things on a belt, partway through a ledge, stuck to a wheel and hung from it."""
+    world = pliant.World(bounds=(0, 0, 600, 400))
+    world.add_obstacle([(20, 390), (580, 390)], radius=6, surface_speed=60, name="belt")
+    world.add_obstacle([(20, 250), (300, 250)], radius=4, one_way=(0, -1), name="ledge")
+    pliant.Rigid.box(world, (60, 364), (40, 40), name="crate")
+    pliant.Blob(world, (200, 330), 30, points=12, name="hero").velocity = (0, -520)
+    wheel = world.add_obstacle([(450, 120)], radius=40, spin=1, stickiness=9000, name="wheel")
+    pliant.Jelly(world, np.add(SQUARE / 2, (435, 50)), spacing=15, name="gum")
+    rope = pliant.Rope(world, (450, 160), (450, 260), segments=6, name="rope")
+    world.add_link(wheel.point((450, 160), name="hook"), rope.particles[0])
+    world.step(10)
+    world["ledge"].move_to(world["ledge"].position + 1)
+    return world
+
+
 def run(world, steps):
     world.step(steps)
     return world.state_hash(), world.positions.tobytes()

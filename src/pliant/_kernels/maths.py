@@ -70,6 +70,13 @@ def closest_t(point: Vec, edge: Vec) -> float:
 
 
 @inline
+def winding(a: Vec, b: Vec) -> int:
+    """A directed edge's share of the winding number about the origin."""
+    side, below, ends_below = cross(a, b), a.y <= 0.0, b.y <= 0.0
+    return (below != ends_below) * ((below & (side > 0.0)) - (ends_below & (side < 0.0)))
+
+
+@inline
 def dot_wide(a: WideVec, b: WideVec) -> Wide:
     return a.x * b.x + a.y * b.y
 

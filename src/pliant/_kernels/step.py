@@ -1,6 +1,7 @@
 """A step without contacts, as a list of stages. `step_with_contacts` adds to it."""
 
 from pliant._compiler.lang import inline, overflowed, resize, start_clock
+from pliant._kernels.collision.carried_pins import carry_pins
 from pliant._kernels.constraints.areas import commit_areas, sweep_areas
 from pliant._kernels.constraints.bends import prepare_bends, sweep_bends
 from pliant._kernels.constraints.grabs import prepare_grabs, solve_grabs
@@ -73,6 +74,7 @@ def substep(s: State) -> None:
 @inline
 def begin_substep(s: State) -> None:
     predict(s)
+    carry_pins(s)
     prepare_links(s)
     prepare_bends(s)
     prepare_grabs(s)
@@ -117,6 +119,8 @@ def begin_step(s: State) -> None:
     load_particles(s)
     load_links(s)
     load_impacts(s)
+    resize(s.pair_adhesions, 0)
+    resize(s.wall_adhesions, 0)
 
 
 @inline

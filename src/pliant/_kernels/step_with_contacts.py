@@ -4,9 +4,17 @@ from pliant._compiler.lang import inline, kernel, overflowed, resize, start_cloc
 from pliant._kernels.collision.aabb import predict_aabbs
 from pliant._kernels.collision.broad_phase import find_crowding, find_neighbours
 from pliant._kernels.collision.bvh import update_tree
+from pliant._kernels.collision.carried_pins import load_carried_pins, mark_carried_pins
 from pliant._kernels.collision.impact_zones import prevent_crossings
 from pliant._kernels.collision.narrow_phase_wide import measure_edges
 from pliant._kernels.collision.obstacles import commit_obstacles, load_obstacles, move_obstacles
+from pliant._kernels.collision.one_way import (
+    MOST_RETAKES,
+    begin_passages,
+    commit_passages,
+    list_passages,
+    load_passages,
+)
 from pliant._kernels.collision.pairs import list_pairs
 from pliant._kernels.collision.refit import enlarge_aabbs
 from pliant._kernels.constraints.anchors import (
@@ -20,6 +28,7 @@ from pliant._kernels.constraints.triangles import (
     sweep_triangles,
     update_triangle_masses,
 )
+from pliant._kernels.contact.adhesion import bonds_overflowed, find_bonds
 from pliant._kernels.contact.bounds import keep_in_bounds
 from pliant._kernels.contact.coloring import pack_pairs
 from pliant._kernels.contact.depenetration import allow_overlaps, find_overlapping_pairs
@@ -85,6 +94,8 @@ def substep(s: State) -> None:
         return
     place_bodies(s)
     place_anchors(s)
+    if not find_bonds(s):
+        return
 
     update_triangle_masses(s)
     sweep_in(s)
@@ -163,6 +174,7 @@ def _load(s: State) -> None:
     damp_shapes(s, False)
     load_triangles(s)
     load_points(s)
+    load_carried_pins(s)
     begin_manifolds(s)
 
 
@@ -193,13 +205,16 @@ def _any_overflowed(s: State) -> bool:
         overflowed(s.ccd_candidates) | overflowed(s.contacts) | overflowed(s.extra_sweep_contacts)
     )
     full |= overflowed(s.impacts) | overflowed(s.depenetrations) | overflowed(s.intrusions)
+    full |= overflowed(s.encounters) | bonds_overflowed(s)
     return full | direct_overflowed(s) | manifolds_overflowed(s)
 
 
 @inline
-def _take_substeps(s: State, without_pairs: bool) -> None:
+def _take_substeps(s: State, without_pairs: bool, first: bool) -> None:
     _load(s)
-    without_pairs &= not (find_rigid_islands(s) or s.any_allowance)
+    if first:
+        load_passages(s)
+    without_pairs &= not (find_rigid_islands(s) or s.any_allowance or s.contact_totals.any_sticky)
     s.manifolds_only = without_pairs
     s.has_tree = not without_pairs and (s.any_collide or s.any_allowance)
     if s.has_tree:
@@ -233,15 +248,22 @@ def take_step(s: State) -> int:
     resize(s.contact_events, 0)
     resize(s.accumulators, 0)
     resize(s.grain_batches, 0)
+    mark_carried_pins(s)
     if not wake_disturbed(s) and not s.woke:
+        commit_obstacles(s)
         move_followers(s)
         s.settings.steps += 1
         return DONE
     without_pairs, again = s.only_solids, not s.woke
+    takes = 0
     while again:
-        _take_substeps(s, without_pairs)
-        without_pairs = False
-        again = s.manifolds_only and s.needs_pairs and not (s.woke or _any_overflowed(s))
+        _take_substeps(s, without_pairs, takes == 0)
+        again, takes = not (s.woke or s.crowded or _any_overflowed(s)), takes + 1
+        if s.manifolds_only and s.needs_pairs:
+            without_pairs = False
+        elif again:
+            end_manifolds(s)
+            again = takes <= MOST_RETAKES and not _any_overflowed(s) and begin_passages(s)
     if s.crowded:
         return CROWDED
     if s.woke:
@@ -249,9 +271,7 @@ def take_step(s: State) -> int:
         return REPLAN
     if direct_overflowed(s):
         ask_for_room(s)
-    if not _any_overflowed(s):
-        end_manifolds(s)
-    if _any_overflowed(s) or not update_touches(s):
+    if _any_overflowed(s) or not (update_touches(s) and list_passages(s)):
         return FULL
     remove_separation_speed(s)
     status = end_step(s)
@@ -259,6 +279,7 @@ def take_step(s: State) -> int:
         commit_points(s)
         commit_joints(s)
         commit_obstacles(s)
+        commit_passages(s)
         flow_triangles(s)
         update_sleep(s)
     return status

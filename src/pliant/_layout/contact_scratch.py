@@ -174,11 +174,10 @@ class Bond(Row):
 
 
 class BondGroup(Row):
-    """The bonds between two things."""
+    """The bonds between two things, on the list of the older."""
 
-    key: int  # of `first_bond_group`, which stands for one of them
     other: Long  # the id of the other
-    next: int  # with the same key
+    next: int
     count: int
 
 
@@ -261,7 +260,7 @@ class ContactScratch(Row):
     bond_groups: Rows[BondGroup]
     first_bond_group: Rows[int]  # for each body, and then for each particle
     pair_adhesions: Rows[float]  # the most force with which each can pull in this substep
-    wall_adhesions: Rows[float]  # the same for each particle and axis; empty if nothing is sticky
+    wall_adhesions: Rows[float]  # the same for each particle and wall; empty if nothing is sticky
     accumulators: Rows[TouchAccumulator]
     accumulator_table: Rows[int]
     next_touches: Rows[Touch]

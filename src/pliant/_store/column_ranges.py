@@ -70,7 +70,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "joints": dict.fromkeys(("strength", "stiffness", "damping"), _NOT_NEGATIVE)
     | {"kind": (HINGE, WHEEL_JOINT), "axis": (-1.001, 1.001), "break_force": _POSITIVE},
     "manifolds": {"forces": _NOT_NEGATIVE},
-    "obstacles": _SURFACE | {"one_way": (-1.001, 1.001)},
+    "obstacles": {**_SURFACE, "one_way": (-1.001, 1.001)},
     "contact_cache": {"normal_force": _NOT_NEGATIVE},
     "grabs": {"acceleration": _POSITIVE},
     "fields": {"kind": (0, 1), "size": _POSITIVE, "gust": _NOT_NEGATIVE, "mask": (0, ALL_LAYERS)},

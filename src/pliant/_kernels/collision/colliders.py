@@ -15,7 +15,7 @@ from pliant._layout.state import State
 def list_colliders(s: State, part: Part) -> None:
     _describe_points(s, part)
     _find_link_components(s, part)
-    describe_layers(s, part.particles.first, part.particles.end)
+    sum_up_surfaces(s, part.particles.first, part.particles.end)
     _list_outlines(s, part)
     _list_the_rest(s, part)
 
@@ -25,7 +25,7 @@ def _describe(dot: CollisionPoint, p: int, body: int, obstacle: int) -> None:
     dot.body, dot.obstacle, dot.inner = body, obstacle, False
     dot.boundary, dot.exception, dot.owned, dot.asleep = NONE, NONE, False, False
     dot.lone, dot.on_rim, dot.before, dot.after = False, False, p, p
-    dot.core_radius = 0.0
+    dot.core_radius, dot.carried = 0.0, False
 
 
 @kernel
@@ -41,6 +41,7 @@ def _describe_points(s: State, part: Part) -> None:
         s.friction[p], dot.restitution = particle.friction, particle.restitution
         dot.layer, dot.mask, dot.asleep = particle.layer, particle.mask, particle.asleep
         dot.core_radius = s.radius[p] - particle.radius
+        dot.stickiness = particle.stickiness
         s.contact_totals.any_sleeper |= particle.asleep
     for i in indices(part.collision_exceptions):
         row, dot = s.collision_exceptions[i], s.points[s.collision_exceptions[i].particle]
@@ -72,11 +73,12 @@ def _find_link_components(s: State, part: Part) -> None:
 
 
 @kernel
-def describe_layers(s: State, first: int, end: int) -> None:
+def sum_up_surfaces(s: State, first: int, end: int) -> None:
     totals = s.contact_totals
     shared, layers, masks = totals.shared_layers, totals.layers, totals.masks
     for p in range(first, end):
         shared &= s.points[p].layer & s.points[p].mask
+        totals.any_sticky |= s.points[p].stickiness > 0.0
         if p >= len(s.particles) or not s.particles[p].anchor:
             layers, masks = layers | s.points[p].layer, masks | s.points[p].mask
     totals.shared_layers, totals.layers, totals.masks = shared, layers, masks
@@ -105,7 +107,7 @@ def list_obstacles(s: State) -> None:
         dot, obstacle = s.points[p], s.obstacles[k]
         _describe(dot, p, NONE, k)
         s.things[p] = obstacle.id
-        dot.steered, dot.filter_group = True, STEERED
+        dot.steered, dot.filter_group, dot.stickiness = True, STEERED, obstacle.stickiness
         s.friction[p], dot.restitution = obstacle.friction, obstacle.restitution
         dot.layer, dot.mask, s.radius[p] = obstacle.layer, obstacle.mask, obstacle.radius
         if i == 0 or s.obstacle_points[i - 1].owner != k:

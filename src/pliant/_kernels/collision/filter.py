@@ -32,6 +32,25 @@ def has_exception(s: State, p: int, q: int) -> bool:
     return i != NONE
 
 
+@inline
+def find_encounter(s: State, p: int, obstacle: int) -> int:
+    """That of a particle's assembly with a one-way obstacle, or `NONE`."""
+    k = s.assemblies[s.assemblies[p].root].first_encounter
+    while k != NONE and s.encounters[k].obstacle != obstacle:
+        k = s.encounters[k].next
+    return k
+
+
+@kernel
+def is_passing(s: State, p: int, q: int) -> bool:
+    """Whether one point is on its way through a one-way obstacle that the other belongs to."""
+    obstacle = s.points[max(p, q)].obstacle
+    if len(s.encounters) == 0 or obstacle == NONE or min(p, q) >= len(s.particles):
+        return False
+    k = find_encounter(s, min(p, q), obstacle)
+    return k != NONE and s.encounters[k].passing
+
+
 @kernel
 def are_overlapping(s: State, first: int, second: int) -> bool:
     """Of two overlap groups, either of which may be `NONE`."""
@@ -48,6 +67,8 @@ def _is_filter_exception(s: State, p: int, a: int, b: int) -> bool:
     for obstacle in (point.obstacle, start.obstacle):
         if obstacle != NONE and s.obstacles[obstacle].sensor:
             return True
+    if is_passing(s, p, a):
+        return True
     if has_exception(s, p, a) or has_exception(s, a, p) or has_exception(s, b, p):
         return True
     return are_overlapping(s, point.overlap_group, start.overlap_group) or are_overlapping(

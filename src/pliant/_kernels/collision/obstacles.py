@@ -16,6 +16,18 @@ def is_moving(obstacle: Obstacle) -> bool:
 
 
 @inline
+def disturbs(obstacle: Obstacle) -> bool:
+    """Whether what touches it must be awake."""
+    active = is_moving(obstacle) or obstacle.teleported or obstacle.surface_speed != 0.0
+    return active and not obstacle.sensor
+
+
+@inline
+def is_one_way(obstacle: Obstacle) -> bool:
+    return dot(obstacle.one_way, obstacle.one_way) > 0.0 and not obstacle.sensor
+
+
+@inline
 def step_moves(s: State, obstacle: Obstacle) -> tuple[Vec, float]:
     """Its travel and turn over the whole step."""
     dt = s.settings.dt
@@ -67,6 +79,7 @@ def commit_obstacles(s: State) -> None:
         obstacle.previous, obstacle.previous_angle = obstacle.position, obstacle.angle
         obstacle.position += obstacle.pending_move + obstacle.velocity * dt
         obstacle.angle += obstacle.pending_turn + obstacle.spin * dt
+        obstacle.surface_travel += obstacle.surface_speed * dt
         obstacle.pending_move, obstacle.pending_turn, obstacle.teleported = (
             vec(0.0, 0.0),
             0.0,

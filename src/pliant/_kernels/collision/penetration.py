@@ -10,7 +10,7 @@ from math import inf, pi, sqrt
 from pliant._compiler.lang import inline, kernel, vec
 from pliant._kernels.collision.boundaries import contains, ends
 from pliant._kernels.collision.bvh import find_colliders
-from pliant._kernels.collision.filter import are_overlapping, layers_collide
+from pliant._kernels.collision.filter import are_overlapping, is_passing, layers_collide
 from pliant._kernels.maths import cross, direction, dot, norm, normalize, perp, vmax, vmin
 from pliant._layout.contact_scratch import Boundary, OverlapGroup
 from pliant._layout.rows import NONE, Vec
@@ -126,7 +126,8 @@ def _room(s: State, g: int, way: Vec, limit: float) -> float:
             group.box.low + vmin(path, vec(0.0, 0.0)) - boundary.box.high,
         )
         solid = layers_collide(s.points[group.point], s.points[wall]) and not s.obstacles[k].sensor
-        if max(apart.x, apart.y) <= 0.0 and solid and not are_overlapping(s, g, k):
+        near = solid and max(apart.x, apart.y) <= 0.0
+        if near and not (are_overlapping(s, g, k) or is_passing(s, group.point, wall)):
             room = min(room, _scan(s, g, boundary, way, 0.0, 0.0)[1] - skin)
     return max(room, 0.0)
 

@@ -18,7 +18,12 @@ from pliant._kernels.collision.boundaries import (
     to_nearest_edge,
 )
 from pliant._kernels.collision.bvh import find_colliders
-from pliant._kernels.collision.filter import are_overlapping, has_exception, layers_collide
+from pliant._kernels.collision.filter import (
+    are_overlapping,
+    has_exception,
+    is_passing,
+    layers_collide,
+)
 from pliant._kernels.collision.pairs import set_allowance
 from pliant._kernels.collision.penetration import is_nested
 from pliant._kernels.contact.separation import plan_separation
@@ -172,6 +177,7 @@ def _find_overlaps_with(s: State, k: int) -> None:
             not wanted
             or s.things[collider.a] == s.things[first]
             or not layers_collide(point, s.points[first])
+            or is_passing(s, collider.a, first)
         ):
             continue
         if point.boundary == NONE:

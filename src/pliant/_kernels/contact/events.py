@@ -23,7 +23,8 @@ from pliant._kernels.collision.filter import layers_collide
 from pliant._kernels.collision.obstacles import is_moving
 from pliant._kernels.contact.coloring import unpack_pairs
 from pliant._kernels.contact.grain_events import update_grain_touches
-from pliant._kernels.maths import closest_t, dot, norm, normalize, vmin
+from pliant._kernels.contact.setup import wall_in_slot
+from pliant._kernels.maths import TINY, closest_t, dot, norm, normalize, vmin
 from pliant._layout.broad_phase import Collider
 from pliant._layout.contact_scratch import Boundary, TouchAccumulator
 from pliant._layout.rows import NONE, Vec
@@ -105,6 +106,11 @@ def _accumulate_bounds(s: State) -> None:
             _accumulate(
                 s, p, NONE, s.x[p] - normal * s.radius[p], -normal, push / s.h * pressed, pressed
             )
+    for k in range(len(s.bonds) if len(s.wall_adhesions) > 0 else 0):
+        slot = ~s.bonds[k].slot
+        if slot >= 0:
+            p, normal = wall_in_slot(slot)
+            _accumulate(s, p, NONE, s.x[p] - normal * s.radius[p], -normal, TINY, True)
 
 
 @kernel

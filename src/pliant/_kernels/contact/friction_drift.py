@@ -21,6 +21,7 @@ from pliant._compiler.lang import (
     wide_vec,
 )
 from pliant._kernels.contact.impulses import slip_of
+from pliant._kernels.contact.setup import pressure_of
 from pliant._kernels.maths import clamp, cross, cross_wide, perp, perp_wide
 from pliant._layout.contact_scratch import SOFT_OUTLINE
 from pliant._layout.pairs import EdgeBatch
@@ -71,7 +72,7 @@ def measure_drift(s: State) -> None:
     for k in range(len(s.contacts)):
         c = s.contacts[k]
         if _is_soft(s, c):
-            sticks = abs(c.tangent_lambda) < c.friction * c.normal_lambda
+            sticks = abs(c.tangent_lambda) < c.friction * pressure_of(c)
             drift = clamp(slip_of(s, c), -c.distance, c.distance) if sticks else 0.0
             s.pairs[c.pair].friction_drift = drift
 
@@ -83,7 +84,7 @@ def collect_drift(s: State) -> None:
         s.friction_drift[p] = vec(0.0, 0.0)
     for k in range(len(s.contacts)):
         c = s.contacts[k]
-        if _is_soft(s, c) and c.normal_lambda > 0.0:
+        if _is_soft(s, c) and pressure_of(c) > 0.0:
             drift = perp(c.normal) * s.pairs[c.pair].friction_drift
             s.friction_drift[keeper_of(s, c.p, c.a)] = drift
     for k in range(len(s.edge_batches)):

@@ -5,7 +5,8 @@ from math import inf
 from pliant._compiler.lang import inline, kernel, resize
 from pliant._compiler.lang.spans import restore_lengths, save_lengths
 from pliant._compiler.lang.tables import copy_row
-from pliant._kernels.collision.colliders import describe_layers, list_colliders, list_obstacles
+from pliant._kernels.collision.assemblies import list_assemblies
+from pliant._kernels.collision.colliders import list_colliders, list_obstacles, sum_up_surfaces
 from pliant._kernels.collision.hilbert import CURVE_TABLE, RADIX, tabulate_curve
 from pliant._kernels.contact.coloring import COLORS
 from pliant._kernels.rigid.solids import list_solids
@@ -28,7 +29,8 @@ def make_contact_plan(s: State) -> bool:
         resize(s.meshes, 0)
         resize(s.triangle_batches, 0)
         totals.any_sleeper, totals.shared_layers, totals.layers, totals.masks = False, -1, 0, 0
-        describe_layers(s, len(s.particles), len(s.x) - 1)
+        totals.any_sticky = False
+        sum_up_surfaces(s, len(s.particles), len(s.x) - 1)
         _finish(s, s.parts[0])
     copy_row(s.parts[driver.contact_parts - 1].contact_totals, totals)
     restore_lengths(s, totals)
@@ -39,7 +41,7 @@ def make_contact_plan(s: State) -> bool:
         _finish(s, s.parts[k])
     s.any_layers, s.any_collide = totals.shared_layers == 0, totals.layers & totals.masks != 0
     s.leaf_growth = inf
-    if not resize(s.bvh_leaves, len(s.colliders) // WIDTH + 1):
+    if not (resize(s.bvh_leaves, len(s.colliders) // WIDTH + 1) and list_assemblies(s)):
         return False
     list_solids(s)  # last, since it changes `frame_of`
     return True

@@ -28,6 +28,7 @@ def _load_points(s: State, first: int, end: int) -> None:
             traits = MOVES if s.w[p] > 0.0 or dot(glide, glide) > 0.0 or particle.teleported else 0
             point.allowed_overlap = particle.allowed_overlap
             plain = not point.may_overlap and point.allowed_overlap.x + point.restitution == 0.0
+            plain &= not (s.contact_totals.any_sticky and point.stickiness > 0.0)
             if plain and s.w[p] > 0.0 and max(s.node_of[p], s.rigid_of[p]) == NONE:
                 traits |= PLAIN | (GRAIN if point.lone else 0)
             s.traits[p] = traits | (
@@ -52,7 +53,7 @@ def _load_points(s: State, first: int, end: int) -> None:
 def load_points(s: State) -> None:
     s.any_may_overlap = s.any_allowance = False
     parallel_for(s, _load_points, len(s.x) - 1, FEW_ROWS)
-    s.any_filter_exception = len(s.collision_exceptions) > 0
+    s.any_filter_exception = len(s.collision_exceptions) + len(s.encounters) > 0
     for k in range(len(s.obstacles)):
         s.any_filter_exception |= s.obstacles[k].sensor
     for k in range(len(s.shape_states)):

@@ -2,7 +2,17 @@
 
 from math import sqrt
 
-from pliant._compiler.lang import at_least, inline, kernel, maximum, minimum, pick, sqrt_wide, where
+from pliant._compiler.lang import (
+    at_least,
+    inline,
+    kernel,
+    maximum,
+    minimum,
+    pick,
+    sqrt_wide,
+    vec,
+    where,
+)
 from pliant._kernels.contact.depenetration_speed import queue_depenetration
 from pliant._kernels.dynamics.order import report_contact
 from pliant._kernels.maths import TINY, norm
@@ -67,7 +77,35 @@ def _rim_speed(s: State, p: int, a: int, b: int) -> float:
     if obstacle == NONE:
         return 0.0
     beyond = min(s.radius[a], s.radius[b]) if s.rigid_of[a] == NONE else 0.0
-    return s.obstacles[obstacle].spin * (s.radius[p] + beyond)
+    own = s.obstacles[obstacle]
+    return own.surface_speed + own.spin * (s.radius[p] + beyond)
+
+
+@inline
+def wall_slot(p: int, normal: Vec) -> int:
+    return 4 * p + 2 * (normal.x == 0.0) + (normal.x + normal.y < 0.0)
+
+
+@inline
+def wall_in_slot(slot: int) -> tuple[int, Vec]:
+    sign = -1.0 if slot & 1 else 1.0
+    return slot >> 2, vec(0.0, sign) if slot & 2 else vec(sign, 0.0)
+
+
+@inline
+def wall_adhesion(s: State, p: int, normal: Vec) -> float:
+    return s.wall_adhesions[wall_slot(p, normal)] if len(s.wall_adhesions) > 0 else 0.0
+
+
+@inline
+def pair_adhesion(s: State, k: int) -> float:
+    return s.pair_adhesions[k] if k < len(s.pair_adhesions) else 0.0
+
+
+@inline
+def pressure_of(c: Contact) -> float:
+    """What friction is in proportion to: the push, and the adhesion that is still to spare."""
+    return c.normal_lambda + c.adhesion
 
 
 @inline
@@ -75,7 +113,7 @@ def open_contact(s: State, c: Contact, k: int, reach: float, normal: Vec, t: flo
     pair = s.pairs[k]
     c.pair, c.p, c.a, c.b = k, pair.p, pair.a, pair.b
     c.distance, c.normal, c.t, c.normal_lambda, c.tangent_lambda = reach, normal, t, 0.0, 0.0
-    c.depenetration_depth = 0.0
+    c.depenetration_depth, c.adhesion = 0.0, pair_adhesion(s, k) * s.h * s.h
     if pair.allowed_overlap > 0.0:
         c.depenetration_depth = reach - _reduced_distance(s, pair, s.progress * s.settings.dt - s.h)
     c.friction = mix_friction(s, s.friction[c.p], s.friction[c.a])
@@ -97,23 +135,28 @@ def open_wall_contact(s: State, c: Contact, p: int, normal: Vec, reach: float) -
         0.0,
     )
     c.friction, c.depenetration_depth = mix_friction(s, s.particles[p].friction, -1.0), 0.0
-    c.rigid = s.rigid_of[p] != NONE
+    c.rigid, c.adhesion = s.rigid_of[p] != NONE, wall_adhesion(s, p, normal) * s.h * s.h
+
+
+@inline
+def swept_h2(s: State, c: Contact) -> float:
+    """A swept multiplier over its force: a mass times the move, which depends on the order."""
+    mover = c.p if s.w[c.p] > 0.0 else c.a if s.w[c.a] > 0.0 else c.b
+    return s.groups[s.group_of[mover]].h2
 
 
 @inline
 def close_contact(s: State, c: Contact, direct: bool) -> None:
-    """For a contact that pushed."""
-    # A swept multiplier is a mass times the move that it caused, which depends on the order.
-    mover = c.p if s.w[c.p] > 0.0 else c.a if s.w[c.a] > 0.0 else c.b
+    """For a contact that pushed or pulled."""
     report_contact(s, c, direct)
-    impulse = c.normal_lambda * (1.0 / s.h if direct else s.h / s.groups[s.group_of[mover]].h2)
+    impulse = c.normal_lambda * (1.0 / s.h if direct else s.h / swept_h2(s, c))
     if c.friction > 0.0:
         s.groups[s.group_of[c.p]].had_friction = s.groups[s.group_of[c.a]].had_friction = True
     if c.pair == NONE:
-        s.wall_push[c.p] += c.normal * (impulse * s.h)
+        s.wall_push[c.p] += c.normal * (max(impulse, 0.0) * s.h)
     else:
         pair = s.pairs[c.pair]
         pair.impulse, pair.normal = pair.impulse + impulse, c.normal
         pair.point = s.x[c.p] - c.normal * s.radius[c.p]
-        if pair.allowed_overlap > 0.0:
+        if pair.allowed_overlap > 0.0 and impulse > 0.0:
             queue_depenetration(s, c)

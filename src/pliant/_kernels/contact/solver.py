@@ -3,8 +3,8 @@
 For a point p against the place t of an edge ab, each sweep updates the multipliers
 
     w = w_p + (1 - t)^2 w_a + t^2 w_b
-    normal = max(normal + depth / w, 0)
-    tangent = clamp(tangent - slip / w, -friction normal, friction normal)
+    normal = max(normal + depth / w, -adhesion)
+    tangent = clamp(tangent - slip / w, +- friction (normal + adhesion))
 """
 
 from math import inf
@@ -25,8 +25,13 @@ from pliant._kernels.contact.setup import (
     contact_distance,
     open_contact,
     open_wall_contact,
+    pair_adhesion,
+    pressure_of,
+    swept_h2,
+    wall_in_slot,
 )
 from pliant._kernels.direct.contacts import CURVATURE_ERROR, SOFT_LAYER
+from pliant._kernels.direct.fallback import is_swept
 from pliant._kernels.direct.systems import system_of
 from pliant._kernels.dynamics.sleep import wake_pair
 from pliant._kernels.maths import clamp, dot, perp
@@ -50,6 +55,8 @@ EXTRA_SWEEPS = 3
 @inline
 def _prepare_contact(s: State, k: int, fixed: bool) -> None:
     c = s.contacts[k]
+    if c.adhesion > 0.0:
+        c.adhesion *= swept_h2(s, c) / (s.h * s.h)
     if c.rigid:
         c.inv_mass_normal, c.inv_mass_tangent = (
             inv_mass_along(s, c, c.normal),
@@ -69,6 +76,20 @@ def _prepare_contact(s: State, k: int, fixed: bool) -> None:
         s.extra_sweep_contacts[append(s.extra_sweep_contacts)] = k
 
 
+@kernel
+def _find_wall_bonds(s: State) -> None:
+    """Those that no system has."""
+    for k in range(len(s.bonds)):
+        slot = ~s.bonds[k].slot
+        p, normal = wall_in_slot(slot)
+        if slot >= 0 and (
+            s.node_of[p] == NONE or (s.systems[system_of(s, p)].refuses_swept and is_swept(s, p))
+        ):
+            normal, least = nearer_wall(s, p, normal * normal)
+            open_wall_contact(s, s.contacts[append(s.contacts)], p, normal, least)
+            _prepare_contact(s, len(s.contacts) - 1, True)
+
+
 @stage("contacts")
 def find_contacts(s: State) -> None:
     if not (overflowed(s.contacts) or overflowed(s.extra_sweep_contacts)):
@@ -83,14 +104,20 @@ def find_contacts(s: State) -> None:
         margin, rigid = NEAR * reach, max(s.rigid_of[pair.p], s.rigid_of[pair.a])
         if rigid != NONE and s.rigids[rigid].core == NONE and pair.direct_contact < 0:
             margin = NEAR_RIGID * reach
-        depth, normal, t = measure(s, pair, reach, margin)
-        pair.near = depth > -NEAR * reach
+        bonded = pair_adhesion(s, k) > 0.0
+        pulls = bonded and pair.direct_contact < 0
+        depth, normal, t = measure(s, pair, reach, inf if pulls else margin)
+        pair.near = depth > -NEAR * reach or bonded
         if depth > -inf:
-            if depth > 0.0:
+            if depth > 0.0 or bonded:
                 wake_pair(s, pair)
             if s.w[pair.p] + s.w[pair.a] + s.w[pair.b] > 0.0:
-                open_contact(s, s.contacts[append(s.contacts)], k, reach, normal, t)
+                c = s.contacts[append(s.contacts)]
+                open_contact(s, c, k, reach, normal, t)
+                c.adhesion *= pulls
                 _prepare_contact(s, len(s.contacts) - 1, pair.fixed)
+    if len(s.wall_adhesions) > 0:
+        _find_wall_bonds(s)
 
 
 @kernel
@@ -101,7 +128,9 @@ def _find_wall_backstops(s: State, body: RigidBody) -> None:
         for axis in range(2 if meets_walls(s, body, p) else 0):
             normal, least = nearer_wall(s, p, vec(1.0 - axis, 0.0 + axis))
             if dot(normal, s.x[p]) < least - allowed:
-                open_wall_contact(s, s.contacts[append(s.contacts)], p, normal, least - allowed)
+                c = s.contacts[append(s.contacts)]
+                open_wall_contact(s, c, p, normal, least - allowed)
+                c.adhesion = 0.0
                 _prepare_contact(s, len(s.contacts) - 1, True)
 
 
@@ -124,17 +153,16 @@ def _find_backstops(s: State) -> None:
 
 @inline
 def _relax(s: State, c: Contact) -> None:
-    push = max(c.normal_lambda + depth_of(s, c) / c.inv_mass_normal, 0.0)
-    if push == 0.0 and c.normal_lambda == 0.0:
+    push = max(c.normal_lambda + depth_of(s, c) / c.inv_mass_normal, 0.0 - c.adhesion)
+    if push == 0.0 and pressure_of(c) == 0.0:
         return
     if c.rigid:  # a push turns the body, which changes the slip
         push_apart(s, c, c.normal * (push - c.normal_lambda))
         c.normal_lambda = push
-    limit = c.friction * (
-        push
-        if c.depenetration_depth == 0.0
-        else max(push - c.depenetration_depth / c.inv_mass_normal, 0.0)
-    )
+    pressure = push + c.adhesion
+    if c.depenetration_depth != 0.0:
+        pressure = max(pressure - c.depenetration_depth / c.inv_mass_normal, 0.0)
+    limit = c.friction * pressure
     grip = clamp(c.tangent_lambda - slip_of(s, c) / c.inv_mass_tangent, -limit, limit)
     push_apart(
         s, c, c.normal * (push - c.normal_lambda) + perp(c.normal) * (grip - c.tangent_lambda)
@@ -165,13 +193,13 @@ def solve_contacts(s: State) -> bool:
     disturbed = False
     for k in range(len(s.contacts)):
         c = s.contacts[k]
-        if c.normal_lambda > 0.0:
+        if c.normal_lambda != 0.0:
             close_contact(s, c, False)
             for p in (c.p, c.a, c.b):
                 if (
                     len(s.nodes) > 0
                     and s.node_of[p] != NONE
-                    and c.normal_lambda * s.w[p] > RESOLVE_PUSH * s.radius[p]
+                    and abs(c.normal_lambda) * s.w[p] > RESOLVE_PUSH * s.radius[p]
                 ):
                     s.systems[system_of(s, p)].disturbed = disturbed = True
     return disturbed

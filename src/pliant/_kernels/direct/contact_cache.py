@@ -5,6 +5,7 @@ point does not have to slip again to get its friction.
 """
 
 from pliant._compiler.lang import append, inline, kernel, overflowed, resize
+from pliant._kernels.contact.setup import pressure_of
 from pliant._layout.rows import NONE
 from pliant._layout.solver_scratch import Contact
 from pliant._layout.state import State
@@ -57,10 +58,10 @@ def list_cache(s: State) -> bool:
     resize(s.next_contact_cache, 0)
     for k in range(len(s.direct_contacts)):
         c = s.direct_contacts[k].contact
-        if c.normal_lambda > 0.0:
+        if c.normal_lambda != 0.0 and pressure_of(c) > 0.0:
             row = s.next_contact_cache[append(s.next_contact_cache)]
             row.particle, row.other, row.obstacle_point, row.feature = _key(s, c)
-            row.normal_force = c.normal_lambda / (s.h * s.h)
+            row.normal_force = pressure_of(c) / (s.h * s.h)
             row.friction_force = s.direct_contacts[k].friction_base
     s.cache_changed = len(s.contact_cache) + len(s.next_contact_cache) > 0
     return not overflowed(s.next_contact_cache)

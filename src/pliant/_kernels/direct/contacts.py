@@ -1,4 +1,4 @@
-"""Contacts in a system's matrix: rows that only push, and one for Coulomb friction.
+"""Contacts in a system's matrix: rows that push, and one for Coulomb friction.
 
 Two polygons that lie on each other touch at more points than they have unknowns. Were those all
 rigid, the forces would jump among them at every small move. So a contact has a thin soft layer,
@@ -6,12 +6,14 @@ which shares the load out, and is rigid only beneath that.
 
 The friction row is a stiff spring on the slip, within +- friction times the normal force. That
 limit is from the last iteration, so that each linearisation is a convex problem.
+A sticky contact's soft layer can also pull, with at most its adhesion.
 """
 
 from math import inf
 
 from pliant._compiler.lang import inline, kernel
 from pliant._kernels.collision.narrow_phase import measure
+from pliant._kernels.contact.adhesion import stickiness_between
 from pliant._kernels.contact.impulses import depth_of, edge_radius, point_radius, slip_of
 from pliant._kernels.contact.setup import close_contact
 from pliant._kernels.direct.contact_cache import find_cached
@@ -30,6 +32,8 @@ SOFT_LAYER = 0.01
 """As a share of the contact's distance. The bounds have none."""
 SOFT, HARD, STICKING = 1e-6, 1e-4, 1e-6
 """Stiffnesses, against a rigid link's: in that layer, beneath it, and against slipping."""
+BOND_STRETCH = 0.05
+"""At its full pull, as a share of the skin."""
 SLOP = 1e-5
 """The share of its distance by which a contact may be wrongly open or closed."""
 FRICTION_ERROR = 0.02
@@ -50,7 +54,8 @@ def warm_start(s: State, system: System, own: DirectContact) -> None:
     c, k, normal, friction = own.contact, find_cached(s, own.contact), 0.0, 0.0
     if k != NONE:
         normal, friction = s.contact_cache[k].normal_force, s.contact_cache[k].friction_force
-    c.normal_lambda, own.friction_limit = normal * s.h * s.h, c.friction * normal
+    own.friction_limit, normal = c.friction * normal, max(normal - c.adhesion / (s.h * s.h), 0.0)
+    c.normal_lambda = normal * s.h * s.h
     own.friction_base, sliding = friction, abs(friction) >= 0.999 * own.friction_limit
     layer_bears = SOFT * rigid_stiffness(s, system) * SOFT_LAYER * c.distance
     s.jacobian_rows[own.row + NORMAL].state = FREE if normal > 0.0 else AT_LOW
@@ -121,6 +126,13 @@ def _add_curvature(s: State, system: System, own: DirectContact) -> None:
         _add_sides(s, system, row, c, perp(c.normal))
 
 
+@inline
+def _is_sticky_disc(s: State, c: Contact) -> bool:
+    """A disc's soft layer is deep, and after an impact would spring it out of a bond's range."""
+    disc = c.pair != NONE and s.points[c.p].core_radius + s.points[c.a].core_radius > 0.0
+    return disc and stickiness_between(s, s.pairs[c.pair]) > 0.0
+
+
 @kernel
 def assemble_contacts(s: State, system: System) -> None:
     k, rigid = system.first_contact, system.stiffness
@@ -129,8 +141,13 @@ def assemble_contacts(s: State, system: System) -> None:
         c, k, limit = own.contact, own.next, own.friction_limit
         if own.depth == -inf:
             continue
-        stiffness = rigid * (HARD if c.pair == NONE else SOFT)
-        row = begin_row(s, system, own.row + NORMAL, own.depth, stiffness, 0.0, inf)
+        stiffness, pull = rigid * (HARD if c.pair == NONE else SOFT), c.adhesion / (s.h * s.h)
+        if pull > 0.0:  # a bond must not stretch out of its range before it has given its all
+            stretch = BOND_STRETCH * s.particles[min(c.p, c.a)].radius + TINY
+            stiffness = clamp(pull / stretch, stiffness, rigid * HARD)
+        elif len(s.pair_adhesions) > 0 and _is_sticky_disc(s, c):
+            stiffness = rigid * HARD
+        row = begin_row(s, system, own.row + NORMAL, own.depth, stiffness, 0.0 - pull, inf)
         _add_sides(s, system, row, c, -c.normal)
         s.jacobian_rows[own.row + BACKSTOP].force *= (
             s.jacobian_rows[own.row + BACKSTOP].state == FREE
@@ -174,7 +191,7 @@ def update_contacts(s: State, system: System, iteration: int) -> bool:
         if own.depth > -inf:
             force = row.force + s.jacobian_rows[own.row + BACKSTOP].force
             c.normal_lambda = force * s.h * s.h
-            error += _update_friction(s, own, force)
+            error += _update_friction(s, own, force + c.adhesion / (s.h * s.h))
             limits += own.friction_limit
         missed |= measure_contact(s, own)
         if force > 0.0 and c.pair != NONE:
@@ -189,5 +206,5 @@ def close_direct_contacts(s: State) -> None:
     for k in range(len(s.direct_contacts)):
         own = s.direct_contacts[k]
         own.friction_base = -own.contact.tangent_lambda / (s.h * s.h)
-        if own.contact.normal_lambda > 0.0:
+        if own.contact.normal_lambda != 0.0:
             close_contact(s, own.contact, True)

@@ -10,7 +10,13 @@ from pliant._compiler.lang import append, inline, kernel, overflowed, stage, vec
 from pliant._kernels.collision.aabb import NEAR
 from pliant._kernels.collision.narrow_phase import measure
 from pliant._kernels.contact.bounds import meets_walls, nearer_wall
-from pliant._kernels.contact.setup import contact_distance, open_contact, open_wall_contact
+from pliant._kernels.contact.setup import (
+    contact_distance,
+    open_contact,
+    open_wall_contact,
+    pair_adhesion,
+    wall_adhesion,
+)
 from pliant._kernels.direct.contacts import (
     CONTACT_ROWS,
     NORMAL,
@@ -77,7 +83,7 @@ def _add_walls(s: State, p: int, k: int) -> None:
     for axis in range(2):
         normal, least = nearer_wall(s, p, vec(1.0 - axis, 0.0 + axis))
         depth, known = least - dot(normal, s.x[p]), s.wall_contacts[2 * p + axis]
-        if depth > -s.systems[k].max_move:
+        if depth > -s.systems[k].max_move or wall_adhesion(s, p, normal) > 0.0:
             if 0 <= known < len(s.direct_contacts):
                 c = s.direct_contacts[known].contact
                 if c.p == p and c.pair == NONE and dot(c.normal, normal) > 0.0:
@@ -115,14 +121,19 @@ def gather_walls(s: State) -> None:
 
 @kernel
 def start_contacts(s: State) -> None:
-    """Measure them all for this substep. What overlaps starts active."""
+    """Measure them all for this substep. What overlaps or is bonded starts active."""
     for k in range(len(s.direct_contacts)):
         own = s.direct_contacts[k]
         if own.next == SWEPT:
             continue
+        c = own.contact
+        if c.pair == NONE:
+            c.adhesion = wall_adhesion(s, c.p, c.normal) * s.h * s.h
+        if c.adhesion > 0.0:
+            s.jacobian_rows[own.row + NORMAL].state = FREE
         measure_contact(s, own)
         if s.jacobian_rows[own.row + NORMAL].state == FREE:
-            report_contact(s, own.contact, True)
+            report_contact(s, c, True)
 
 
 @inline
@@ -164,7 +175,8 @@ def _margin(s: State, pair: Pair) -> float:
 def _add_pair(s: State, k: int, margin: float) -> None:
     pair, system = s.pairs[k], NONE
     distance = contact_distance(s, pair)
-    depth, normal, t = measure(s, pair, distance, NEAR * distance + margin)
+    margin = inf if pair_adhesion(s, k) > 0.0 else NEAR * distance + margin
+    depth, normal, t = measure(s, pair, distance, margin)
     if depth == -inf:
         return
     edge = max(system_of(s, pair.a), system_of(s, pair.b))

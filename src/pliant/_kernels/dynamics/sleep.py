@@ -4,7 +4,7 @@ The plan treats a sleeper as a pin, so it costs next to nothing.
 """
 
 from pliant._compiler.lang import inline, kernel, parallel_for, stage, vec
-from pliant._kernels.collision.obstacles import is_moving
+from pliant._kernels.collision.obstacles import disturbs, is_moving
 from pliant._kernels.maths import dot, norm
 from pliant._kernels.topology.groups import find_root, join_soft, join_stiff, unite
 from pliant._kernels.topology.parts import replan_from
@@ -45,7 +45,9 @@ def wake_pair(s: State, pair: Pair) -> None:
 def _is_disturbed(s: State, p: int) -> bool:
     particle = s.particles[p]
     glide = particle.target - particle.position
-    return particle.teleported or (particle.pinned and dot(glide, glide) > 0.0)
+    return particle.teleported or (
+        particle.pinned and (dot(glide, glide) > 0.0 or s.points[p].carried)
+    )
 
 
 @stage("events")
@@ -94,17 +96,17 @@ def wake_disturbed(s: State) -> bool:
             )
         if driven and not joint.broken and s.joint_states[k].a.shape != NONE:
             wake(s, s.shape_members[s.shape_states[joint.shape_a].members.first].particle)
-    moving = False
+    moving = any_disturbs = False
     for k in range(len(s.obstacles)):
         obstacle = s.obstacles[k]
         moving |= is_moving(obstacle) or obstacle.teleported
+        any_disturbs |= disturbs(obstacle)
         awake |= norm(obstacle.position - obstacle.previous) > 0.0
         awake |= obstacle.angle != obstacle.previous_angle
-    for k in range(len(s.touches) if moving or pins_move else 0):
+    for k in range(len(s.touches) if any_disturbs or pins_move else 0):
         touch = s.touches[k]
         if touch.obstacle != NONE:
-            obstacle = s.obstacles[touch.obstacle]
-            if (is_moving(obstacle) or obstacle.teleported) and not obstacle.sensor:
+            if disturbs(s.obstacles[touch.obstacle]):
                 wake(s, touch.p)
         elif touch.q != NONE and (_is_disturbed(s, touch.p) or _is_disturbed(s, touch.q)):
             wake(s, touch.p)

@@ -5,9 +5,9 @@ from math import inf
 from pliant._compiler.lang import append, inline, kernel, resize, vec
 from pliant._compiler.lang.tables import clear_row, reserve
 from pliant._kernels.hand.weights import weigh_held
-from pliant._kernels.maths import closest_t, cross, norm, vmax, vmin
+from pliant._kernels.maths import closest_t, cross, norm, vmax, vmin, winding
 from pliant._layout.hand import Hand
-from pliant._layout.rows import NONE, Vec
+from pliant._layout.rows import NONE
 from pliant._layout.state import State
 
 STRENGTH = 40.0
@@ -28,16 +28,21 @@ def scene_extent(s: State) -> float:
 
 
 @inline
-def winding(a: Vec, b: Vec) -> int:
-    """A directed edge's share of the winding number about the origin."""
-    side, below, ends_below = cross(a, b), a.y <= 0.0, b.y <= 0.0
-    return (below != ends_below) * ((below & (side > 0.0)) - (ends_below & (side < 0.0)))
+def _is_carried(s: State, p: int) -> bool:
+    carried = False
+    for i in range(len(s.carried_pins) if s.particles[p].pinned else 0):
+        carried |= s.carried_pins[i].owner == p
+    return carried
 
 
 @inline
 def _gap(hand: Hand, s: State, p: int) -> float:
     particle = s.particles[p]
-    return inf if particle.anchor else norm(particle.position - hand.point) - particle.radius
+    return (
+        inf
+        if particle.anchor or _is_carried(s, p)
+        else norm(particle.position - hand.point) - particle.radius
+    )
 
 
 @inline

@@ -3,9 +3,9 @@
 from math import inf
 
 from pliant._compiler.lang import inline, kernel, vec
-from pliant._kernels.hand.choosing import scene_extent, winding
-from pliant._kernels.maths import closest_t, direction, norm, normalize, rotate, vmax, vmin
-from pliant._kernels.queries.rays import capsule_entry
+from pliant._kernels.hand.choosing import scene_extent
+from pliant._kernels.maths import closest_t, direction, norm, normalize, rotate, vmax, vmin, winding
+from pliant._kernels.queries.rays import capsule_entry, is_solid
 from pliant._layout.rows import Vec
 from pliant._layout.state import State
 
@@ -21,6 +21,7 @@ def _sweep(s: State, first: int, end: int, start: Vec, way: Vec, disc: float) ->
     """How far a disc goes before it meets the obstacle of these points, unless it starts inside."""
     obstacle = s.obstacles[s.obstacle_points[first].owner]
     nearest, normal, turns = inf, -way, 0
+    side = rotate(obstacle.one_way, direction(obstacle.angle))
     b = _corner(s, end - 1 if obstacle.closed else first) - start
     for i in range(first, end):
         a, b = b, _corner(s, i) - start
@@ -28,7 +29,7 @@ def _sweep(s: State, first: int, end: int, start: Vec, way: Vec, disc: float) ->
             return inf, normal
         turns += winding(a, b) * obstacle.closed
         distance, facing = capsule_entry(a, b, obstacle.radius + disc, way, disc > 0.0)
-        if distance < nearest:
+        if distance < nearest and is_solid(side, facing, b - a, obstacle.closed):
             nearest, normal = distance, facing
     return nearest if turns == 0 else inf, normal
 

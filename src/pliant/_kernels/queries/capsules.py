@@ -12,6 +12,7 @@ from pliant._layout.tables import ALL_LAYERS, BOUNDS
 def _describe(thing: Thing, identity: int, table: int, row: int) -> None:
     thing.id, thing.table, thing.row, thing.sensor = identity, table, row, False
     thing.capsules.end, thing.radius, thing.layer, thing.mask = 0, 0.0, 0, 0
+    thing.one_way = vec(0.0, 0.0)
 
 
 @inline
@@ -112,6 +113,7 @@ def place_capsules(q: Queries, s: State, thing: Thing) -> None:
     if thing.table == OBSTACLE:
         obstacle = s.obstacles[thing.row]
         facing = direction(obstacle.angle)
+        thing.one_way = rotate(obstacle.one_way, facing)
         for k in range(thing.capsules.first, thing.capsules.end):
             capsule = q.capsules[k]
             capsule.a = obstacle.position + rotate(s.obstacle_points[capsule.p].offset, facing)

@@ -8,6 +8,7 @@ from pliant._kernels.queries.overlap import holds, to_capsule
 from pliant._kernels.queries.walk import aim, enter, enter_thing, new_walk, next_capsule, next_thing
 from pliant._layout.queries import Queries, QueryHit, Thing, TreeWalk
 from pliant._layout.rows import NONE, Vec
+from pliant._layout.tables import SOLID_SIDE
 
 GRAZING = 1e-9
 """The cosine below which a disc moves along a surface that it touches, and not into it."""
@@ -36,6 +37,13 @@ def capsule_entry(a: Vec, b: Vec, radius: float, way: Vec, swept: bool) -> tuple
             best = dot(tip, way) - sqrt(chord)
             normal = (way * best - tip) / radius if radius > 0.0 else -way
     return best, normal
+
+
+@inline
+def is_solid(one_way: Vec, normal: Vec, edge: Vec, closed: bool) -> bool:
+    """Whether an edge is solid to what meets it with this normal. A ray may be inside a one-way."""
+    outside = not closed or dot(normal, perp(edge)) <= 0.0
+    return dot(one_way, one_way) == 0.0 or (outside and dot(normal, one_way) > SOLID_SIDE)
 
 
 @inline
@@ -74,7 +82,8 @@ def _cast_at(
             capsule = q.capsules[k]
             a, b, reach = capsule.a - start, capsule.b - start, capsule.radius + q.request.radius
             distance, normal = capsule_entry(a, b, reach, way, q.request.radius > 0.0)
-            if distance < walk.limit or (distance == walk.limit and k < first):
+            nearer = distance < walk.limit or (distance == walk.limit and k < first)
+            if nearer and is_solid(thing.one_way, normal, b - a, capsule.closed):
                 hit.distance = walk.limit = distance
                 hit.normal, hit.id, hit.table, first = normal, thing.id, thing.table, k
     return first

@@ -5,6 +5,7 @@ from math import cos, inf, radians
 from pliant._compiler.lang import append, inline, kernel, overflowed, resize
 from pliant._kernels.maths import closest_t, dot, norm, perp, vmax, vmin
 from pliant._kernels.queries.capsules import place_walls
+from pliant._kernels.queries.rays import is_solid
 from pliant._kernels.queries.tree import NEAR, SLOP
 from pliant._kernels.queries.walk import (
     aim_at_box,
@@ -69,6 +70,7 @@ def _pair(q: Queries, subject: Thing, i: int, t: int, j: int) -> None:
     way = perp(other.a - other.b) if span <= 1e-12 * length else here - there
     if (
         norm(way) > 0.0
+        and is_solid(q.things[t].one_way, way / norm(way), other.b - other.a, other.closed)
         and _is_nearest(q, subject, here, there)
         and _is_nearest(q, q.things[t], there, here)
     ):
@@ -103,6 +105,19 @@ def _can_meet(subject: Thing, other: Thing) -> bool:
     return sized and layered and not other.sensor and other.id != subject.id
 
 
+@inline
+def _passes(q: Queries, s: State, subject: Thing, other: Thing) -> bool:
+    """Whether the other is a one-way obstacle that the subject is going through, or would."""
+    if dot(other.one_way, other.one_way) == 0.0:
+        return False
+    passes = s.particles[q.capsules[subject.capsules.first].p].drops_through
+    for i in range(len(s.passages)):
+        passage = s.passages[i]
+        own = q.things[q.thing_of[passage.particle]].id == subject.id
+        passes |= own and passage.obstacle == other.row
+    return passes
+
+
 @kernel
 def _merge_alike(q: Queries) -> None:
     """The nearest place becomes a hit and takes those like it along, until none is left."""
@@ -134,7 +149,7 @@ def list_surfaces(q: Queries, s: State) -> bool:
         enter(walk, q.top)
         while next_thing(q, walk):
             t = walk.found
-            if _can_meet(subject, q.things[t]):
+            if _can_meet(subject, q.things[t]) and not _passes(q, s, subject, q.things[t]):
                 _pair_with(q, subject, t)
         if s.settings.bounded:
             place_walls(q, s)

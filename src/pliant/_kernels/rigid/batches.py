@@ -54,6 +54,7 @@ def _fill_lane(s: State, batch: ManifoldBatch, lane: int, m: ManifoldState) -> N
     batch.inv_mass_b[lane], batch.inv_inertia_b[lane] = _inverse_masses(s, m.b)
     batch.lambda0[lane], batch.lambda1[lane] = kept.forces.x * h2, kept.forces.y * h2
     batch.friction[lane], batch.tangent_lambda[lane] = m.friction, kept.friction_force * h2
+    batch.surface_motion[lane] = m.surface_motion
 
 
 @inline

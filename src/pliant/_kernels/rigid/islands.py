@@ -2,12 +2,13 @@
 
 A body with a link or a joint always does. So does an island of bodies that may touch, unless it is
 too large, if it holds or meets such a body, or if the sweeps could not keep it standing: a tall
-stack, or heavy things among light ones.
+stack, or heavy things among light ones. A manifold cannot pull, so what may stick is direct too.
 """
 
 from math import sqrt
 
 from pliant._compiler.lang import inline, kernel
+from pliant._kernels.contact.adhesion import stickiness_between
 from pliant._kernels.direct.systems import add_body
 from pliant._kernels.maths import norm, vmax, vmin
 from pliant._kernels.rigid.pose import first_point
@@ -93,9 +94,29 @@ def _needs_matrix(s: State, a: int, b: int) -> bool:
     return pinned or max(s.node_of[a], s.node_of[b]) != NONE
 
 
+@inline
+def _make_direct(s: State, p: int) -> None:
+    k = s.rigid_of[p]
+    if k != NONE:
+        s.rigids[k].direct = s.rigid_islands[_root(s, k)].wants_direct = True
+
+
+@kernel
+def _choose_sticky_bodies(s: State) -> None:
+    for i in range(len(s.pairs)):
+        if stickiness_between(s, s.pairs[i]) > 0.0:
+            _make_direct(s, s.pairs[i].p)
+            _make_direct(s, s.pairs[i].a)
+    for p in range(len(s.particles) if s.settings.bounded else 0):
+        if s.points[p].stickiness > 0.0:
+            _make_direct(s, p)
+
+
 @kernel
 def choose_direct_bodies(s: State) -> None:
     """From the islands and the pairs."""
+    if s.contact_totals.any_sticky:
+        _choose_sticky_bodies(s)
     for i in range(len(s.pairs) if len(s.rigids) > 0 else 0):
         pair = s.pairs[i]
         for p, a, b in ((pair.p, pair.a, pair.b), (pair.a, pair.p, pair.p)):

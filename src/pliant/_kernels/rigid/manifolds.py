@@ -104,6 +104,8 @@ def _add_point(s: State, first: int, new: ManifoldPoint) -> None:
     m.point0, m.point1, m.gaps = new.point, new.point, vec(new.gap, new.gap)
     m.thickness, m.impulse = thickness_between(s, m.a, m.b, new.distance), 0.0
     m.friction = mix_friction(s, s.friction[new.p], -1.0 if new.q == NONE else s.friction[new.q])
+    obstacle = NONE if new.q == NONE else s.points[new.q].obstacle
+    m.surface_motion = 0.0 if obstacle == NONE else s.obstacles[obstacle].surface_speed * s.h
 
 
 @inline

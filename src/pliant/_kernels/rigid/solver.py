@@ -164,7 +164,7 @@ def _sweep(s: State) -> bool:
             batch.inv_inertia_b
         )
         slip = cross_wide(_normal(batch), travel) + turn_a * load(batch.tangent_lever_a)
-        slip -= turn_b * load(batch.tangent_lever_b)
+        slip -= turn_b * load(batch.tangent_lever_b) + load(batch.surface_motion)
         limit = (first + second) * load(batch.friction)
         grip = maximum(minimum(old_grip - slip * batch.tangent_mass, limit), -limit)
         store(batch.lambda0, first)

@@ -1,4 +1,4 @@
-"""Obstacles, in a muted colour, and sensors, which are translucent."""
+"""Obstacles, in a muted colour, and sensors and one-way obstacles, which are translucent."""
 
 from math import pi
 
@@ -6,6 +6,7 @@ from pliant._compiler.lang import inline, kernel, vec
 from pliant._kernels.maths import cross, direction, norm, rotate
 from pliant._kernels.shapes.colors import SENSOR, bolder, either, faded, shaded
 from pliant._kernels.shapes.curves import mitre, neighbours
+from pliant._kernels.shapes.obstacle_marks import add_conveyor_studs, add_solid_side
 from pliant._kernels.shapes.output import add_disc, add_point, add_polygon, add_shape, set_edge
 from pliant._kernels.shapes.skins import add_obstacle_skin
 from pliant._kernels.shapes.view import (
@@ -41,10 +42,11 @@ def may_show(d: Drawing, drawn: DrawnObstacle, position: Vec, turn: Vec, reach: 
 
 @inline
 def colors_of(d: Drawing, obstacle: Obstacle, look: Look) -> tuple[int, int]:
-    """Its fill and edge. A sensor that is given a colour is drawn solid."""
+    """Its fill and edge. One that is given a colour is drawn solid."""
     if obstacle.sensor and look.color == NONE:
         return faded(SENSOR, 0.12), either(look.edge, faded(SENSOR, 0.45))
-    color = either(look.color, d.viewport.stone)
+    one_way = norm(obstacle.one_way) > 0.0
+    color = either(look.color, faded(d.viewport.stone, 0.45) if one_way else d.viewport.stone)
     return color, either(look.edge, bolder(d, color, 0.2))
 
 
@@ -102,10 +104,18 @@ def add_obstacle(d: Drawing, s: State, i: int) -> None:
     if obstacle.closed:
         add_inset_ring(d, count, inset)
         set_edge(add_polygon(d, fill), edge, width)
-        return
-    for k in range(count):
-        add_point(d, d.path[k].position, max(half - inset, 0.0))
-    set_edge(add_shape(d, STROKE, fill), edge, width)
+    else:
+        for k in range(count):
+            add_point(d, d.path[k].position, max(half - inset, 0.0))
+        set_edge(add_shape(d, STROKE, fill), edge, width)
+    surface = radius if obstacle.closed else half
+    mark = shaded(
+        either(look.color, d.viewport.stone), 0.45 if d.viewport.contrast > 0.0 else -0.45
+    )
+    if norm(obstacle.one_way) > 0.0:
+        add_solid_side(d, s, i, project(d, position), turn, surface, mark)
+    if obstacle.surface_speed != 0.0 or obstacle.surface_travel != 0.0:
+        add_conveyor_studs(d, s, i, project(d, position), turn, surface, mark)
     turns = obstacle.spin != 0.0 or obstacle.angle != 0.0 or obstacle.previous_angle != 0.0
     if count == 1 and turns:
         add_studs(d, d.path[0].position, turn, radius, fill)

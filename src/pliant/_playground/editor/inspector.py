@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from math import degrees, inf, pi, radians, remainder, tau
+from math import cos, degrees, inf, pi, radians, remainder, sin, tau
 from typing import Any
 
 import pliant
@@ -108,6 +108,10 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
         case pliant.Obstacle():
             yield _angle("Angle", thing, "angle")
             yield slider("Spin", "spin", -8, 8)
+            yield slider("Conveyor", "surface_speed", -400 * unit, 400 * unit)
+            yield ToggleField(
+                "One way", lambda: thing.one_way is not None, partial(_open_below, thing)
+            )
             yield slider("Thickness", "radius", 0, max(80 * unit, thing.radius), curve=1.5)
         case pliant.Joint():
             if not isinstance(thing, pliant.Weld):
@@ -128,6 +132,8 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
     if isinstance(thing, pliant.Body | pliant.Particle | pliant.Obstacle):
         yield slider("Friction", "friction", 0, 2)
         yield slider("Bounce", "restitution", 0, 1)
+        weight = getattr(thing, "mass", 1) * GRAVITY * unit
+        yield slider("Stickiness", "stickiness", 0, max(30 * weight, thing.stickiness), curve=2)
     if not isinstance(thing, pliant.Joint | pliant.Attractor):
         yield _color(thing)
     has_lines = isinstance(thing, pliant.Link | pliant.Rope | pliant.Cloth)
@@ -137,6 +143,12 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
             lambda: bool(thing.style and thing.style.by_force),
             partial(_restyle, thing, "by_force"),
         )
+
+
+def _open_below(obstacle: pliant.Obstacle, is_on: bool) -> None:
+    """Its solid side is the one that is now drawn on top."""
+    up, angle = 1 if obstacle.world.y_up else -1, obstacle.angle
+    obstacle.one_way = (up * sin(angle), up * cos(angle)) if is_on else None
 
 
 def _flex(link: pliant.Link, amplitude: float) -> None:

@@ -73,7 +73,8 @@ class Grouping:
         self._claim_bodies()
         self._claim_joints()
         self._assign_to_owners()
-        for row in np.flatnonzero(self._store["particles"]["anchor"]):
+        anchors = np.flatnonzero(self._store["particles"]["anchor"])
+        for row in (*anchors, *self._store["carried_pins"]["owner"]):
             self._claim("particles", [row])
         self._claim_loose()
         self._assign_to_owners()

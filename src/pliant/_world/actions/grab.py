@@ -2,10 +2,12 @@
 
 from pliant._base import check
 from pliant._base.check import Floats, Point
+from pliant._base.geometry import blended
 from pliant._store.hand import choose_hold, move_grab
 from pliant._world.handles.columns import LiveColumn
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope
+from pliant._world.objects.moves import Glide, note_move
 from pliant._world.objects.particles import Particle
 
 
@@ -23,8 +25,13 @@ class Grab(Handle, table="grabs"):
         return self._scope.handle("particles", row)  # type: ignore[no-any-return]
 
     def move_to(self, point: Point) -> None:
-        """Drag toward a point. A pin goes all the way in the next step, and stays."""
+        """Drag toward a point, over the next step or `advance`. A pin goes there, and stays."""
         move_grab(self._scope.store, self._row, check.point("point", point))
+        note_move(self)
+
+    def _glide(self, steps: float) -> Glide:
+        goal = self.target
+        return lambda left: self.move_to(blended(self._record["start"], goal, 1 / left))
 
     def release(self) -> None:
         """Let go. What was held keeps its velocity, so a release on the move is a throw."""

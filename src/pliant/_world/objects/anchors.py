@@ -79,6 +79,8 @@ def add_collision_exceptions(scope: Scope, links: Ints) -> None:
     """Turn off contacts that would fight these links, which hold particles inside a body."""
     table, particles = scope.store["links"], scope.store["particles"]
     a, b = table["a"][links].astype(np.intp), table["b"][links].astype(np.intp)
+    if len(scope.store["carried_pins"]):
+        _add_exceptions_at_obstacles(scope, links)
     apart = particles["body"][a] != particles["body"][b]
     if not np.count_nonzero(apart) and not len(scope.store["anchor_members"]):
         return
@@ -87,6 +89,29 @@ def add_collision_exceptions(scope: Scope, links: Ints) -> None:
     for link in links[anchored | (overlapping & apart)]:
         ends = table["a"][link], table["b"][link]
         add_exceptions_between(scope, *ends, table["length"][link], link=link)
+
+
+def _add_exceptions_at_obstacles(scope: Scope, links: Ints) -> None:
+    """For what hangs from a point of an obstacle."""
+    table, particles, pins = (scope.store[name] for name in ("links", "particles", "carried_pins"))
+    carriers = dict(zip(pins["owner"].tolist(), pins["obstacle"].tolist(), strict=True))
+    for end, far_end in ("ab", "ba"):
+        for link in links[np.isin(table[end][links], pins["owner"])]:
+            pin, other = int(table[end][link]), table[far_end][link]
+            obstacle, point = scope.handle("obstacles", carriers[pin]), particles["position"][pin]
+            a, b = _edges_of(obstacle)
+            depth = along_segments(point, a, b)[1].min()
+            inside = obstacle.closed and windings(point, a, b).sum()
+            depth = obstacle.radius + (depth if inside else -depth)
+            rows = _held_within(scope, other, depth, table["length"][link])
+            scope.store.add(
+                "collision_exceptions", len(rows), link=link, particle=rows, obstacle=carriers[pin]
+            )
+
+
+def _edges_of(obstacle: Any) -> tuple[Floats, Floats]:
+    line = obstacle.points
+    return line, rolled(line, -1) if obstacle.closed else np.vstack([line[1:], line[-1]])
 
 
 def add_exceptions_between(scope: Scope, a: int, b: int, length: float, **owner: int) -> None:
@@ -125,19 +150,25 @@ def _hull_of_sheet(scope: Scope, body: int) -> list[Floats]:
 
 
 def _held_inside(scope: Scope, body: int, anchor: int, other: int, length: float) -> Ints:
-    particles, other_body = scope.store["particles"], host_body(scope, other)
-    if other_body == body:
+    particles = scope.store["particles"]
+    if host_body(scope, other) == body:
         return np.empty(0, np.intp)
-    rows = (
-        np.array([other]) if other_body == NONE else np.flatnonzero(particles["body"] == other_body)
-    )
     point, depth = particles["position"][anchor], 0.0
     rings = scope.handle("bodies", body)._rings or _hull_of_sheet(scope, body)
     if rings:
         a, b = np.concatenate(rings), np.concatenate([np.roll(ring, -1, axis=0) for ring in rings])
         depth = along_segments(point, a, b)[1].min() * (windings(point, a, b).sum() != 0)
-    skins = particles["radius"][rows].max() + particles["radius"][particles["body"] == body].max()
-    within = 1.5 * (depth + skins) - length
+    skin = particles["radius"][particles["body"] == body].max()
+    return _held_within(scope, other, depth + skin, length)
+
+
+def _held_within(scope: Scope, other: int, depth: float, length: float) -> Ints:
+    """Those of `other`'s thing that a link holds under a surface, from a point so deep below it."""
+    particles, other_body = scope.store["particles"], host_body(scope, other)
+    rows = (
+        np.array([other]) if other_body == NONE else np.flatnonzero(particles["body"] == other_body)
+    )
+    within = 1.5 * (depth + particles["radius"][rows].max()) - length
     if other_body in scope.store["outlines"]["body"]:
         return rows if within > 0 else rows[:0]
     source = (
@@ -151,9 +182,8 @@ def _held_inside(scope: Scope, body: int, anchor: int, other: int, length: float
 
 def add_obstacle_exceptions(scope: Scope, joint: int, body: Any, obstacle: Any) -> None:
     """A body passes through an obstacle that it is joined to, if the two touch already."""
-    rings, members, line = body._rings, body._members, obstacle.points
+    rings, members, (p, q) = body._rings, body._members, _edges_of(obstacle)
     a, b = (rings[0], rolled(rings[0], -1)) if rings else (members["position"],) * 2
-    p, q = line, rolled(line, -1) if obstacle.closed else np.vstack([line[1:], line[-1]])
     inside = windings(p[0], a, b).sum() or (obstacle.closed and windings(a[0], p, q).sum())
     if inside or come_within(1.5 * members["radius"].max() + obstacle.radius, a, b, p, q):
         rows = body._part_rows("particles")

@@ -6,12 +6,13 @@ import numpy as np
 
 from pliant._base import check
 from pliant._base.check import Floats, Point
-from pliant._base.geometry import blended, rotated
+from pliant._base.geometry import blended, norm, rotated
 from pliant._world.handles.columns import LiveColumn
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope, rows_of
 from pliant._world.objects.anchors import host_body
-from pliant._world.objects.particles import teleport
+from pliant._world.objects.moves import Glide, next_move, note_move
+from pliant._world.objects.particles import Particle, teleport
 from pliant._world.objects.surface import Rounded
 
 
@@ -104,7 +105,10 @@ class Obstacle(Rounded, Handle, table="obstacles"):
         return check.frozen(self.position + rotated(offsets, self.angle))
 
     def move_to(self, position: Point, angle: float | None = None) -> None:
-        """Glide there over the next step, pushing what is in the way and carrying its load."""
+        """Glide there, pushing what is in the way and carrying its load.
+
+        That takes the next step, or the time given to the next `advance`.
+        """
         record, dt = self._record, self.world.dt
         glide = check.point("position", position) - record["position"] - record["velocity"] * dt
         if angle is not None:
@@ -112,14 +116,48 @@ class Obstacle(Rounded, Handle, table="obstacles"):
                 check.number("angle", angle) - record["angle"] - record["spin"] * dt
             )
         record["pending_move"] = glide
+        note_move(self)
+
+    def _glide(self, steps: float) -> Glide:
+        """What `move_to` was not given, or a teleport has since undone, keeps its steady motion."""
+        record, dt = self._record, self.world.dt
+        moves, turns = record["pending_move"].any(), record["pending_turn"] != 0
+        position = record["position"] + record["pending_move"] + record["velocity"] * dt
+        angle = record["angle"] + record["pending_turn"] + record["spin"] * dt
+        reach = norm(self.points - self.position).max() + self.radius if turns else 0
+
+        def glide(left: float) -> None:
+            now, scope = self._record, self._scope
+            if moves:
+                rest, last = position - now["position"], now["position"] - now["previous"]
+                now["pending_move"] = next_move(scope, rest, last, left) - now["velocity"] * dt
+            if turns:
+                rest, last = angle - now["angle"], now["angle"] - now["previous_angle"]
+                now["pending_turn"] = next_move(scope, rest, last, left, reach) - now["spin"] * dt
+
+        return glide
+
+    def point(self, at: Point, *, name: str | None = None) -> Particle:
+        """A pin that moves and turns with it, to hang things from. It collides with nothing."""
+        place, scope = check.point("at", at), self._scope
+        row = self._row
+        pin = scope.world.add_particle(
+            place, pinned=True, layer=0, mask=0, name=name, style={"visible": False}
+        )
+        scope.store.add("carried_pins", 1, owner=pin._row, obstacle=row)
+        return pin  # type: ignore[no-any-return]
 
     def _carry_joined(self, position: Floats, angle: float) -> None:
-        """Teleport the bodies that are joined to it, for a teleport to this pose."""
-        joints, particles = self._scope.store["joints"], self._scope.store["particles"]
+        """Teleport its points and the bodies that are joined to it, for a teleport to this pose."""
+        store = self._scope.store
+        joints, particles, pins = store["joints"], store["particles"], store["carried_pins"]
+        rows = pins["owner"][(pins["obstacle"] == self._row) & particles["pinned"][pins["owner"]]]
         anchors = joints["a"][(joints["obstacle"] == self._row) & ~joints["broken"]]
         if len(anchors):
             bodies = [host_body(self._scope, anchor) for anchor in anchors]
-            rows = np.append(np.flatnonzero(np.isin(particles["body"], bodies)), anchors)
+            joined = np.flatnonzero(np.isin(particles["body"], bodies))
+            rows = np.concatenate([rows, joined, anchors])
+        if len(rows):
             arms = rotated(particles["position"][rows] - self.position, angle - self.angle)
             teleport(self._scope, rows, position + arms)
 

@@ -15,6 +15,7 @@ from pliant._store.table import Array
 from pliant._world.handles.scope import Scope
 from pliant._world.objects.forces import user_forces
 from pliant._world.objects.links import note_breaks
+from pliant._world.objects.moves import glides
 from pliant._world.queries.events import Event, break_events, joint_events, touch_events
 from pliant._world.stepping.interrupts import DeferredInterrupt
 from pliant._world.stepping.timeline import begin_timeline
@@ -23,6 +24,8 @@ from pliant._world.stepping.undo import Undo
 
 LONGEST_FRAME = 0.25
 """Seconds. Time beyond this is dropped, or one slow frame would make the next slower still."""
+ROUNDING = 1e-9
+"""Of a count of steps."""
 _NOTICES = (
     (CREATURE_EVENTS, "creature_events", "creature_steps"),
     (CONTACT_EVENTS, "contact_events", "steps"),
@@ -41,6 +44,7 @@ class Stepper:
         self._scripts, self._forces, self._creatures, self._pursuits, self._mounts = (
             scope.store[table] for table in ("scripts", "forces", "creatures", "pursuits", "mounts")
         )
+        self._moves = scope.store["pending_moves"]
         # Touches stay as arrays until they are asked for, since a pile has thousands a second.
         self._events: list[Event | tuple[float, Array]] = []
 
@@ -66,10 +70,37 @@ class Stepper:
     def forget_events(self) -> None:
         self._events = []
 
-    def run(self, steps: int) -> None:
+    def run(self, steps: int, owed: float = 1.0) -> None:
+        """The moves that are pending take `owed` steps."""
+        self._events = []
+        self._solver.stopwatch.reset()
+        if owed > 1 + ROUNDING and len(self._moves.rows):
+            self._take_gliding(steps, owed)
+        else:
+            self._take(steps)
+        if len(self._moves.rows) and (steps or owed < 1):
+            self._moves.resize(0)
+
+    def _take_gliding(self, steps: int, owed: float) -> None:
+        moves, unfinished = glides(self._scope, owed), True
+
+        def aim(left: float) -> None:
+            for thing, glide in moves:
+                if not thing.removed:
+                    glide(left)
+
+        try:
+            for left in (owed - taken for taken in range(steps)):
+                aim(left if left > 1 + ROUNDING else 1.0)
+                self._take(1)
+                unfinished = left > 1 + ROUNDING
+        finally:
+            if unfinished:  # the next step finishes it, unless `move_to` is called again
+                aim(1.0)
+
+    def _take(self, steps: int) -> None:
         """Ctrl-C is deferred, at two system calls, only once a step needs something of Python."""
-        self._events, solver = [], self._solver
-        solver.stopwatch.reset()
+        solver = self._solver
         try:
             if not (len(self._scripts.rows) or self._has_creatures()):
                 steps = solver.coast(steps)
@@ -113,8 +144,8 @@ class Stepper:
             table["force"][:] = 0
             self._scope.forced = False
         owed = (self._accumulator[0] + seconds) / dt
-        steps = min(floor(owed + 1e-9), max(floor(LONGEST_FRAME / dt + 1e-9), 1))
-        self.run(steps)
+        steps = min(floor(owed + ROUNDING), max(floor(LONGEST_FRAME / dt + ROUNDING), 1))
+        self.run(steps, owed)
         self.interpolation_alpha[0] = left = min(max(owed - steps, 0.0), 1.0)
         self._accumulator[0] = left * dt
         return steps
