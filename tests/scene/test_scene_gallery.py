@@ -128,3 +128,14 @@ def test_the_cradles_middle_balls_keep_still():
     xs = np.array([[world[f"ball {k}"].position[0] for k in range(1, 6)] for _ in frames(world, 8)])
     assert np.ptp(xs[:, 1:4], axis=0).max() < 6
     assert np.ptp(xs[-220:, 4]) > 170
+
+
+def test_the_factory_sends_goods_round_and_its_crane_lifts_some():
+    world = pliant.load("factory")
+    goods, pad = [body for body in world.bodies if not body.name], world["pad"]
+    heights = np.array([[body.center[1] for body in goods] for _ in frames(world, 4)])
+    assert ((heights[0] > 500) & (heights[-1] < 290)).sum() == 2
+    (load,) = world.touching(pad)
+    assert load.center[1] < 200
+    world.step(150)
+    assert load.center[1] > 300
