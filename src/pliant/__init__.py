@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from pliant._creatures.creature import Creature
     from pliant._creatures.leg import Leg
     from pliant._creatures.streamer import Streamer
+    from pliant._creatures.walker import Walker
     from pliant._export import Recorder, animation, player, render, run
     from pliant._scene import Scene, gallery_names, load, open_scene
 
@@ -82,6 +83,7 @@ __all__ = [
     "Style",
     "SvgShape",
     "Triangles",
+    "Walker",
     "Weld",
     "WheelJoint",
     "Wind",
@@ -105,6 +107,7 @@ _LATE = {
     "Jelly": "pliant._bodies.jelly",
     "Leg": "pliant._creatures.leg",
     "Streamer": "pliant._creatures.streamer",
+    "Walker": "pliant._creatures.walker",
     **dict.fromkeys(("SvgShape", "read_svg"), "pliant._assets.shapes"),
     **dict.fromkeys(("Recorder", "animation", "player", "render", "run"), "pliant._export"),
     **dict.fromkeys(("Scene", "gallery_names", "load", "open_scene"), "pliant._scene"),

@@ -24,14 +24,14 @@ Pair = tuple[float, float]
 Series = tuple[float, ...]
 
 
-def _corners(name: str, value: Any) -> tuple[Pair, ...]:
+def parse_corners(name: str, value: Any) -> tuple[Pair, ...]:
     points = check.points(name, value)
     if len(points) < 2:
         raise BadValueError(f"{name} must have at least two points, not {len(points)}")
     return tuple(map(tuple, points.tolist()))
 
 
-def _two_bones(name: str, value: Any) -> Series:
+def parse_bones(name: str, value: Any) -> Series:
     return f.parse_series(name, check.vector(name, value, 2, "two lengths"), positive=True)
 
 
@@ -54,7 +54,7 @@ class Attachment:
 
 @dataclass(frozen=True, kw_only=True)
 class LegPair(Attachment):
-    bones: Series = f.key(_two_bones)
+    bones: Series = f.key(parse_bones)
     foot: Pair = f.pair()
     hip: Pair = f.pair((0.0, 0.0))
     knee: str = f.choice("forward", "back")
@@ -66,7 +66,7 @@ class LegPair(Attachment):
 @dataclass(frozen=True, kw_only=True)
 class Marking(Attachment):
     shape: str = f.choice("ellipse", "ring", "glow", "patch", "line", "stripe")
-    points: tuple[Pair, ...] | None = f.key(_corners, None)
+    points: tuple[Pair, ...] | None = f.key(parse_corners, None)
     size: Series = f.key(_extent, (1.0, 1.0))
     offset: Pair = f.pair((0.0, 0.0))
     angle: float = f.number(0.0, -inf)
@@ -162,7 +162,7 @@ def take_images(preset: Any) -> tuple[Any, dict[str, Image]]:
     if not isinstance(preset, Mapping):
         return preset, {}
     table, images = f.plain_keys("preset", preset), {}
-    for family in ("legs", "parts", "ropes"):
+    for family in ("legs", "arms", "parts", "ropes"):
         items = [table[family]] if isinstance(table.get(family), Mapping) else table.get(family)
         if isinstance(items, list | tuple):
             names = [f"preset.{family}[{i}]" for i in range(len(items))]
@@ -177,25 +177,24 @@ def take_images(preset: Any) -> tuple[Any, dict[str, Image]]:
     return table, images
 
 
-def text_of(family: str, preset: Any) -> str:
+def text_of(family: str, preset: Any, kind: type = Anatomy) -> str:
     """A preset, checked, as the JSON that the store keeps. A table may change a `base` preset."""
     known = _built_in()[family]
     if isinstance(preset, str):
-        return _built_in_text(family, f.word("preset", preset, known))
+        return _built_in_text(family, f.word("preset", preset, known), kind)
     if not isinstance(preset, Mapping):
         raise BadTypeError(f"preset must be a name or a table of keys, not {check.show(preset)}")
     table = f.plain_keys("preset", preset)
     base = known[f.word("preset.base", table.pop("base"), known)] if "base" in table else {}
-    kind: type = Anatomy if family == "creature" else RopePreset
     return json.dumps(asdict(f.read(kind, "preset", base | table)))
 
 
 @cache
-def _built_in_text(family: str, name: str) -> str:
-    return text_of(family, {"base": name})
+def _built_in_text(family: str, name: str, kind: type) -> str:
+    return text_of(family, {"base": name}, kind)
 
 
-def _table(text: str) -> Any:
+def table_of(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
@@ -204,9 +203,9 @@ def _table(text: str) -> Any:
 
 @lru_cache(256)
 def anatomy_of(text: str) -> Anatomy:
-    return f.read(Anatomy, "preset", _table(text))
+    return f.read(Anatomy, "preset", table_of(text))
 
 
 @lru_cache(256)
 def rope_preset_of(text: str) -> RopePreset:
-    return f.read(RopePreset, "preset", _table(text))
+    return f.read(RopePreset, "preset", table_of(text))

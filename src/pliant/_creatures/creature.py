@@ -30,7 +30,7 @@ _AS_GIVEN = ("turn_rate", "agility", "grip", "beat", "pulse", "poise", "pauses")
 _LENGTHS = ("speed", "turn_radius", "stride", "spacing")
 
 
-def _pixel(world: World) -> float:
+def pixel_of(world: World) -> float:
     """A preset's size is in pixels. This is the length of one, in a world of smaller units."""
     if world.bounds is not None:
         diagonal = hypot(world.bounds[2] - world.bounds[0], world.bounds[3] - world.bounds[1])
@@ -88,7 +88,7 @@ class Creature(Steering):
         scope, text = scope_of(world), anatomy.text_of("creature", preset)
         kind, head = anatomy.anatomy_of(text), complex(*check.point("position", position))
         size = check.number(
-            "size", kind.size * _pixel(world) if size is None else size, positive=True
+            "size", kind.size * pixel_of(world) if size is None else size, positive=True
         )
         mass = check.number("mass", mass, positive=True)
         if target is not None and path is not None:

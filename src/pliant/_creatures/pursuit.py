@@ -45,7 +45,7 @@ def stop_chasing(scope: Scope, kind: str, row: int) -> None:
 
 
 def set_target(scope: Scope, kind: str, row: int, target: Any, chaser: Handle) -> Any:
-    """Have a `"creature"` or a `"follower"` go for a point or a thing, and return where that is."""
+    """Have a chaser go for a point or a thing, and return where that is. `kind` is its column."""
     if target is chaser:
         raise BadValueError(f"target is {chaser!r}, which cannot chase itself")
     columns = locate(scope, "target", target)

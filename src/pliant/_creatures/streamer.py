@@ -80,7 +80,7 @@ class Streamer(Rope):
         name: str | None = None,
         style: StyleLike = None,
     ) -> None:
-        scope, text = scope_of(world), anatomy.text_of("streamer", preset)
+        scope, text = scope_of(world), anatomy.text_of("streamer", preset, anatomy.RopePreset)
         preset_rope = anatomy.rope_preset_of(text)
         length = check.number("length", length, positive=True)
         jump = JUMP * length if jump is None else check.number("jump", jump, positive=True)

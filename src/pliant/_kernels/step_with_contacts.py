@@ -22,6 +22,7 @@ from pliant._kernels.constraints.anchors import (
     place_anchors,
 )
 from pliant._kernels.constraints.plasticity import flow_triangles
+from pliant._kernels.constraints.servos import solve_servos
 from pliant._kernels.constraints.shape_matching import damp_shapes, match_shapes
 from pliant._kernels.constraints.triangles import (
     load_triangles,
@@ -87,6 +88,8 @@ def substep(s: State) -> None:
     prepare_joints(s)
     predict_bodies(s)
     place_bodies(s)
+    if len(s.walkers) > 0:
+        solve_servos(s)
     separate_overlaps(s)
     collect_pushes(s, len(s.overlapping_pairs) > 0)
     bounce(s)

@@ -107,10 +107,11 @@ class RoutePoint(Row):
 
 
 class Pursuit(Row):
-    """A creature or a follower, and the particle, body, part or point that it chases or flees."""
+    """A creature, a follower or a walker, and the thing or the point that it chases or flees."""
 
     creature: CreatureRef = NONE
     follower: Annotated[int, Ref("followers")] = NONE
+    walker: Annotated[int, Ref("walkers")] = NONE
     particle: ParticleRef = NONE
     body: BodyRef = NONE
     part: PartRef = NONE

@@ -13,6 +13,11 @@ HIDDEN, SPINDLE, BAND, LINE, SPRING = range(5)
 """How a link is drawn."""
 
 
+class DrawnWalker(Row):
+    joints: Span
+    limbs: Span
+
+
 class DrawnParticle(Row):
     position: Vec  # in pixels, like all that is drawn
     radius: float
@@ -162,6 +167,7 @@ class DrawingScratch(Row):
     shape_members: Rows[Span]
     obstacles: Rows[DrawnObstacle]
     creatures: Rows[DrawnCreature]
+    walkers: Rows[DrawnWalker]
     bodies: Rows[DrawnBody]  # the first is for what has no body
     # These are for one frame.
     particles: Rows[DrawnParticle]

@@ -22,6 +22,7 @@ RESIZED, CREATURE_EVENTS, CONTACT_EVENTS, NEW_PLAN, BROKE = (16 << bit for bit i
 EASES = ("smooth", "linear", "spline", "step")
 SMOOTH, LINEAR, SPLINE, JUMP = range(4)
 BY_HOST, PINS, GLIDE, TURN, NUMBER, POINT, LENGTH, CREATURE_TARGET, FOLLOWER_TARGET = range(9)
+WALKER_TARGET = 9
 """What a track sets."""
 
 

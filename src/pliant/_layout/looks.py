@@ -100,7 +100,7 @@ class ObstacleLook(Row):
 
 
 class Part(Row):
-    """A marking or a pair of legs of a creature. Its preset's keys have the same names."""
+    """A marking or a pair of limbs of an animal. Its preset's keys have the same names."""
 
     shape: int
     color: Rgba
@@ -119,6 +119,9 @@ class Part(Row):
     edge: float
     rise: float
     knee: float  # how far along a straight leg its knee is
+    shift: Vec  # a walker's `offset`, which turns round with it
+    depth: float
+    toe: float
     toes: int
     mirror: bool
     under: bool
@@ -160,6 +163,7 @@ class Looks(Row):
     skinned_bodies: Rows[SkinnedBody]  # this and the next two are in the order of drawing
     creature_looks: Rows[CreatureLook]
     streamer_looks: Rows[StreamerLook]
+    walker_looks: Rows[int]  # the anatomy of each walker
     obstacle_looks: Rows[ObstacleLook]
     follower_colors: Rows[Rgba]
     # These are only added to, and are shared by the things that look alike.

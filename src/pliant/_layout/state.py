@@ -13,10 +13,11 @@ from pliant._layout.rows import fields_of
 from pliant._layout.scheduler import Scheduler
 from pliant._layout.solver_scratch import SolverScratch
 from pliant._layout.tables import Settings, Tables
+from pliant._layout.walkers import WalkerBuffers, WalkerTables
 
 ROW_TYPES = {
     name: get_args(hint)[0]
-    for tables in (Tables, CreatureTables, GrowthTables)
+    for tables in (Tables, WalkerTables, CreatureTables, GrowthTables)
     for name, hint in fields_of(tables).items()
 }
 TABLE_NUMBERS = {name: number for number, name in enumerate(ROW_TYPES)}
@@ -42,6 +43,7 @@ PAUSED = 8
 
 class State(
     Tables,
+    WalkerTables,
     CreatureTables,
     GrowthTables,
     SolverScratch,
@@ -49,6 +51,7 @@ class State(
     ContactScratch,
     RigidScratch,
     CreatureBuffers,
+    WalkerBuffers,
     DriverScratch,
 ):
     settings: Settings

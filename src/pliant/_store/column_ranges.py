@@ -91,6 +91,15 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     | {"duty": (0.1, 0.9), "mode": (0, 2)},
     "vertebrae": dict.fromkeys(("bone", "full", "tuck"), _POSITIVE) | {"bend": _NOT_NEGATIVE},
     "legs": {"joint": _NOT_NEGATIVE, "upper": _POSITIVE, "lower": _POSITIVE},
+    "walkers": dict.fromkeys(
+        ("size", "sweep", "swing", "step", "agility", "strength", "toughness"), _POSITIVE
+    )
+    | dict.fromkeys(("speed", "jump_height", "turn", "curl", "stun", "airtime"), _NOT_NEGATIVE)
+    | dict.fromkeys(("heading", "facing", "turns_to"), (-1, 1))
+    | {"tone": _SHARE, "vigor": _SHARE, "mode": (0, 2), "jump": (0, 3)},
+    "walker_joints": {"firmness": _POSITIVE, "spread": (-1, 1)},
+    "limbs": dict.fromkeys(("joint", "progress"), _NOT_NEGATIVE)
+    | {"upper": _POSITIVE, "lower": _POSITIVE, "state": (0, 2)},
     "pursuits": {"fear": _NOT_NEGATIVE},
     "mounts": {"length": _POSITIVE} | dict.fromkeys(("joint", "posture", "drag"), _NOT_NEGATIVE),
     "mounted_particles": {"particle": (1, inf)},
@@ -112,6 +121,8 @@ LEAST_MEMBERS = {
     "obstacle_points": 1,
     "grab_members": 1,
     "vertebrae": 2,
+    "walker_joints": 2,
+    "limbs": 2,
 }
 """For each owner. Members, the rows that have an `owner` and no id, also lie side by side."""
 

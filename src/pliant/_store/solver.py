@@ -11,12 +11,20 @@ from pliant._layout.driver import CALLED, MOTIONS, NEW_PLAN, RESIZED, STATUS
 from pliant._layout.rigid_scratch import RigidScratch
 from pliant._layout.solver_scratch import SolverScratch
 from pliant._layout.state import NEEDS_CODE
+from pliant._layout.walkers import WalkerBuffers
 from pliant._store.stopwatch import Stopwatch
 from pliant._store.store import Store
 from pliant._store.table import buffers_of
 from pliant._store.thread_pool import ThreadPool
 
-_SCRATCH = (SolverScratch, DirectScratch, ContactScratch, RigidScratch, CreatureBuffers)
+_SCRATCH = (
+    SolverScratch,
+    DirectScratch,
+    ContactScratch,
+    RigidScratch,
+    CreatureBuffers,
+    WalkerBuffers,
+)
 _KEPT = ("touches", "manifolds", "contact_cache", "passages", "creature_touches")
 """The tables whose lengths any step may change."""
 _DRAWING = ("build_shapes", "paint")

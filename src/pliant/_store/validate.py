@@ -41,6 +41,7 @@ def verify_rows(store: Store, firsts: Mapping[str, int], label: Label = str) -> 
     _report(label, _surfaces(store, rows))
     _report(label, _others(store, rows))
     _report(label, _creatures(store, rows))
+    _report(label, _walkers(store))
 
 
 def verify_floats(table: str, columns: Mapping[str, Array], label: Label = str) -> None:
@@ -174,12 +175,32 @@ def _creatures(store: Store, rows: dict[str, Array]) -> Iterator[Check]:
     )
     yield "mounts.rope", np.diff(store["mounts"]["rope"]) <= 0, "be greater than the one before"
     idle = (pursuits["creature"] == NONE) & (pursuits["follower"] == NONE)
-    yield "pursuits", idle, "have a creature or a follower"
+    yield "pursuits", idle & (pursuits["walker"] == NONE), "have a creature, a follower or a walker"
     yield (
         "pursuits.fear",
         (pursuits["creature"] == NONE) & (pursuits["fear"] > 0),
         "be a creature's",
     )
+
+
+def _walkers(store: Store) -> Iterator[Check]:
+    walkers, joints, limbs = (store[table] for table in ("walkers", "walker_joints", "limbs"))
+    if not len(walkers):
+        return
+    yield "walkers.body", np.diff(walkers["body"]) <= 0, "be greater than the one before"
+    for name, table in (("walker_joints", joints), ("limbs", limbs)):
+        yield f"{name}.owner", np.diff(table["owner"]) < 0, "be no less than the one before"
+    foreign = store["particles"]["body"][joints["particle"]] != walkers["body"][joints["owner"]]
+    yield "walker_joints.particle", foreign, "be a particle of its walker"
+    apart = (np.diff(joints["owner"]) == 0) & (np.diff(joints["particle"]) != 1)
+    yield "walker_joints.particle", apart, "follow the one before"
+    counts = np.bincount(joints["owner"], minlength=len(walkers))
+    yield "limbs.joint", limbs["joint"] >= counts[limbs["owner"]], "be on the spine"
+    legs = np.bincount(limbs["owner"][limbs["is_leg"]], minlength=len(walkers))
+    yield "walkers", legs == 0, "have legs"
+    hips = (np.cumsum(counts) - counts)[limbs["owner"]] + limbs["joint"]
+    has_legs = np.isin(np.arange(len(joints)), hips[limbs["is_leg"]])
+    yield "walker_joints.has_legs", joints["has_legs"] != has_legs, "agree with the limbs"
 
 
 def _identities(store: Store) -> Iterator[Check]:

@@ -31,6 +31,7 @@ _TABLES = {
     driver.TURN: "obstacles",
     driver.LENGTH: "links",
     driver.CREATURE_TARGET: "creatures",
+    driver.WALKER_TARGET: "walkers",
     driver.FOLLOWER_TARGET: "followers",
 }
 

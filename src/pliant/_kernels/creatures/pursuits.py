@@ -44,6 +44,8 @@ def update_pursuits(s: State) -> None:
         pursuit.point = _target_of(s, pursuit)
         if pursuit.follower != NONE:
             s.followers[pursuit.follower].target = pursuit.point
+        elif pursuit.walker != NONE:
+            s.walkers[pursuit.walker].target = pursuit.point
         elif pursuit.fear == 0.0:
             s.creatures[pursuit.creature].target = pursuit.point
         else:

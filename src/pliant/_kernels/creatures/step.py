@@ -12,6 +12,8 @@ from pliant._kernels.creatures.prepare import apply_teleport, find_grabs, index_
 from pliant._kernels.creatures.pursuits import update_pursuits
 from pliant._kernels.creatures.spine import undulate_spine
 from pliant._kernels.creatures.steering import follow_grab, steer
+from pliant._kernels.walkers.prepare import reserve_walker_scratch
+from pliant._kernels.walkers.step import move_walkers
 from pliant._layout.creatures import NEEDS_SOLVER, Creature, CreatureScratch
 from pliant._layout.rows import NONE
 from pliant._layout.state import DIVERGED, DONE, FULL, State
@@ -66,7 +68,7 @@ def _finish_without_solver(s: State) -> None:
 
 @inline
 def step(s: State) -> int:
-    if not resize_scratch(s):
+    if not resize_scratch(s) & reserve_walker_scratch(s):
         return FULL
     s.culprit = NONE
     index_rows(s)
@@ -80,6 +82,7 @@ def step(s: State) -> int:
             _move(s, s.creatures[k], s.creature_scratch[k])
         if _find_nonfinite(s):
             return DIVERGED
+        move_walkers(s)
         ease_followers(s)
         move_mounts(s)
         add_rope_forces(s)

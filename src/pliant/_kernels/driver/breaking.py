@@ -16,10 +16,18 @@ BENDS, FACES, AREAS, OUTLINES, SHAPES = (
 
 
 @inline
+def _is_animal(s: State, body: int) -> bool:
+    found = s.bodies[body].steered
+    for k in range(len(s.walkers)):
+        found |= s.walkers[k].body == body
+    return found
+
+
+@inline
 def _break_link(s: State, i: int) -> None:
     link = s.links[i]
     if link.body != NONE:
-        if s.bodies[link.body].steered:  # a knife does a creature no harm
+        if _is_animal(s, link.body):  # a knife does it no harm
             return
         s.burst[link.body] = True
     link.broken, link.tension, link.last_tension = True, 0.0, 0.0

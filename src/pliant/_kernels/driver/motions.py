@@ -11,6 +11,7 @@ from pliant._layout.creatures import SEEK
 from pliant._layout.driver import Track
 from pliant._layout.rows import NONE, Header, Row, Vec
 from pliant._layout.state import State
+from pliant._layout.walkers import SEEKING
 
 
 class _Value(Row):
@@ -88,6 +89,8 @@ def _apply(s: State, track: Track) -> None:
         obstacle.pending_turn = value.x - obstacle.angle - obstacle.spin * dt
     elif track.kind == d.LENGTH:
         _set_length(s, track)
+    elif track.kind == d.WALKER_TARGET:
+        s.walkers[track.row].target, s.walkers[track.row].mode = value, SEEKING
     elif track.kind == d.CREATURE_TARGET:
         s.creatures[track.row].target, s.creatures[track.row].mode = value, SEEK
     elif track.kind == d.FOLLOWER_TARGET:

@@ -10,6 +10,7 @@ from pliant._compiler.lang import inline, kernel, resize, stage, start_clock
 from pliant._compiler.lang.calls import call_entry
 from pliant._compiler.lang.tables import copy_rows, reserve
 from pliant._kernels.topology.parts import replan_from
+from pliant._kernels.walkers.footholds import keep_feet_planted
 from pliant._layout import driver as d
 from pliant._layout.creatures import NEEDS_SOLVER
 from pliant._layout.state import DONE, FULL, NEEDS_CODE, PAUSED, REPLAN, SNAPPED, TORN, State
@@ -31,7 +32,7 @@ def _call(s: State, entry: int) -> int:
 
 @inline
 def _has_creatures(s: State) -> bool:
-    return len(s.creatures) + len(s.pursuits) + len(s.mounts) > 0
+    return len(s.creatures) + len(s.pursuits) + len(s.mounts) + len(s.walkers) > 0
 
 
 @inline
@@ -166,6 +167,7 @@ def run_phases(s: State) -> int:
         elif phase == d.BREAKING:
             status = _break(s)
         else:
+            keep_feet_planted(s)
             s.driver.phase = d.MOTIONS
             return s.driver.outcome | s.driver.news
     return status | s.driver.news

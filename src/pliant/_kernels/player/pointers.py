@@ -10,6 +10,7 @@ from pliant._layout.creatures import BECKON_SECONDS, GATHERING
 from pliant._layout.player import POINTERS, Player
 from pliant._layout.rows import NONE, Vec
 from pliant._layout.state import TABLE_NUMBERS, State
+from pliant._layout.walkers import SEEKING
 
 GRABS = TABLE_NUMBERS["grabs"]
 
@@ -80,13 +81,12 @@ def move_pointers(p: Player, steps: int) -> bool:
 
 
 @kernel
-def _is_chasing(s: State, creature: int, follower: int) -> bool:
+def _is_chasing(s: State, creature: int, follower: int, walker: int) -> bool:
     found = False
     for i in range(len(s.pursuits)):
         pursuit = s.pursuits[i]
-        found |= (
-            pursuit.fear == 0.0 and pursuit.creature == creature and pursuit.follower == follower
-        )
+        same = pursuit.creature == creature and pursuit.follower == follower
+        found |= same and pursuit.walker == walker and pursuit.fear == 0.0
     return found
 
 
@@ -94,11 +94,14 @@ def _is_chasing(s: State, creature: int, follower: int) -> bool:
 def beckon(s: State, point: Vec) -> None:
     """Several that are no flock gather round it, and do not pile up."""
     for f in range(len(s.followers)):
-        if not _is_chasing(s, NONE, f):
+        if not _is_chasing(s, NONE, f, NONE):
             s.followers[f].target, s.followers[f].period = point, 0.0
+    for k in range(len(s.walkers)):
+        if not _is_chasing(s, NONE, NONE, k):
+            s.walkers[k].target, s.walkers[k].mode = point, SEEKING
     for i in range(len(s.vertebrae)):
         c = s.vertebrae[i].owner
-        if (i == 0 or s.vertebrae[i - 1].owner != c) and not _is_chasing(s, c, NONE):
+        if (i == 0 or s.vertebrae[i - 1].owner != c) and not _is_chasing(s, c, NONE, NONE):
             creature = s.creatures[c]
             way, distance = normalize(s.particles[s.vertebrae[i].particle].position - point)
             apart = GATHERING * creature.spacing * (len(s.creatures) > 1 and creature.flock == NONE)

@@ -8,9 +8,9 @@ from pliant._layout.player import Player
 from pliant._layout.rows import NONE
 from pliant._layout.state import DONE, TABLE_NUMBERS, State
 
-PARTICLES, BODIES, OBSTACLES, FOLLOWERS, CREATURES, MOUNTS = (
+PARTICLES, BODIES, OBSTACLES, FOLLOWERS, CREATURES, MOUNTS, WALKERS = (
     TABLE_NUMBERS[table]
-    for table in ("particles", "bodies", "obstacles", "followers", "creatures", "mounts")
+    for table in ("particles", "bodies", "obstacles", "followers", "creatures", "mounts", "walkers")
 )
 
 
@@ -59,6 +59,9 @@ def _renumber_looks(p: Player, s: State) -> None:
     for k in range(len(d.follower_colors)):
         if _new_row(s, FOLLOWERS, k) != NONE:
             d.follower_colors[_new_row(s, FOLLOWERS, k)] = d.follower_colors[k]
+    for k in range(len(d.walker_looks)):
+        if _new_row(s, WALKERS, k) != NONE:
+            d.walker_looks[_new_row(s, WALKERS, k)] = d.walker_looks[k]
     skins = creatures = streamers = 0
     for k in range(len(d.skinned_bodies)):
         body, kept = _new_row(s, BODIES, d.skinned_bodies[k].body), d.skinned_bodies[skins]
@@ -79,6 +82,7 @@ def _renumber_looks(p: Player, s: State) -> None:
     resize(d.body_looks, len(s.bodies) + 1)
     resize(d.obstacle_looks, len(s.obstacles))
     resize(d.follower_colors, len(s.followers))
+    resize(d.walker_looks, len(s.walkers))
     resize(d.skinned_bodies, skins)
     resize(d.creature_looks, creatures)
     resize(d.streamer_looks, streamers)

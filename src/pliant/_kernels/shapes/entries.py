@@ -24,6 +24,7 @@ from pliant._kernels.shapes.particles import (
 )
 from pliant._kernels.shapes.sheets import add_sheets, index_sheets
 from pliant._kernels.shapes.streamers import add_streamers
+from pliant._kernels.shapes.walkers import add_walkers, index_walkers
 from pliant._layout.drawing import BACKDROP, OBSTACLES, THINGS, Drawing
 from pliant._layout.state import DONE, FULL, State
 
@@ -35,6 +36,7 @@ def index(d: Drawing, s: State) -> None:
     index_bodies(d, s)
     index_joints(d, s)
     index_obstacles_and_creatures(d, s)
+    index_walkers(d, s)
     index_sides(d, s)
     index_sheets(d, s)
     index_links(d, s)
@@ -54,6 +56,7 @@ def add_things(d: Drawing, s: State) -> None:
     add_joints(d, s)
     add_streamers(d, s)
     add_creatures(d, s)
+    add_walkers(d, s)
     add_followers(d, s)
     add_grabs(d, s)
 

@@ -36,6 +36,7 @@ def make_room(d: Drawing, s: State) -> bool:
     fits &= resize(d.sheet_points, 3 * faces) & resize(d.outlines, len(s.outlines))
     fits &= resize(d.curved, members) & resize(d.shape_members, len(s.shapes))
     fits &= resize(d.obstacles, len(s.obstacles)) & resize(d.creatures, len(s.creatures))
+    fits &= resize(d.walkers, len(s.walkers))
     fits &= resize(d.follower_parts, len(s.follower_parts)) & resize(d.roles, len(s.links))
     fits &= resize(d.marks, max(particles, len(s.follower_parts)))
     return fits & resize(d.path, longest) & resize(d.spine, max(particles, len(s.vertebrae)))

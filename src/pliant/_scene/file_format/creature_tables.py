@@ -84,6 +84,7 @@ CREATURE_TABLES = {
     "pursuits": SavedTable(
         creature=row_of("creatures", -1),
         follower=row_of("followers", -1),
+        walker=row_of("walkers", -1),
         particle=row_of("particles", -1),
         body=row_of("bodies", -1),
         part=row_of("follower_parts", -1),

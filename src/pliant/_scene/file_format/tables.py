@@ -19,6 +19,7 @@ from pliant._scene.file_format.columns import (
 )
 from pliant._scene.file_format.creature_tables import CREATURE_TABLES
 from pliant._scene.file_format.growth_tables import GROWTH_TABLES
+from pliant._scene.file_format.walker_tables import WALKER_TABLES
 
 NOT_SAVED = {"forces"}
 """What the store has and files do not, as "table" or "table.column" in the store's names.
@@ -290,6 +291,7 @@ TABLES = {
         facing=point(),
     ),
     "waypoints": SavedTable(owner=row_of("followers"), position=point()),
+    **WALKER_TABLES,
     **CREATURE_TABLES,
     **GROWTH_TABLES,
 }

@@ -25,6 +25,7 @@ KINDS: dict[str, Kind] = {
     "box": bodies.BOX,
     "wheel": bodies.WHEEL,
     "creature": bodies.CREATURE,
+    "walker": bodies.WALKER,
     "streamer": bodies.STREAMER,
     "body": bodies.BODY,
     "obstacle": environment.OBSTACLE,

@@ -16,6 +16,7 @@ from pliant._bodies.rope import Rope
 from pliant._creatures.creature import Creature
 from pliant._creatures.follower import Follower
 from pliant._creatures.streamer import Streamer
+from pliant._creatures.walker import Walker
 from pliant._scene.kinds.kind import Kind
 from pliant._scene.kinds.rigid_batch import add_rigids
 from pliant._scene.kinds.selection import Selection, Values
@@ -89,6 +90,7 @@ RIGID = _made_by(Rigid, call_many=add_rigids)
 BOX = _made_by(Rigid.box)
 WHEEL = _made_by(Rigid.wheel)
 CREATURE = _made_by(Creature, pursuit_keys=("target", "flee"))
+WALKER = _made_by(Walker, pursuit_keys=("target",))
 STREAMER = _made_by(Streamer)
 FOLLOWER = Kind(Follower, "followers", pursuit_keys=("target",))
 BODY = Kind(body, "bodies", _read_class)

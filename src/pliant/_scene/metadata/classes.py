@@ -8,6 +8,7 @@ from pliant._base import check
 from pliant._bodies.jelly import Jelly
 from pliant._creatures.creature import Creature
 from pliant._creatures.streamer import Streamer
+from pliant._creatures.walker import Walker
 from pliant._errors import BadValueError
 from pliant._layout.tables import WIND
 from pliant._scene.metadata import attributes
@@ -20,7 +21,7 @@ from pliant._world.stepping.timeline import Script
 
 TABLES_WITH_CLASSES = ("bodies", "fields", "forces", "scripts", "followers")
 """Each row of these has a handle that the world keeps, since its class is part of the state."""
-_LAZY_CLASSES: tuple[Any, ...] = Creature, Jelly, Streamer
+_LAZY_CLASSES: tuple[Any, ...] = Creature, Jelly, Streamer, Walker
 """`import pliant` does not define these, and a file may name them."""
 _HANDLE_FIELDS = ("_scope", "_id", "_found", "_found_at")
 

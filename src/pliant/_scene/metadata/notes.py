@@ -6,8 +6,9 @@ import sys
 from typing import Annotated, Any, Literal
 
 from pliant._base import check
-from pliant._creatures.anatomy import anatomy_of, rope_preset_of
+from pliant._creatures.anatomy import Attachment, anatomy_of, rope_preset_of
 from pliant._creatures.body_plan import body_plan_of
+from pliant._creatures.walker_anatomy import walker_anatomy_of
 from pliant._errors import BadValueError
 from pliant._layout.driver import EASES
 from pliant._scene.metadata.validation import Record, Within, conforming, validated
@@ -72,21 +73,39 @@ class RigidNotes(Notes):
     outline: Annotated[list[Point], Within(3)]
 
 
+def _check_pictures(thing: Any, kind: str, *fittings: Attachment) -> None:
+    store = thing._scope.store
+    styles = [store.styles[n] for n in store["sprites"]["style"][thing._part_rows("sprites")]]
+    held = {None, *(style.image.digest for style in styles if style and style.image)}
+    if any(fitting.image not in held for fitting in fittings):
+        raise BadValueError(f"a {kind} must have the pictures of its preset")
+
+
 class CreatureNotes(Notes):
     preset: str
     flock: str | None = None
 
     def check_against(self, thing: Any) -> None:
-        anatomy, store = anatomy_of(self.preset), thing._scope.store
-        styles = [store.styles[n] for n in store["sprites"]["style"][thing._part_rows("sprites")]]
-        held = {None, *(style.image.digest for style in styles if style and style.image)}
-        if any(fitting.image not in held for fitting in (*anatomy.legs, *anatomy.parts)):
-            raise BadValueError("a Creature must have the pictures of its preset")
+        anatomy = anatomy_of(self.preset)
+        _check_pictures(thing, "Creature", *anatomy.legs, *anatomy.parts)
         if thing._row not in thing._scope.store["creatures"]["body"]:
             raise BadValueError("a Creature must be among the creatures")
         legs = body_plan_of(self.preset, thing.segments)[2].get("joint", ())
         if list(legs) != thing._scope.store["legs"]["joint"][thing._rows_in("legs")].tolist():
             raise BadValueError("a Creature must have the legs of its preset")
+
+
+class WalkerNotes(Notes):
+    preset: str
+
+    def check_against(self, thing: Any) -> None:
+        anatomy = walker_anatomy_of(self.preset)
+        _check_pictures(thing, "Walker", *anatomy.legs, *anatomy.arms, *anatomy.parts)
+        if thing._row not in thing._scope.store["walkers"]["body"]:
+            raise BadValueError("a Walker must be among the walkers")
+        limbs, joints = anatomy.limb_columns()["joint"].tolist(), len(thing.positions)
+        if limbs != thing._limbs["joint"].tolist() or joints != len(anatomy.spine):
+            raise BadValueError("a Walker must have the spine and the limbs of its preset")
 
 
 class StreamerNotes(Notes):

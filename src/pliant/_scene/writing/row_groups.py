@@ -24,7 +24,7 @@ _OWNER_COLUMNS = {
     "collision_exceptions": ["link", "joint"],
     "mounts": ["rope"],
     "mounted_particles": ["mount"],
-    "pursuits": ["creature", "follower"],
+    "pursuits": ["creature", "follower", "walker"],
 }
 """Other rows go with their `owner`, or else their `body`."""
 

@@ -62,10 +62,11 @@ class Accessors:
 
     @property
     def creatures(self) -> list[Any]:
-        """The followers and the creatures, in the order made."""
-        bodies = [
-            self._scope.handle("bodies", row) for row in self._scope.store["creatures"]["body"]
+        """The followers, the creatures and the walkers, in the order made."""
+        rows = [
+            row for table in ("creatures", "walkers") for row in self._scope.store[table]["body"]
         ]
+        bodies = [self._scope.handle("bodies", row) for row in rows]
         return sorted(self._all("followers") + bodies, key=lambda creature: creature._id)
 
     @property

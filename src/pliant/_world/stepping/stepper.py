@@ -41,8 +41,9 @@ class Stepper:
         self._dt, self._accumulator = settings["dt"].data, settings["accumulator"].data
         self.interpolation_alpha = settings["interpolation_alpha"].data
         # Looked up once, and read by their rows, since a small world's step is mostly Python.
-        self._scripts, self._forces, self._creatures, self._pursuits, self._mounts = (
-            scope.store[table] for table in ("scripts", "forces", "creatures", "pursuits", "mounts")
+        self._scripts, self._forces = scope.store["scripts"], scope.store["forces"]
+        self._creatures, self._pursuits, self._mounts, self._walkers = (
+            scope.store[table] for table in ("creatures", "pursuits", "mounts", "walkers")
         )
         self._moves = scope.store["pending_moves"]
         # Touches stay as arrays until they are asked for, since a pile has thousands a second.
@@ -151,7 +152,8 @@ class Stepper:
         return steps
 
     def _has_creatures(self) -> int:
-        return len(self._creatures.rows) or len(self._pursuits.rows) or len(self._mounts.rows)
+        animals = len(self._creatures.rows) or len(self._walkers.rows)
+        return animals or len(self._pursuits.rows) or len(self._mounts.rows)
 
     def _save_creatures(self) -> None:
         if self._has_creatures():

@@ -21,6 +21,10 @@ from pliant._world.objects.particles import Particles
 from pliant._world.stepping.keyframes import slopes
 from pliant._world.stepping.undo import Undo
 
+_ANIMALS = (
+    (driver.CREATURE_TARGET, "creatures", "creature"),
+    (driver.WALKER_TARGET, "walkers", "walker"),
+)
 _LENGTH_COLUMNS = ("length", "next_length", "reel_speed", "reel_force", "driven")
 
 
@@ -139,11 +143,10 @@ class Tracks:
         if owner._table == "followers" and owner._row not in chases["follower"]:
             kind = driver.FOLLOWER_TARGET
             return self._at_row(track, kind, "followers", owner._row, "target", "period")
-        if owner._table == "bodies":
-            for row in np.flatnonzero(store["creatures"]["body"] == owner._row).tolist():
-                if row not in chases["creature"]:
-                    kind = driver.CREATURE_TARGET
-                    return self._at_row(track, kind, "creatures", row, "target", "mode")
+        for kind, table, chaser in _ANIMALS if owner._table == "bodies" else ():
+            for row in np.flatnonzero(store[table]["body"] == owner._row).tolist():
+                if row not in chases[chaser]:
+                    return self._at_row(track, kind, table, row, "target", "mode")
         return []
 
     def _at_row(

@@ -14,6 +14,7 @@ from pliant._creatures.anatomy import Anatomy, LegPair, Marking, rope_preset_of
 from pliant._creatures.body_plan import BodyPlan, body_plan_of
 from pliant._creatures.geometry import ribbon, rounded
 from pliant._creatures.preset_keys import sample
+from pliant._creatures.walker_anatomy import LimbPair, WalkerAnatomy
 from pliant._layout.looks import (
     FAN,
     GLOW_PART,
@@ -78,19 +79,24 @@ def _streamer_fields(
     return widths, rgba_of(rope.color), shade, opacity, rope.edge, reach, rope.locks, rope.flat
 
 
+def pictures_of(store: Store) -> dict[str, Style]:
+    """The sprites of all presets, by digest."""
+    worn = (store.styles[number] for number in np.unique(store["sprites"]["style"]))
+    return {style.image.digest: style for style in worn if style and style.image}
+
+
 def _add_anatomy(tables: LookTables, store: Store, text: str, segments: int) -> int:
     plan = body_plan_of(text, segments)[0]
-    worn = (store.styles[number] for number in np.unique(store["sprites"]["style"]))
-    pictures = {style.image.digest: style for style in worn if style and style.image}
-    anatomy, first, pairs = plan.anatomy, 0, []
+    anatomy, pictures, first, pairs = plan.anatomy, pictures_of(store), 0, []
     parts = [
-        _common(tables, part, pictures) | _marking(tables, plan, part) for part in anatomy.parts
+        common_fields(tables, part, pictures) | marking_fields(tables, plan, part)
+        for part in anatomy.parts
     ]
     for pair in anatomy.legs:
         places = first, first + 2 * len(plan.joints(pair))
         first = places[1]
         own = {"rise": pair.rise, "knee": pair.bones[0] / sum(pair.bones), "toes": pair.toes}
-        pairs.append(_common(tables, pair, pictures) | own | {"places": places})
+        pairs.append(common_fields(tables, pair, pictures) | own | {"places": places})
     spans = (
         tables.add_rows("parts", [tuple(row.values()) for row in rows]) for rows in (parts, pairs)
     )
@@ -98,8 +104,8 @@ def _add_anatomy(tables: LookTables, store: Store, text: str, segments: int) -> 
     return tables.add_rows("anatomies", [row])[0]
 
 
-def _common(
-    tables: LookTables, part: Marking | LegPair, pictures: Mapping[str, Style]
+def common_fields(
+    tables: LookTables, part: Marking | LegPair | LimbPair, pictures: Mapping[str, Style]
 ) -> dict[str, Any]:
     return _BLANK | {
         "color": rgba_of(part.color),
@@ -110,7 +116,9 @@ def _common(
     }
 
 
-def _marking(tables: LookTables, plan: BodyPlan, part: Marking) -> dict[str, Any]:
+def marking_fields(
+    tables: LookTables, plan: BodyPlan | WalkerAnatomy, part: Marking
+) -> dict[str, Any]:
     form, turn = _form_of(part), cmath.rect(1, part.angle)
     same = ("size", "offset", "throb", "flap", "edge", "mirror", "under", "fit")
     return {name: getattr(part, name) for name in same} | {
@@ -137,7 +145,7 @@ def _without_straight_runs(ring: Plane) -> Plane:
     return corners if len(corners) > 2 else ring
 
 
-def _places_of(plan: BodyPlan, part: Marking) -> Floats:
+def _places_of(plan: BodyPlan | WalkerAnatomy, part: Marking) -> Floats:
     if part.shape != "stripe":
         return plan.places(part)[::-1]  # so that each overlaps the one behind
     first, last = plan.place(part.at), plan.place(1 if part.to is None else part.to)

@@ -14,6 +14,7 @@ from pliant.draw._looks.bodies import HUES, write_bodies
 from pliant.draw._looks.obstacles import write_obstacles
 from pliant.draw._looks.styles import add_figures, add_looks
 from pliant.draw._looks.tables import LookTables
+from pliant.draw._looks.walkers import write_walkers
 
 
 class LookWriter:
@@ -45,6 +46,7 @@ class LookWriter:
             write_bodies(tables, scope, self._slots)
             write_creatures(tables, store)
             write_streamers(tables, store)
+            write_walkers(tables, store)
             hues = self._slots.of("followers", store["followers"]["id"]) + palette.SKY
             tables.replace("follower_colors", len(hues), values=HUES[hues % len(HUES)])
         write_obstacles(tables, store, y_up)
