@@ -52,7 +52,7 @@ def _lies_on_ground(s: State, a: WalkerScratch) -> bool:
     hit, found = new_hit(), False
     for p in indices(a.particles):
         particle = s.particles[p]
-        found |= nearest(s, particle.position, vec(1.0, 0.0), particle.radius + 0.05 * a.size, hit)
+        found |= nearest(s, particle.position, vec(0.0, 0.0), particle.radius + 0.05 * a.size, hit)
     return found
 
 

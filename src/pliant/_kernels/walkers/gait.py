@@ -33,6 +33,8 @@ from pliant._layout.walkers import (
 
 RUN, STILL = 0.55, 0.05
 """Speeds, in its units, at which its stride is longest, and below which it stands."""
+HURRY = 3.0
+"""How much faster a foot swings when its partner has had to leave the ground as well."""
 MISPLACED = 0.2
 """How far from its place a standing foot may be, in lengths of its leg."""
 
@@ -49,10 +51,16 @@ def hip_speed(s: State, w: Walker, a: WalkerScratch, j: int) -> float:
 
 
 @inline
+def _level_share(w: Walker, limb: Limb) -> float:
+    """The cosine of the slope under a foot, unless it is the slope that the walker goes by."""
+    return 1.0 if w.climbs else max(dot(limb.normal, w.up), STEEPEST)
+
+
+@inline
 def _set_timing(s: State, w: Walker, a: WalkerScratch) -> bool:
     """Returns whether it is on the move."""
     speed = max(abs(hip_speed(s, w, a, a.first_hip)), abs(hip_speed(s, w, a, a.last_hip)))
-    speed = max(speed, 0.7 * abs(w.pace)) / a.unit_speed
+    speed = max(speed / _level_share(w, s.limbs[a.limbs.first]), 0.7 * abs(w.pace)) / a.unit_speed
     effort = min(speed / RUN, 1.0)
     w.vigor += (effort - w.vigor) * min(4.0 * s.settings.dt / a.unit_time, 1.0)
     stance = w.sweep * sqrt(effort) / max(speed, 1e-9)
@@ -87,7 +95,7 @@ def _lift(limb: Limb, foot: Vec, progress: float) -> None:
 def _lead(s: State, w: Walker, a: WalkerScratch, limb: Limb, time: float) -> float:
     """How far along the ground the foot should land after so long."""
     speed = 0.7 * hip_speed(s, w, a, a.joints.first + limb.joint) + 0.3 * w.pace
-    most = 0.5 * w.sweep * a.size
+    most = 0.5 * w.sweep * a.size * _level_share(w, limb)
     return speed * time + clamp(speed * 0.46 * a.stance_time, -most, most)
 
 
@@ -117,7 +125,22 @@ def _start_cycle(s: State, w: Walker, a: WalkerScratch, moving: bool) -> None:
 
 
 @inline
-def _is_due(s: State, w: Walker, a: WalkerScratch, limb: Limb, moving: bool) -> bool:
+def _partner_of(s: State, a: WalkerScratch, i: int) -> Limb:
+    return s.limbs[min(a.limbs.first + ((i - a.limbs.first) ^ 1), a.limbs.end - 1)]
+
+
+@inline
+def _lands_late(s: State, a: WalkerScratch, limb: Limb) -> bool:
+    """Later than the flight of a run would last, if its partner were up too."""
+    flight = 0.5 * max(a.swing_time - a.stance_time, 0.0) + 1.5 * s.settings.dt
+    return limb.state == SWINGING and (1.0 - limb.progress) * a.swing_time > flight
+
+
+@inline
+def _is_due(s: State, w: Walker, a: WalkerScratch, i: int, moving: bool) -> bool:
+    limb = s.limbs[i]
+    if _lands_late(s, a, _partner_of(s, a, i)):
+        return False
     since = w.cycle - phase_of(w, limb) + 1e-9
     if since - floor(since) > 0.3 or limb.progress * a.swing_time < 0.4 * a.stance_time:
         return False
@@ -131,13 +154,14 @@ def swing_level(limb: Limb) -> Vec:
 
 
 @inline
-def _swing_place(w: Walker, a: WalkerScratch, limb: Limb, up: Vec) -> Vec:
+def _swing_place(w: Walker, a: WalkerScratch, limb: Limb, hip: Vec, up: Vec) -> Vec:
     """It leaves and lands with no speed along the ground, and rises early to clear a step."""
     t, path = limb.progress, limb.goal - limb.start
-    rise, run = dot(path, up), abs(dot(path, perp(up)))
+    rise, run = dot(path, limb.normal), abs(dot(path, perp(up)))
     height = w.lift * min(0.35 * a.size + 0.8 * run / w.sweep, a.size) * (0.7 + 0.5 * w.vigor)
-    arc = direction(pi * t * (1.3 - 0.3 * t)).y
-    return limb.start + path * (t * t * (3.0 - 2.0 * t)) + up * (arc * (height + 0.45 * abs(rise)))
+    base, arc = limb.start + path * (t * t * (3.0 - 2.0 * t)), direction(pi * t * (1.3 - 0.3 * t)).y
+    room = max(dot(hip - base, up) + 0.5 * limb.rest.y * a.size, 0.6 * height)
+    return base + up * min(arc * (height + 0.35 * abs(rise)), room)
 
 
 @inline
@@ -157,13 +181,15 @@ def _swing(s: State, w: Walker, a: WalkerScratch, i: int) -> None:
         if before >= 1.0 or w.airtime > 0.6 * a.unit_time:
             limb.state = FREE
             return
-    limb.progress = min(before + dt / a.swing_time, 1.0)
+    partner = _partner_of(s, a, i)
+    hurries = partner.state != PLANTED and partner.progress <= before and _lands_late(s, a, limb)
+    limb.progress = min(before + dt / a.swing_time * (HURRY if hurries else 1.0), 1.0)
     share = (
         1.0 if before == 0.0 else max(0.4, (limb.progress - before + 1e-9) / (1.0 - before + 1e-9))
     )
     limb.goal += (hit.point - limb.goal) * share + w.ground_velocity * dt
     limb.start, limb.normal = limb.start + w.ground_velocity * dt, hit.normal
-    way, span = normalize(_swing_place(w, a, limb, up) - hip - velocity_of_joint(s, j) * dt)
+    way, span = normalize(_swing_place(w, a, limb, hip, up) - hip - velocity_of_joint(s, j) * dt)
     limb.offset = way * min(span, reach)
 
 
@@ -220,7 +246,7 @@ def move_legs(s: State, w: Walker, a: WalkerScratch) -> None:
     for i in indices(a.limbs):
         limb = s.limbs[i]
         is_ready = w.stepping and w.jump != PUSHING and limb.state == PLANTED
-        if is_ready and _is_due(s, w, a, limb, moving):
+        if is_ready and _is_due(s, w, a, i, moving):
             _lift(limb, limb.goal, 0.0)
         if limb.state == FREE and limb.is_leg and w.tone > 0.0:
             _reach_for_ground(s, w, a, i)

@@ -22,7 +22,7 @@ def _arm_pose(w: Walker, a: WalkerScratch, limb: Limb, falling: float) -> Vec:
     if w.jump == CROUCHING:
         return vec(-0.6, -0.6) * length
     if w.airtime > 0.5 * a.unit_time:
-        return vec(0.45 * side + 0.2 - 0.15 * falling, 0.3 * falling + 0.3) * length
+        return vec(0.75 * side + 0.1, 0.45 * falling - 0.15) * length
     if w.tone < 1.0:
         return vec(0.5 + 0.15 * side, -0.75) * length
     wave = direction(2.0 * pi * (w.cycle - phase_of(w, limb) + 0.12)).x * w.vigor

@@ -2,7 +2,7 @@
 
 from math import inf, sqrt
 
-from pliant._compiler.lang import inline, kernel
+from pliant._compiler.lang import inline, kernel, vec
 from pliant._kernels.maths import clamp, dot, norm, normalize, perp
 from pliant._kernels.walkers.jumping import begin_jump
 from pliant._kernels.walkers.prepare import place_of_joint
@@ -16,6 +16,8 @@ ARRIVED, SETS_OFF = 0.03, 0.2
 PROBE, PROBES = 0.1, 12
 """The spacing and the number of the points at which it feels the ground ahead."""
 SAFE_DROP = 2.0
+NEAR = 1.5
+"""A climber goes round walls and ceilings to a target that is this near to one."""
 CLEAR, WALL, GAP = range(3)
 
 
@@ -132,8 +134,8 @@ def _seek(s: State, w: Walker, a: WalkerScratch) -> float:
 @kernel
 def is_target_on_ground(s: State, w: Walker, a: WalkerScratch) -> bool:
     """It gathers grounds, so it comes before the walker's own are."""
-    gather_grounds(s, a, w.target, a.size)
-    return nearest(s, w.target, w.up, a.size, new_hit())
+    gather_grounds(s, a, w.target, NEAR * a.size)
+    return nearest(s, w.target, vec(0.0, 0.0), NEAR * a.size, new_hit())
 
 
 @inline
@@ -144,11 +146,11 @@ def _seek_climbing(s: State, w: Walker, a: WalkerScratch, reachable: bool) -> fl
     along, distance = dot(toward, perp(up)), norm(toward)
     if distance < w.detour - 0.5 * a.size or norm(w.target - w.detour_target) > 2.0 * a.size:
         w.detour = inf
-    is_stuck = along * w.heading < SETS_OFF * a.size and distance > 2.0 * a.size
-    is_walled = dot(toward, up) < 0.0 and dot(up, w.up) < STEEPEST
+    is_stuck = along * w.heading < SETS_OFF * a.size and distance > (NEAR + 0.8) * a.size
+    is_far = abs(dot(toward, perp(w.up))) > NEAR * a.size
     was_going = w.pace * w.heading > 0.0 and norm(w.target - w.detour_target) < a.size
     is_stuck &= was_going or abs(along) <= SETS_OFF * a.size
-    if w.detour == inf and is_stuck and (reachable or is_walled):
+    if w.detour == inf and is_stuck and (reachable or is_far):
         w.detour = distance
     if w.detour == inf:
         w.detour_target = w.target

@@ -37,17 +37,17 @@ def update_stoop(s: State, w: Walker, a: WalkerScratch) -> None:
 
 @inline
 def _posed_bone(s: State, w: Walker, a: WalkerScratch, j: int) -> Vec:
-    """From this joint to the one before. The neck leans less than the back, and a tail wags."""
+    """From this joint to the one before. A neck leans less than the back does, and a tail wags."""
     joint, before = s.walker_joints[j], s.walker_joints[j - 1]
     bone, turn = (
         in_world(a, joint, normalize(joint.up + before.up)[0], before.pose - joint.pose),
         0.0,
     )
     if j <= a.first_hip:
-        turn = w.stoop * (j - a.joints.first) / (a.first_hip - a.joints.first)
+        turn = w.stoop * (j - a.joints.first) / (a.first_hip - a.joints.first) - 0.5 * w.tilt
     elif j > a.last_hip:
         lag, seconds = 0.12 * (j - a.last_hip), s.settings.steps * s.settings.dt
-        idle = direction(2.0 * pi * (seconds / (IDLE_PERIOD * a.unit_time) - lag)).y * (0.3 + lag)
+        idle = direction(2.0 * pi * (seconds / (IDLE_PERIOD * a.unit_time) - lag)).y * lag
         wave = direction(2.0 * pi * (w.cycle - lag)).y
         turn = WAG * (idle + (wave - idle) * w.vigor) * joint.spread * w.tone
     return rotate(bone, direction(turn))

@@ -111,8 +111,9 @@ def _aim_hip(s: State, w: Walker, a: WalkerScratch, j: int, mass: float, servo: 
             normal, count = normal + limb.normal, count + 1
             behind += dot(limb.offset, perp(up)) - rest_ahead(s, a, limb)
     along, per_time = perp(up if w.climbs else normalize(normal)[0]), 1.0 / a.unit_time
+    pace = w.pace * (1.0 - 0.4 * max(dot(along, up) * w.heading, 0.0))  # slower uphill
     is_still = w.pace == 0.0 and abs(w.facing) == 1.0
-    servo.axis, servo.velocity = up, along * (w.pace + s.walker_joints[j].turning)
+    servo.axis, servo.velocity = up, along * (pace + s.walker_joints[j].turning)
     servo.error = up * _height_error(s, w, a, j) + perp(up) * (behind / count)
     rates = vec(HEIGHT_RATE, PLACE_RATE if is_still and not w.stepping else 0.0) * per_time
     servo.stiffness = rates * rates * mass

@@ -3,7 +3,17 @@
 from math import inf
 
 from pliant._compiler.lang import append, inline, kernel, resize, scratch, vec
-from pliant._kernels.maths import closest_t, cross, direction, dot, normalize, rotate, vmax, vmin
+from pliant._kernels.maths import (
+    closest_t,
+    cross,
+    direction,
+    dot,
+    normalize,
+    perp,
+    rotate,
+    vmax,
+    vmin,
+)
 from pliant._kernels.queries.rays import capsule_entry
 from pliant._layout.rows import NONE, Vec
 from pliant._layout.state import State
@@ -112,22 +122,24 @@ def cast(s: State, start: Vec, way: Vec, length: float, hit: GroundHit) -> bool:
 
 
 @inline
-def from_ground(ground: Ground, point: Vec, side: Vec) -> tuple[Vec, float]:
-    """The normal toward a point, and the gap. For a point on a line, it is toward `side`."""
+def _from_ground(ground: Ground, point: Vec, side: Vec) -> tuple[Vec, float]:
+    """The normal and the signed gap, of the face toward `side` if the point is on or behind it."""
     edge = ground.b - ground.a
     gap = point - ground.a - edge * closest_t(point - ground.a, edge)
-    normal, distance = normalize(gap)
-    if dot(gap, gap) <= 1e-12 * dot(edge, edge):
-        normal = normalize(vec(-edge.y, edge.x) * (1.0 if cross(edge, side) > 0.0 else -1.0))[0]
-    return normal, distance - ground.radius
+    normal = normalize(gap)[0]
+    if dot(gap, gap) < 1e-18 * dot(edge, edge):
+        normal = normalize(perp(edge) * (1.0 if cross(edge, side) > 0.0 else -1.0))[0]
+    elif dot(normal, side) < -0.5:
+        normal = -normal
+    return normal, dot(gap, normal) - ground.radius
 
 
 @kernel
 def nearest(s: State, point: Vec, side: Vec, reach: float, hit: GroundHit) -> bool:
-    """The nearest surface within reach. `side` is as for `from_ground`."""
+    """The nearest surface within reach. `side` is as for `_from_ground`, or 0."""
     hit.distance, hit.ground = reach, NONE
     for k in range(len(s.grounds)):
-        normal, gap = from_ground(s.grounds[k], point, side)
+        normal, gap = _from_ground(s.grounds[k], point, side)
         if abs(gap) < hit.distance and _is_solid(s.grounds[k], normal):
             hit.distance, hit.normal, hit.ground = abs(gap), normal, k
             hit.point = point - normal * gap
@@ -142,7 +154,7 @@ def smooth_normal(s: State, point: Vec, up: Vec, reach: float) -> tuple[Vec, flo
     """
     total, least = vec(0.0, 0.0), inf
     for k in range(len(s.grounds)):
-        normal, gap = from_ground(s.grounds[k], point, up)
+        normal, gap = _from_ground(s.grounds[k], point, vec(0.0, 0.0))
         if gap < reach and dot(normal, up) > -0.5 and _is_solid(s.grounds[k], normal):
             weight = 1.0 - gap / reach
             total, least = total + normal * (weight * weight), min(least, gap)
