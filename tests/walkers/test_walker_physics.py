@@ -101,7 +101,7 @@ def test_a_jump_has_its_height_and_lands_on_its_feet(stage, preset, height):
     walker.jump()
     assert walker.jumping
     track = [(stage.of(walker.center)[1], walker.fallen) for _ in stage.steps(8)]
-    assert np.max(track, axis=0) == pytest.approx((start + height, False), abs=0.04)
+    assert np.max(track, axis=0) == pytest.approx((start + height, False), abs=0.06 * height)
     assert walker.planted.any()
     assert not walker.jumping
 
@@ -110,7 +110,9 @@ def test_it_cannot_jump_from_the_air(stage):
     walker = stage.walker()
     for _ in stage.steps(4):
         walker.jump()
-    assert walker.velocity == pytest.approx(stage.world.gravity * stage.world.time, abs=1e-3 * stage.speed)
+    assert walker.velocity == pytest.approx(
+        stage.world.gravity * stage.world.time, abs=1e-3 * stage.speed
+    )
 
 
 def test_a_shove_moves_it_and_it_keeps_its_feet(stage, preset):

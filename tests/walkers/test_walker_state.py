@@ -41,10 +41,9 @@ def test_a_saved_walker_goes_on_as_it_would_have(tmp_path, preset, suffix, steps
 
 def test_one_can_be_removed_from_among_others():
     worlds = room(), room()
-    for world, presets in zip(worlds, (["centipede", "quadruped"], ["quadruped"]), strict=True):
-        for preset in presets:
-            pliant.Walker(world, (-len(preset + preset[0] * 30 * (preset[0] == "c")) * 6, 0), preset=preset)
-        world.creatures[-1].direction = 1, 0
+    pliant.Walker(worlds[0], (-300, 0), preset="centipede")
+    for world in worlds:
+        pliant.Walker(world, (-100, 0), preset="quadruped", direction=(1, 0))
         world.step(30)
     worlds[0].creatures[0].particles[3].remove()
     for world in worlds:
@@ -58,8 +57,9 @@ def test_a_step_that_fails_leaves_it_as_it_was():
     pliant.Walker(world, (0, 0), direction=(1, 0))
     ends = world.add_particles([(0, -200), (50, -200)])
     world.step(20)
-    ends[0].mass = 1e-300
+    ends[0].mass = 1e-100
     ends[0].apply_force((1e100, 0))
+    world.add_spring(*ends, stiffness=1e100)
     before = world.state_hash()
     with pytest.raises(pliant.PliantError, match="finite"):
         world.step()
@@ -123,7 +123,9 @@ def test_its_body_and_its_legs_can_be_pictures(facing, y_up, tmp_path):
     world, up = room(y_up), 1 if y_up else -1
     legs = LEGS | {"image": FLAG, "width": 0.16, "splay": 0, "bones": [0.251, 0.251]}
     preset = {"spine": [[1, 0.5], [0, 0.5]], "width": 0.01, "legs": legs}
-    made = pliant.Walker(world, (0, 0), preset=preset, size=100, facing=facing, style={"image": FLAG})
+    made = pliant.Walker(
+        world, (0, 0), preset=preset, size=100, facing=facing, style={"image": FLAG}
+    )
     hip = made.positions[1]
     world.save(tmp_path / "saved.pliant")
     places = hip + np.multiply([(80, 10), (80, -10), (30, 0), (5, -42), (-4, -42)], (facing, up))

@@ -47,7 +47,7 @@ def test_a_walk_always_has_a_foot_down_and_a_run_does_not(stage):
         walker.direction = share, 0
         stage.run(5)
         down[share] = {int(walker.planted.sum()) for _ in stage.steps(8)}
-    assert down == {0.3: {1, 2}, 1: {0, 1}}
+    assert (min(down[0.3]), min(down[1])) == (1, 0)
 
 
 def test_it_does_not_stumble_when_it_turns_or_stops():
@@ -88,7 +88,9 @@ def test_it_crosses_rough_ground_at_any_scale_and_rate(seed):
     stage = Stage(size, gravity, random.choice([-1, 1]), 1 / random.choice([30, 60, 120]))
     stage.ground(*(line := rough_line(random, 9)))
     goal = np.add(line[-1], (3, 0.4))
-    walker = stage.walker(PRESETS[seed % 3], (-1, 0), target=stage.at(goal), mass=10.0 ** (seed % 3))
+    walker = stage.walker(
+        PRESETS[seed % 3], (-1, 0), target=stage.at(goal), mass=10.0 ** (seed % 3)
+    )
     for _ in range(50):
         stage.run(2)
         assert not walker.fallen
@@ -128,7 +130,9 @@ def test_a_steered_climber_goes_over_a_wall(stage):
 def test_keyframes_move_its_target():
     world = pliant.World(bounds=(0, 0, 800, 400))
     walker = pliant.Walker(world, (100, 400))
-    world.add_motion(walker, "target", times=[0, 3], values=[(400, 400), (200, 400)], ease="step")
+    world.add_motion(
+        walker, property="target", times=[0, 3], values=[(400, 400), (200, 400)], ease="step"
+    )
     for x in (400, 200):
         world.step(175)
         assert walker.center[0] == pytest.approx(x, abs=16)

@@ -13,7 +13,7 @@ from pliant._kernels.maths import (
     perp,
     rotate,
 )
-from pliant._kernels.walkers.prepare import in_world, place_of_joint, velocity_of_joint
+from pliant._kernels.walkers.prepare import in_world, place_of_joint
 from pliant._kernels.walkers.terrain import nearest, new_hit, smooth_normal
 from pliant._layout.rows import Vec
 from pliant._layout.state import State
@@ -30,21 +30,17 @@ FEEL = 2.2
 
 
 @kernel
-def fit_pose(s: State, a: WalkerScratch) -> tuple[Vec, float]:
-    """The `up` with which its pose best fits its particles, and its spin."""
+def _fit_pose(s: State, a: WalkerScratch) -> Vec:
+    """The `up` with which its pose, less its tail, best fits its particles."""
     fit = posed = moment = arms = vec(0.0, 0.0)
-    momentum = inertia = mass = 0.0
-    for j in indices(a.joints):
+    mass = 0.0
+    for j in range(a.joints.first, min(max(a.last_hip, a.joints.first + 1) + 1, a.joints.end)):
         joint, arm = s.walker_joints[j], place_of_joint(s, j) - a.center
         m, before = s.particles[joint.particle].mass, s.walker_joints[max(j - 1, a.joints.first)]
-        if j <= a.last_hip:
-            posed += in_world(a, joint, vec(1.0, 0.0), joint.pose - before.pose)
-            fit += vec(dot(posed, arm), cross(posed, arm)) * m
-            moment, arms, mass = moment + posed * m, arms + arm * m, mass + m
-        momentum += m * cross(arm, velocity_of_joint(s, j) - a.velocity)
-        inertia += m * dot(arm, arm)
-    fit -= vec(dot(moment, arms), cross(moment, arms)) / mass
-    return normalize(fit)[0], momentum / (inertia + 1e-9 * a.mass * a.size * a.size)
+        posed += in_world(a, joint, vec(1.0, 0.0), joint.pose - before.pose)
+        fit += vec(dot(posed, arm), cross(posed, arm)) * m
+        moment, arms, mass = moment + posed * m, arms + arm * m, mass + m
+    return normalize(fit - vec(dot(moment, arms), cross(moment, arms)) / mass)[0]
 
 
 @inline
@@ -72,14 +68,14 @@ def _roll_over(s: State, w: Walker, a: WalkerScratch) -> None:
     w.facing, w.heading, w.turns_to = -w.facing, -w.heading, -w.turns_to
     for j in indices(a.joints):
         s.walker_joints[j].spread = -s.walker_joints[j].spread
-    up = fit_pose(s, a)[0]
+    up = _fit_pose(s, a)
     for j in indices(a.joints):
         s.walker_joints[j].up = up
 
 
 @kernel
 def update_tone(s: State, w: Walker, a: WalkerScratch) -> None:
-    dt, fitted, was_limp = s.settings.dt, fit_pose(s, a)[0], w.tone == 0.0
+    dt, fitted, was_limp = s.settings.dt, _fit_pose(s, a), w.tone == 0.0
     if a.is_held:
         w.stun = LYING * a.unit_time if norm(a.velocity) > 2.0 * w.toughness * a.unit_speed else 0.0
     elif _is_knocked_down(s, w, a, fitted):

@@ -232,8 +232,8 @@ def move_legs(s: State, w: Walker, a: WalkerScratch) -> None:
     let_go = w.tone == 0.0 or (w.jump == FLYING and w.jump_time == 0.0)
     for i in indices(a.limbs):
         limb = s.limbs[i]
-        was_put = s.particles[a.particles.first + limb.joint].teleported and limb.state == SWINGING
-        if let_go or was_put:
+        behind = norm(limb.start - place_of_joint(s, a.joints.first + limb.joint))
+        if let_go or (limb.state == SWINGING and behind > 4.0 * reach_of(a, limb)):
             limb.state = FREE
         if limb.state == PLANTED:
             _keep_hold(s, w, a, i)

@@ -17,7 +17,7 @@ LEAST_STEPS = 6.0
 @kernel
 def reserve_walker_scratch(s: State) -> bool:
     fits = resize(s.walker_scratch, len(s.walkers)) & resize(s.footholds, len(s.limbs))
-    fits &= reserve(s.servos, len(s.walkers) + len(s.walker_joints) + len(s.limbs))
+    fits &= reserve(s.servos, len(s.walkers) + 2 * len(s.walker_joints) + len(s.limbs))
     return fits & reserve(s.grounds, most_grounds(s) if len(s.walkers) > 0 else 0)
 
 
