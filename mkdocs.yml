@@ -60,6 +60,7 @@ nav:
       - contacts.md
       - rigid-bodies.md
       - creatures.md
+      - walkers.md
       - drawing.md
       - timeline.md
       - State: state.md

@@ -9,7 +9,12 @@ from pliant._scene.state_columns import state_columns
 
 SQUARE = np.array([(0, 0), (60, 0), (60, 60), (0, 60)], float)
 PICTURE = np.arange(48, dtype=np.uint8).reshape(3, 4, 4)
-FOUND_AFRESH = [("creatures", "target"), ("followers", "target"), ("pursuits", "point")]
+FOUND_AFRESH = [
+    ("creatures", "target"),
+    ("walkers", "target"),
+    ("followers", "target"),
+    ("pursuits", "point"),
+]
 
 
 class Kite(pliant.Body):
@@ -74,6 +79,7 @@ def medley():
     snake.add_part(name="tail", style="teal")
     squid = pliant.Creature(world, (700, 60), preset="jellyfish", size=30, name="squid", flee=blob)
     newt = pliant.Creature(world, (500, 150), size=70, path=SQUARE + 100, name="newt")
+    pliant.Walker(world, (300, 400), size=40, target=blob, name="walker")
     pliant.Streamer(world, snake, 30, name="cape")
     pliant.Follower(world, [(9, 9)]).target = squid
     world.add_motion(nail, times=[0, 1], values=[(430, 250), (450, 240)], loop=True)

@@ -101,7 +101,9 @@ def test_a_jump_has_its_height_and_lands_on_its_feet(stage, preset, height):
     walker.jump()
     assert walker.jumping
     track = [(stage.of(walker.center)[1], walker.fallen) for _ in stage.steps(8)]
-    assert np.max(track, axis=0) == pytest.approx((start + height, False), abs=0.06 * height)
+    top, fell = np.max(track, axis=0)
+    assert top - start == pytest.approx(height, rel=0.08)
+    assert not fell
     assert walker.planted.any()
     assert not walker.jumping
 

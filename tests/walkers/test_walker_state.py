@@ -53,13 +53,13 @@ def test_one_can_be_removed_from_among_others():
 
 
 def test_a_step_that_fails_leaves_it_as_it_was():
-    world = room()
+    world = pliant.World(sleep=False)
+    world.add_obstacle([(-500, 0), (500, 0)])
     pliant.Walker(world, (0, 0), direction=(1, 0))
-    ends = world.add_particles([(0, -200), (50, -200)])
+    ends = world.add_particles([(900, 0), (910, 4)], mass=1e-100)
+    world.add_link(*ends)
     world.step(20)
-    ends[0].mass = 1e-100
-    ends[0].apply_force((1e100, 0))
-    world.add_spring(*ends, stiffness=1e100)
+    ends[0].apply_force((1e100, 1e100))
     before = world.state_hash()
     with pytest.raises(pliant.PliantError, match="finite"):
         world.step()
@@ -96,7 +96,8 @@ def test_a_mistake_is_named_and_adds_nothing(options, message):
 
 def test_a_target_and_a_direction_replace_each_other():
     walker = pliant.Walker(room(), (0, 0), direction=(3, 4))
-    assert walker.direction == pytest.approx((0.6, 0.8))
+    walker.beckon((9, 9))
+    assert walker.direction.tolist() == [3, 4]
     walker.target = 5, 6
     assert (walker.direction, walker.target.tolist()) == (None, [5, 6])
     walker.target = None

@@ -31,8 +31,8 @@ class Walker(Body):
     >>> world = World(bounds=(0, 0, 800, 400))
     >>> walker = Walker(world, (100, 400), size=80, target=(500, 400))
     >>> world.step(300)
-    >>> round(walker.center[0], -1), walker.planted.tolist()
-    (np.float64(500.0), [True, True])
+    >>> round(float(walker.center[0]), -1), walker.planted.tolist()
+    (500.0, [True, True])
     """
 
     def __init__(
@@ -155,13 +155,14 @@ class Walker(Body):
         way = np.zeros(2) if direction is None else check.point("direction", direction)
         pursuit.stop_chasing(self._scope, "walker", self._index)
         record = self._walker_record
-        record["direction"] = way / max(hypot(*way), 1)
+        record["direction"] = way
         record["mode"] = IDLE if direction is None else STEERED
 
     def beckon(self, point: Point) -> None:
-        """Make a point its target, as with a pointer, unless it is chasing something."""
+        """Make a point its target, as a pointer does, unless it chases or is steered."""
         point = check.point("point", point)
-        if not len(pursuit.pursuits_of(self._scope, "walker", self._index, fleeing=False)):
+        chases = pursuit.pursuits_of(self._scope, "walker", self._index, fleeing=False)
+        if self.direction is None and not len(chases):
             self.target = point
 
     def jump(self) -> None:

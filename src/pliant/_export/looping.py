@@ -26,6 +26,7 @@ DIRECTIONS = (("follower_parts", "facing"), ("creatures", "heading"))
 PHASES = (
     ("obstacles", "angle", "previous_angle", 1),
     ("creatures", "cycle", "last_cycle", 2 * np.pi),
+    ("walkers", "cycle", "last_cycle", 2 * np.pi),
 )
 
 
@@ -66,6 +67,8 @@ class LoopBlender:
             first, last = (each.drawn(table, column, before) * radians for each in both)
             turn = self._turn(column, np.exp(1j * (last - first)))
             scope.store[table][column][:] = (first + share * turn) / radians
+        a, b = (each.drawn("limbs", "offset", "last_offset") for each in both)
+        scope.store["limbs"]["offset"][:] = a + (b - a) * share
         tensions = scope.store["links"]["tension"]
         tensions += (theirs.store["links"]["tension"] - tensions) * share
         scope.store.settings["interpolation_alpha"] = 1

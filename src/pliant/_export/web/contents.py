@@ -87,4 +87,5 @@ def _own_methods(world: World) -> list[str]:
 def _can_cut(store: Any) -> bool:
     """A creature's links do not stay broken."""
     links, is_creature = store["links"], np.append(store["bodies"]["steered"], False)
+    is_creature[store["walkers"]["body"]] = True
     return bool((~links["broken"] & (links["length"] > 0) & ~is_creature[links["body"]]).any())

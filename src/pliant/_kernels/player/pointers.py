@@ -10,7 +10,7 @@ from pliant._layout.creatures import BECKON_SECONDS, GATHERING
 from pliant._layout.player import POINTERS, Player
 from pliant._layout.rows import NONE, Vec
 from pliant._layout.state import TABLE_NUMBERS, State
-from pliant._layout.walkers import SEEKING
+from pliant._layout.walkers import SEEKING, STEERED
 
 GRABS = TABLE_NUMBERS["grabs"]
 
@@ -97,7 +97,7 @@ def beckon(s: State, point: Vec) -> None:
         if not _is_chasing(s, NONE, f, NONE):
             s.followers[f].target, s.followers[f].period = point, 0.0
     for k in range(len(s.walkers)):
-        if not _is_chasing(s, NONE, NONE, k):
+        if s.walkers[k].mode != STEERED and not _is_chasing(s, NONE, NONE, k):
             s.walkers[k].target, s.walkers[k].mode = point, SEEKING
     for i in range(len(s.vertebrae)):
         c = s.vertebrae[i].owner

@@ -5,11 +5,10 @@ As one turns round, its parts are moved as if it turned about its `up`, by their
 
 from math import inf, pi, sqrt
 
-from pliant._compiler.lang import indices, inline, kernel, scratch, vec
-from pliant._compiler.lang.tables import copy_row
+from pliant._compiler.lang import indices, inline, kernel, vec
 from pliant._kernels.maths import norm, perp, vmax, vmin
 from pliant._kernels.shapes.colors import WHITE, either, faded, shaded
-from pliant._kernels.shapes.creature_parts import EDGE_SHADE, add_marking, add_stripe
+from pliant._kernels.shapes.creature_parts import EDGE_SHADE, add_repeats, add_stripe
 from pliant._kernels.shapes.curves import add_spline, pieces_for, set_point, unit
 from pliant._kernels.shapes.indexing import empty, extend
 from pliant._kernels.shapes.output import add_shape
@@ -24,8 +23,6 @@ from pliant._layout.state import State
 
 YAW = 0.88
 """The sine of its angle from facing the viewer, so that some of its far side shows."""
-
-new_part = scratch(Part)
 
 
 @kernel
@@ -62,27 +59,25 @@ def _lay_frames(d: Drawing, s: State, drawn: DrawnWalker, part: Part, depth: flo
 
 
 @inline
-def _side_at(d: Drawing, s: State, drawn: DrawnWalker, part: Part, place: int) -> float:
+def _side_at(d: Drawing, s: State, drawn: DrawnWalker, part: Part, repeat: int) -> float:
     """The top of a picture is up, so one is drawn with its +y the other way."""
-    joint = s.walker_joints[drawn.joints.first + int(d.numbers[place] + 0.5)]
+    joint = s.walker_joints[drawn.joints.first + int(d.numbers[part.places.first + repeat] + 0.5)]
     side = -1.0 if joint.spread > 0.0 else 1.0
     return side if part.texture == NONE else -side * d.viewport.flip
 
 
 @kernel
 def _add_parts(d: Drawing, s: State, drawn: DrawnWalker, anatomy: Anatomy, under: bool) -> None:
-    one = new_part()
     for k in indices(anatomy.parts):
         part = d.parts[k]
         for far in range(part.mirror if part.under == under else -1, -1, -1):
             _lay_frames(d, s, drawn, part, -part.depth if far else part.depth)
+            count = part.places.end - part.places.first
             if part.shape == STRIPE_PART:
-                add_stripe(d, d.pose, part, _side_at(d, s, drawn, part, part.places.first))
+                add_stripe(d, d.pose, part, _side_at(d, s, drawn, part, 0), 0, count)
                 continue
-            copy_row(part, one)
-            for place in indices(part.places):  # each may face its own way
-                one.places.first, one.places.end = place, place + 1
-                add_marking(d, d.pose, one, _side_at(d, s, drawn, part, place))
+            for i in range(count):  # each may face its own way
+                add_repeats(d, d.pose, part, _side_at(d, s, drawn, part, i), i, i + 1)
 
 
 @kernel

@@ -199,7 +199,7 @@ def _reach_for_ground(s: State, w: Walker, a: WalkerScratch, i: int) -> None:
     limb, hit = s.limbs[i], new_hit()
     j, reach = a.joints.first + limb.joint, reach_of(a, limb)
     hip, closing = place_of_joint(s, j), -dot(velocity_of_joint(s, j), leg_up(s, w, j))
-    if w.jump == FLYING and (w.jump_time < 0.3 * a.unit_time or (closing < 0.0 and not w.climbs)):
+    if w.jump == FLYING and (w.jump_time < 0.3 * a.unit_time or closing < 0.0):
         return
     lead = _lead(s, w, a, limb, 0.0) * (0.2 + phase_of(w, limb) % 1.0)
     if find_foothold(s, w, a, limb, lead, reach, hit) and norm(hit.point - hip) < reach:

@@ -161,7 +161,7 @@ def _seek_climbing(s: State, w: Walker, a: WalkerScratch, reachable: bool) -> fl
 @inline
 def _steer_climbing(s: State, w: Walker, a: WalkerScratch) -> float:
     """It keeps going round a corner, until the ground leads against its direction."""
-    way, share = normalize(w.direction)
+    way, share = normalize(w.direction)[0], min(norm(w.direction), 1.0)
     along = dot(way, perp(s.walker_joints[(a.first_hip + a.last_hip) >> 1].up))
     if w.pace != 0.0 and along * w.heading > -0.4:
         return w.speed * share * w.heading if share > 1e-9 else 0.0
@@ -173,7 +173,8 @@ def choose_pace(s: State, w: Walker, a: WalkerScratch, reachable: bool) -> None:
     if w.mode == IDLE or w.tone < 1.0:
         speed = 0.0
     elif w.mode == STEERED:
-        speed = _steer_climbing(s, w, a) if w.climbs else w.speed * dot(w.direction, perp(w.up))
+        share = clamp(dot(w.direction, perp(w.up)), -1.0, 1.0)
+        speed = _steer_climbing(s, w, a) if w.climbs else w.speed * share
     else:
         speed = _seek_climbing(s, w, a, reachable) if w.climbs else _seek(s, w, a)
     if speed != 0.0 and w.leap == 0.0:

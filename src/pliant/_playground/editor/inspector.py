@@ -101,6 +101,9 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
             yield slider("Turning", "turn_rate", 0.5, 12)
             yield slider("Segments", "segments", 3, 50, whole=True)
             yield slider("Girth", "girth", 0.5, max(3, thing.girth))
+        case pliant.Walker():
+            yield slider("Speed", "speed", 0, max(5 * thing.size, thing.speed), curve=1.5)
+            yield slider("Jump", "jump_height", 0, max(3 * thing.size, thing.jump_height))
         case pliant.Follower():
             yield slider("Ease", "ease", 0.01, 1)
             yield slider("Offset", "offset", 0, 40 * unit)

@@ -80,8 +80,6 @@ class _CreatureBackup:
         ropes = np.append(store["mounts"]["root"], store["mounted_particles"]["particle"])
         picks = [(particles[each], store["vertebrae"]["particle"]) for each in ("target", "radius")]
         picks += [(particles[column], ropes) for column in _MOVED_WITH_MOUNTS]
-        if len(store["walkers"]):  # they wake what they stand on
-            picks.append((particles["sleep_time"], np.arange(len(particles))))
         return (
             [rows.view(np.uint8).data for rows in tables if len(rows)],
             [(items, rows.astype(np.intp)) for items, rows in picks if len(rows)],
