@@ -17,6 +17,7 @@ CALLS = [
     {"outline": np.add(SQUARE, 150).tolist(), "velocity": [3, -4], "spin": 2, "layer": 2},
     {"outline": np.add(SQUARE, 200).tolist(), "upright": True, "mask": -3, "material": "ice"},
     {"outline": np.add(SQUARE, 250).tolist(), "friction": 0.9, "restitution": 0.4},
+    {"outline": np.add(SQUARE, 300).tolist(), "gravity_scale": 0.5, "drag": 2, "stickiness": 9},
 ]
 
 

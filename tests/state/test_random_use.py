@@ -7,6 +7,7 @@ import os
 import pickle
 import tempfile
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -66,6 +67,10 @@ JOINERS = {
         for each in w.creatures[:1]
         if hasattr(each, "flee")
     ],
+    "merge": lambda w, p: [
+        one.merge(other)
+        for one, other in list(pairwise(b for b in w.bodies if isinstance(b, pliant.Blob)))[:1]
+    ],
     "cue": lambda w, p: w.add_cue(w.time + 0.05, release=p[0], remove=p[1].body),
 }
 
@@ -91,6 +96,7 @@ CHANGES = {
     ],
     "grabs": [],
 }
+CHANGES["bodies"] += [("growth", 2), ("growth", 0.4), ("gravity_scale", -1), ("drag", 5)]
 JOINTS = [
     ("add_hinge", {}),
     ("add_hinge", {"speed": 2}),

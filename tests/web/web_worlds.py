@@ -69,7 +69,24 @@ def creatures_that_go():
     return world
 
 
+def growing_and_merged_bodies():
+    world = box()
+    first = pliant.Blob(world, (60, 500), 30, style="gold")
+    first.growth = 1.5
+    crate = pliant.Rigid.box(world, (200, 500), (60, 40), drag=1)
+    cloth = pliant.Cloth(
+        world, (560, 50), (120, 120), columns=6, rows=6, gravity_scale=0.2, style="pink"
+    )
+    pliant.Blob(world, (350, 500), 40, style="tan").merge(pliant.Blob(world, (432, 500), 40))
+    world.add_motion(crate, property="growth", times=[0, 1, 2], values=[1, 2, 0.7])
+    world.add_motion(crate, property="gravity_scale", times=[0, 2], values=[1, -0.5])
+    world.add_cue(0.6, remove=first)
+    cloth.grow(0.6, seconds=1.5)
+    return world
+
+
 WORLDS = [
+    growing_and_merged_bodies,
     removals_before_moved_rows,
     releases_and_winches,
     joints_that_break_or_go,

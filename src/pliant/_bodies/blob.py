@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from math import pi, sin, sqrt
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,9 +10,12 @@ from pliant._base import check
 from pliant._base.check import Floats, Point
 from pliant._base.geometry import rolled, rotated, signed_area
 from pliant._bodies.common import add_at_rest, frame_round, weight_scale
+from pliant._bodies.cutting import merging
 from pliant._bodies.cutting.halving import halve_ring, overlap, resample
 from pliant._bodies.cutting.pieces import refill, surface_of
 from pliant._bodies.materials import Material, MaterialBody, given, material_named
+from pliant._errors import BadValueError
+from pliant._world.handles.handle import row_in
 from pliant._world.objects.body import Body
 from pliant._world.objects.closed import ClosedBody
 from pliant._world.objects.particles import AT_REST
@@ -31,6 +34,8 @@ RIM_TENSION = 0.3
 RIM_STIFFNESS = (1.2, 16.0)
 SHAPE_STIFFNESS = (0.8, 120.0)
 DAMPING_RATIO = 0.2
+ROUNDING_TIME = 2.0
+"""For which two that have merged round off, in units of sqrt(radius / gravity)."""
 
 
 def _between(ends: tuple[float, float], share: float) -> float:
@@ -43,6 +48,11 @@ def _parse_firmness(firmness: float) -> float:
 
 def _parse_inflation(inflation: float) -> float:
     return check.number("inflation", inflation, 0.01, 100)
+
+
+def _radius_of(area: float, points: int) -> float:
+    """Of a regular polygon."""
+    return sqrt(2 * area / (points * sin(2 * pi / points)))
 
 
 @lru_cache(64)
@@ -74,8 +84,11 @@ class Blob(MaterialBody, ClosedBody):
         inflation: float = 1,
         velocity: Point = AT_REST,
         spin: float = 0,
+        gravity_scale: float = 1,
+        drag: float = 0,
         friction: float | None = None,
         restitution: float | None = None,
+        stickiness: float = 0,
         layer: int = 1,
         mask: int = -1,
         name: str | None = None,
@@ -95,6 +108,7 @@ class Blob(MaterialBody, ClosedBody):
                 frame=frame_round(world, [complex(*middle.tolist())], (1 + SKIN) * radius),
             )
             self._fill(middle, radius, points, mass, surface)
+            self._set_options(gravity_scale, drag, stickiness)
             self._launch(velocity, spin)
 
     def _fill(
@@ -103,7 +117,8 @@ class Blob(MaterialBody, ClosedBody):
         scope = self._scope
         places, side = center + radius * _unit_ring(points), 2 * radius * sin(pi / points)
         area = radius * radius * points * sin(2 * pi / points) / 2
-        self._notes.update(radius=radius, side=side, area=area)
+        growth = self.growth
+        self._notes.update(radius=radius / growth, side=side / growth, area=area / growth**2)
         ring = add_at_rest(scope, places, mass / points, SKIN * radius, surface)
         tuned = self._tuned(mass)
         scope.add("links", points, a=ring, b=rolled(ring, -1), solid=True, **tuned["links"])
@@ -115,16 +130,17 @@ class Blob(MaterialBody, ClosedBody):
     def _tuned(self, mass: float) -> dict[str, dict[str, Any]]:
         """By table, the columns that follow from its firmness and its inflation."""
         notes = self._notes
-        firmness, inflation, radius = notes["firmness"], notes["inflation"], notes["radius"]
+        firmness, inflation, growth = notes["firmness"], notes["inflation"], self.growth
+        radius = notes["radius"] * growth
         rim, pull = _between(RIM_STIFFNESS, firmness), _between(SHAPE_STIFFNESS, firmness)
-        side = notes["side"] * sqrt(min(inflation, 1))  # or a deflated rim would crumple
+        side = notes["side"] * growth * sqrt(min(inflation, 1))  # or a deflated rim would crumple
         length = side * (1 - RIM_TENSION / rim)
         rim, pull = rim * notes["weight"] / radius, pull * notes["weight"] / radius
-        stiffness = rim * mass * radius / notes["side"]
+        stiffness = rim * mass * notes["radius"] / notes["side"]
         damping = 2 * DAMPING_RATIO * sqrt(pull + 2 * rim)
         return {
             "links": {"length": length, "next_length": length, "stiffness": stiffness},
-            "areas": {"goal": check.number("area", notes["area"] * inflation)},
+            "areas": {"goal": check.number("area", notes["area"] * growth**2 * inflation)},
             "shapes": {"frequency": sqrt(pull) / (2 * pi), "damping": damping},
         }
 
@@ -138,9 +154,49 @@ class Blob(MaterialBody, ClosedBody):
         store.replan("bodies", self._row)
         self._wake()
 
+    def _surface(self) -> dict[str, Any]:
+        surface = surface_of(self)
+        return surface | {"friction": None} if surface["friction"] < 0 else surface
+
+    def merge(self, other: "Blob") -> Self:
+        """Take in another blob, which is removed. Returns this one, now as large as both.
+
+        It has their area, mass and momentum, and whatever was tied to either. It starts in their
+        two shapes, joined by a neck, and rounds itself off. The gap between them may be as wide as
+        their two radii.
+
+        >>> world = World()
+        >>> drop = Blob(world, (0, 0), 30).merge(Blob(world, (75, 0), 40, mass=2))
+        >>> round(drop.radius), round(drop.mass), len(world.bodies)
+        (50, 3, 1)
+        """
+        if row_in(self._scope, "other", other, Blob) == self._row:
+            raise BadValueError(f"other must be another blob, and not {self!r} itself")
+        ring, store = merging.joined_ring(self, other, SKIN), self._scope.store
+        velocity, angular_momentum = merging.joint_motion(self, other)
+        areas = np.concatenate([blob._part_rows("areas") for blob in (self, other)])
+        rest, goal = (float(store["areas"][column][areas].sum()) for column in ("rest", "goal"))
+        radius, center = _radius_of(goal / self.inflation, len(ring)), ring[:, :2].mean(axis=0)
+        mass, angle, surface = self.mass + other.mass, self.angle, self._surface()
+
+        def fill(_: object) -> None:
+            with self._adding():
+                self._fill(center, radius, len(ring), mass, surface)
+            store["areas"]["rest"][self._part_rows("areas")] = rest
+            frame = frame_round(self.world, [complex(*center.tolist())], (1 + SKIN) * radius)
+            self._notes["frame"] = (np.array(frame) / self.growth).tolist()
+            seconds = ROUNDING_TIME * sqrt(radius / self._notes["weight"])
+            merging.begin_morph(self, ring[:, :2], angle, seconds)
+            self.particles.velocities = ring[:, 2:]
+            self.velocity, self.spin = velocity, angular_momentum / self._arms()[1]
+
+        merging.untie(self, other)
+        refill(self, 1, fill, other)
+        return self
+
     def _slice(self, start: Floats, end: Floats) -> list[Body] | None:
         """Cut right through, it becomes two blobs. A nick only bursts it."""
-        old, surface, area, mass = self._members.copy(), surface_of(self), self.area, self.mass
+        old, surface, area, mass = self._members.copy(), self._surface(), self.area, self.mass
         states = np.hstack([old["position"], old["velocity"], old["rest_position"]])
         halves = halve_ring(states, start, end)
         if halves is None or min(area, self._notes["area"]) <= 0:
@@ -150,14 +206,12 @@ class Blob(MaterialBody, ClosedBody):
         if shares.min() < SMALLEST_PIECE:
             return []
         overlap(halves)
-        rest_area, momentum = self._notes["area"], old["mass"] @ old["velocity"]
-        if surface["friction"] < 0:
-            surface["friction"] = None
+        rest_area, momentum = self._notes["area"] * self.growth**2, old["mass"] @ old["velocity"]
 
         def fill_half(half: Floats, share: float, blob: Blob) -> None:
             points = max(round(len(old) * sqrt(share)), 8)
             ring = resample(half, points)
-            radius = sqrt(2 * share * rest_area / (points * sin(2 * pi / points)))
+            radius = _radius_of(share * rest_area, points)
             blob._fill(ring[:, :2].mean(axis=0), radius, points, mass * share, surface)
             blob.particles.positions, blob.particles.velocities = ring[:, :2], ring[:, 2:4]
             blob._scope.store["particles"]["rest_position"][blob.particles.indices] = ring[:, 4:]
@@ -178,8 +232,8 @@ class Blob(MaterialBody, ClosedBody):
 
     @property
     def radius(self) -> float:
-        """That of its ring at rest, which grows with `inflation`."""
-        return float(self._notes["radius"] * sqrt(self.inflation))
+        """That of its ring at rest, which follows its `inflation` and its `growth`."""
+        return float(self._notes["radius"] * self.growth * sqrt(self.inflation))
 
     @property
     def firmness(self) -> float:
@@ -192,7 +246,7 @@ class Blob(MaterialBody, ClosedBody):
 
     @property
     def inflation(self) -> float:
-        """Its area over the area that it was made with. It swells or shrinks to a new one."""
+        """Its area over the area that it would otherwise have. It swells or shrinks to that."""
         return float(self._notes["inflation"])
 
     @inflation.setter

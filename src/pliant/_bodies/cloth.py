@@ -42,8 +42,11 @@ class Cloth(Fabric):
         pin: str | None = None,
         damping: float | None = None,
         break_force: float = inf,
+        gravity_scale: float = 1,
+        drag: float = 0,
         friction: float | None = None,
         restitution: float | None = None,
+        stickiness: float = 0,
         layer: int = 1,
         mask: int = -1,
         name: str | None = None,
@@ -67,6 +70,7 @@ class Cloth(Fabric):
                 pinned=pinned.ravel(),
                 **stuff.surface(friction, restitution, layer, mask),
             )
+            self._set_options(gravity_scale, drag, stickiness)
             grid = particles.indices.reshape(rows, columns)
             threads = np.concatenate([consecutive(grid, 2), consecutive(grid.T, 2)])
             # Threads go slack where real cloth would fold out of the plane.
@@ -83,7 +87,7 @@ class Cloth(Fabric):
         self.damping = max(stuff.calm, LEAST_DAMPING)
 
     def _spread(self) -> float:
-        return float(self._notes["spacing"])
+        return float(self._notes["spacing"] * self.growth)
 
     @property
     def columns(self) -> int:

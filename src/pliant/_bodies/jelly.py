@@ -61,8 +61,11 @@ class Jelly(MaterialBody, ClosedBody):
         plasticity: float | None = None,
         velocity: Point = AT_REST,
         spin: float = 0,
+        gravity_scale: float = 1,
+        drag: float = 0,
         friction: float | None = None,
         restitution: float | None = None,
+        stickiness: float = 0,
         layer: int = 1,
         mask: int = -1,
         name: str | None = None,
@@ -88,6 +91,7 @@ class Jelly(MaterialBody, ClosedBody):
                 plasticity=check.number("plasticity", given(plasticity, stuff.plasticity), 0, 1),
             )
             self._fill(grid, mass, surface)
+            self._set_options(gravity_scale, drag, stickiness)
             self._launch(velocity, spin)
 
     @classmethod
@@ -149,13 +153,14 @@ class Jelly(MaterialBody, ClosedBody):
     def _tuned(self, density: float) -> tuple[dict[str, float], float]:
         """The columns of its triangles, and the damping of its shape."""
         notes = self._notes
+        height = notes["height"] * self.growth
         # A column sags by density g H / 2E of its height.
-        young = density * notes["weight"] * notes["height"] / (2 * notes["softness"])
+        young = density * notes["weight"] * height / (2 * notes["softness"])
         shear, square = young * (BULK + 1) / (4 * BULK), notes["plasticity"] ** 2
         # Even the most plastic holds up its own weight, which strains its foot by 3.3 softnesses.
         yields = 4 * notes["softness"] / square if square else inf
         flow = 200 * notes["plasticity"]
-        frequency = pi / 2 * sqrt(young / density) / notes["height"]
+        frequency = pi / 2 * sqrt(young / density) / height
         moduli = {"shear": shear, "bulk": BULK * shear, "yields": yields, "flow": flow}
         return moduli, 2 * notes["damping"] * frequency
 
@@ -213,7 +218,7 @@ class Jelly(MaterialBody, ClosedBody):
         return check.read_only(np.searchsorted(self._part_rows("particles"), corners))
 
     def _spread(self) -> float:
-        return float(self._notes["spacing"])
+        return float(self._notes["spacing"] * self.growth)
 
     def _slice(self, start: Floats, end: Floats) -> list[Body] | None:
         store, spacing = self._scope.store, self._spread()

@@ -44,8 +44,11 @@ class Rigid(MaterialBody, ClosedBody):
         velocity: Point = AT_REST,
         spin: float = 0,
         upright: bool = False,
+        gravity_scale: float = 1,
+        drag: float = 0,
         friction: float | None = None,
         restitution: float | None = None,
+        stickiness: float = 0,
         layer: int = 1,
         mask: int = -1,
         name: str | None = None,
@@ -62,6 +65,7 @@ class Rigid(MaterialBody, ClosedBody):
             scope.add_with_members("outlines", rows[:-1], {})
             arms = [[arm.real, arm.imag] for arm in plate.arms]
             self._notes.update(outline=arms, frame=frame_round(world, ring))
+            self._set_options(gravity_scale, drag, stickiness)
             self._launch(velocity, spin)
             if check.flag("upright", upright):
                 self.upright = True
@@ -99,12 +103,18 @@ class Rigid(MaterialBody, ClosedBody):
     @property
     def outline(self) -> Floats:
         """`(k, 2)`: its boundary."""
-        return check.frozen(self.center + rotated(np.array(self._notes["outline"]), self.angle))
+        return check.frozen(self.center + rotated(self._corners, self.angle))
+
+    @property
+    def _corners(self) -> Floats:
+        """From its centre, at an angle of 0."""
+        corners: Floats = np.array(self._notes["outline"])
+        return corners * self.growth
 
     @property
     def area(self) -> float:
         """The area inside it."""
-        ring = np.array(self._notes["outline"])
+        ring = self._corners
         return pi * disc_radius(as_ring(ring)) ** 2 or signed_area(ring)
 
     def _spread(self) -> float:

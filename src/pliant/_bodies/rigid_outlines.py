@@ -6,6 +6,7 @@ import numpy as np
 
 from pliant._bodies.rigid import Rigid
 from pliant._world.handles.scope import Scope
+from pliant._world.objects.body_growth import growths_of
 from pliant._world.queries.outlines import Reader, particle_plane, splitter
 
 
@@ -15,7 +16,7 @@ def rigid_outlines(scope: Scope, bodies: list[Rigid]) -> Reader:
     counts, sizes = (np.array([len(part) for part in parts]) for parts in (members, rings))
     rows, firsts = np.concatenate(members), np.cumsum(counts) - counts
     corners = np.array([complex(*corner) for ring in rings for corner in ring])
-    split = splitter(bodies, rings)
+    split, body_rows = splitter(bodies, rings), [body._row for body in bodies]
 
     def read() -> Any:
         masses = scope.store["particles"]["mass"][rows]
@@ -26,6 +27,8 @@ def rigid_outlines(scope: Scope, bodies: list[Rigid]) -> Reader:
         centers, homes = (np.add.reduceat(shares * points, firsts) for points in (now, rest))
         arms, rest_arms = now - centers.repeat(counts), rest - homes.repeat(counts)
         turns = np.exp(1j * np.angle(np.add.reduceat(shares * arms * rest_arms.conj(), firsts)))
+        if len(scope.store["growths"]):
+            turns *= growths_of(scope)[body_rows]
         return split(centers.repeat(sizes) + corners * turns.repeat(sizes))
 
     return read

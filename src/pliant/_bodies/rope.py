@@ -62,8 +62,11 @@ class Rope(Fabric, HasRadius):
         clamped: bool = False,
         damping: float | None = None,
         break_force: float = inf,
+        gravity_scale: float = 1,
+        drag: float = 0,
         friction: float | None = None,
         restitution: float | None = None,
+        stickiness: float = 0,
         layer: int = 1,
         mask: int = -1,
         name: str | None = None,
@@ -106,6 +109,7 @@ class Rope(Fabric, HasRadius):
                 pinned=pinned,
                 **stuff.surface(friction, restitution, layer, mask),
             )
+            self._set_options(gravity_scale, drag, stickiness)
             chain = particles._rows
             weight = mass * weight_scale(world, length)
             spring = weight / (2 * stretch * spacing) if stretch else inf

@@ -25,6 +25,7 @@ from pliant._kernels.direct.systems import (
     direct_overflowed,
     reset_systems,
 )
+from pliant._kernels.dynamics.drag import apply_drag
 from pliant._kernels.dynamics.energy_limit import limit_energy
 from pliant._kernels.dynamics.finalize import (
     break_direct_links,
@@ -43,6 +44,7 @@ from pliant._kernels.dynamics.prestabilize import (
     shift_into_bounds,
 )
 from pliant._kernels.dynamics.rest_damping import damp_near_rest
+from pliant._kernels.growth.substeps import grow_particles, hide_growth, load_growth
 from pliant._kernels.joints.progress import break_joints
 from pliant._kernels.rigid.motion import update_bodies
 from pliant._layout.state import DIVERGED, DONE, FULL, REPLAN, SNAPPED, TORN, State
@@ -68,6 +70,8 @@ def substep(s: State) -> None:
     keep_in_bounds(s)
 
     close_direct_contacts(s)
+    if s.any_growth:
+        hide_growth(s)
     end_substep(s)
 
 
@@ -75,6 +79,8 @@ def substep(s: State) -> None:
 def begin_substep(s: State) -> None:
     predict(s)
     carry_pins(s)
+    if s.any_growth:
+        grow_particles(s)
     prepare_links(s)
     prepare_bends(s)
     prepare_grabs(s)
@@ -110,6 +116,7 @@ def end_substep(s: State) -> None:
     limit_energy(s)
     update_velocities(s)
     update_bodies(s)
+    apply_drag(s)
     choose_orders(s)
 
 
@@ -121,6 +128,8 @@ def begin_step(s: State) -> None:
     load_impacts(s)
     resize(s.pair_adhesions, 0)
     resize(s.wall_adhesions, 0)
+    if s.any_growth:
+        load_growth(s)
 
 
 @inline

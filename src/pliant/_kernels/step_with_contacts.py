@@ -47,9 +47,13 @@ from pliant._kernels.direct.contact_cache import index_cache
 from pliant._kernels.direct.contacts import close_direct_contacts
 from pliant._kernels.direct.gather import begin_gathering, gather_pairs, gather_walls, wake_touched
 from pliant._kernels.direct.systems import ask_for_room, direct_overflowed
+from pliant._kernels.dynamics.drag import apply_drag
 from pliant._kernels.dynamics.energy_limit import join_inexact
 from pliant._kernels.dynamics.order import choose_orders
 from pliant._kernels.dynamics.sleep import update_sleep, wake_disturbed, wake_islands
+from pliant._kernels.growth.contacts import grow_radii, load_growing_points
+from pliant._kernels.growth.jamming import stall_jammed
+from pliant._kernels.growth.substeps import grow_rigid_bodies, hide_growth, undo_growth
 from pliant._kernels.joints.progress import (
     close_joints,
     commit_joints,
@@ -87,6 +91,10 @@ def substep(s: State) -> None:
     begin_substep(s)
     prepare_joints(s)
     predict_bodies(s)
+    if s.any_growth:
+        grow_rigid_bodies(s)
+        grow_radii(s)
+        load_triangles(s)
     place_bodies(s)
     if len(s.walkers) > 0:
         solve_servos(s)
@@ -130,6 +138,8 @@ def substep(s: State) -> None:
     place_anchors(s)
     close_joints(s)
     close_direct_contacts(s)
+    if s.any_growth:
+        hide_growth(s)
     remove_depenetration_speed(s)
     end_substep(s)
     update_points(s)
@@ -145,6 +155,7 @@ def substep_of_solids(s: State) -> None:
     if prepare_manifolds(s):
         sweep_manifolds(s)
         update_bodies(s)
+        apply_drag(s)
         choose_orders(s)
         check_manifolds(s)
 
@@ -178,6 +189,8 @@ def _load(s: State) -> None:
     load_triangles(s)
     load_points(s)
     load_carried_pins(s)
+    if s.any_growth:
+        load_growing_points(s)
     begin_manifolds(s)
 
 
@@ -214,6 +227,8 @@ def _any_overflowed(s: State) -> bool:
 
 @inline
 def _take_substeps(s: State, without_pairs: bool, first: bool) -> None:
+    if s.any_growth and not first:
+        undo_growth(s)
     _load(s)
     if first:
         load_passages(s)
@@ -228,6 +243,8 @@ def _take_substeps(s: State, without_pairs: bool, first: bool) -> None:
         resize(s.pairs, 0)
         resize(s.grain_pairs, 0)
     if not _any_overflowed(s):
+        if s.any_growth:
+            stall_jammed(s)
         choose_direct_bodies(s)
         pack_pairs(s)
     for i in range(s.settings.substeps):
@@ -257,7 +274,7 @@ def take_step(s: State) -> int:
         move_followers(s)
         s.settings.steps += 1
         return DONE
-    without_pairs, again = s.only_solids, not s.woke
+    without_pairs, again = s.only_solids and not s.any_growth, not s.woke
     takes = 0
     while again:
         _take_substeps(s, without_pairs, takes == 0)

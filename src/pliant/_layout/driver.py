@@ -1,5 +1,6 @@
 """What the step's driver keeps between calls, and what it tells its host."""
 
+from pliant._layout.growth import GrowthScratch
 from pliant._layout.plan import Part
 from pliant._layout.rows import Lanes, Long, Row, Rows, Vec
 from pliant._layout.schema import RemovalScratch
@@ -12,7 +13,7 @@ CALLED = (
 """The entry points that the driver calls. They are compiled apart, each when it is first needed."""
 PLAN, PLAN_CONTACTS, STEP, STEP_WITH_CONTACTS, STEP_CREATURES, PLAY_MOTIONS, BREAK_PARTS = range(7)
 
-MOTIONS, CREATURES, KEEPING_CREATURES, SOLVING, KEEPING, BREAKING, FINISHED = range(7)
+MOTIONS, GROWING, CREATURES, KEEPING_CREATURES, SOLVING, KEEPING, BREAKING, FINISHED = range(8)
 """The phases of a step. A call that needs something of the host goes on from its phase."""
 
 STATUS = 15
@@ -22,7 +23,7 @@ RESIZED, CREATURE_EVENTS, CONTACT_EVENTS, NEW_PLAN, BROKE = (16 << bit for bit i
 EASES = ("smooth", "linear", "spline", "step")
 SMOOTH, LINEAR, SPLINE, JUMP = range(4)
 BY_HOST, PINS, GLIDE, TURN, NUMBER, POINT, LENGTH, CREATURE_TARGET, FOLLOWER_TARGET = range(9)
-WALKER_TARGET = 9
+WALKER_TARGET, GROWTH = 9, 10
 """What a track sets."""
 
 
@@ -82,7 +83,7 @@ class Cut(Row):
     next: int
 
 
-class DriverScratch(RemovalScratch):
+class DriverScratch(RemovalScratch, GrowthScratch):
     tracks: Rows[Track]
     keyframes: Rows[Keyframe]
     track_particles: Rows[TrackParticle]

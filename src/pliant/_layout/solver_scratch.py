@@ -304,6 +304,7 @@ class SolverScratch(Row):
     stale_masses: bool
     any_teleported: bool  # some particle is fresh, and may break a constraint
     any_restitution: bool
+    any_drag: bool  # some particle has its own
     any_snapping: bool  # some swept link is about to break
     any_inexact: bool  # some group's solve did not converge in this substep
     backward: bool  # the way that a sweep is going

@@ -1,1 +1,1 @@
-"""What a knife does to a blob or a jelly."""
+"""What a knife does to a blob or a jelly, and how two blobs are joined."""

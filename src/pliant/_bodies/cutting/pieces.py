@@ -1,4 +1,4 @@
-"""What a cut leaves: new bodies of the same kind, and attachments carried over to them."""
+"""What a cut or a merge leaves: bodies with new parts, and attachments carried over to them."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from pliant._base.check import Floats, Ints
 from pliant._base.geometry import norm
 from pliant._layout.rows import NONE
+from pliant._store.table import Table
 from pliant._world.handles.scope import Scope
 from pliant._world.objects.anchors import blend_weights, host_anchor
 from pliant._world.objects.body import Body
 from pliant._world.objects.closed import ClosedBody
+from pliant._world.objects.falling import FALLING, mean_by_mass
 from pliant._world.objects.joints import keeping_poses
 
 B = TypeVar("B", bound=ClosedBody)
@@ -31,22 +33,41 @@ def surface_of(body: Body) -> dict[str, Any]:
     return surface | {"friction": particles["friction"].item(rows[0])}
 
 
-def refill(body: B, count: int, fill: Callable[[list[B]], None]) -> list[Body]:
-    """Makes a body the first of so many pieces, whose parts `fill` adds. Returns the others."""
+def refill(
+    body: B, count: int, fill: Callable[[list[B]], None], absorbed: B | None = None
+) -> list[Body]:
+    """Makes a body the first of so many pieces, whose parts `fill` adds. Returns the others.
+
+    They take the place of the `absorbed` body too.
+    """
     scope, store = body._scope, body._scope.store
-    old = {table: (store[table]["body"] == body._row).nonzero()[0] for table in _PARTS}
+    owners = body._row, (absorbed or body)._row
+    old = {table: _rows_of_either(store[table]["body"], *owners) for table in _PARTS}
+    shared = _shared_columns(store["particles"], old["particles"])
     upright, first = store["shapes"]["upright"].take(old["shapes"]).any(), len(store["particles"])
     with keeping_poses(scope, old["shapes"]) if len(store["joints"]) else nullcontext():
         for table, rows in old.items():
             store[table]["body"][rows] = NONE
-        store.changed("bodies", body._row)
+        store.changed("bodies", owners)
         pieces = [body, *(_sibling(body) for _ in range(count - 1))]
         fill(pieces)
+        for column, value in shared.items():
+            store["particles"][column][first:] = value
         _carry_over(scope, old, np.arange(first, len(store["particles"])))
-        scope.remove_all(old)
+        scope.remove_all(old if absorbed is None else old | {"bodies": [absorbed._row]})
     if upright:
         body.upright = True
     return list(pieces[1:])
+
+
+def _rows_of_either(owners: Ints, one: int, other: int) -> Ints:
+    return (owners == one if one == other else (owners == one) | (owners == other)).nonzero()[0]  # type: ignore[no-any-return]
+
+
+def _shared_columns(particles: Table, rows: Ints) -> dict[str, float]:
+    """Means by mass, so that the pieces weigh what the whole did."""
+    means = {column: mean_by_mass(particles, column, rows) for column in (*FALLING, "stickiness")}
+    return means | {"drops_through": particles["drops_through"].item(rows[0])}
 
 
 def _sibling(body: B) -> B:
@@ -56,6 +77,10 @@ def _sibling(body: B) -> B:
     notes.setdefault("origin", body._id)
     with piece.build(body.world, style=body.style):
         piece._notes.update(notes)
+    if len(body._scope.store["growths"]) and len(body._part_rows("growths")):
+        own, whole = piece._growth_record, body._growth_record
+        for column in ("scale", "goal", "rate"):
+            own[column] = whole[column]
     return piece
 
 

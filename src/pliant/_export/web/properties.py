@@ -16,6 +16,7 @@ from pliant._layout import player as k
 from pliant._layout.rows import NONE
 from pliant._world.actions.grab import Grab
 from pliant._world.handles.addresses import address, find
+from pliant._world.handles.handle import Handle
 from pliant._world.objects.closed import ClosedBody
 from pliant._world.objects.links import Link
 from pliant._world.objects.particles import Particle
@@ -49,6 +50,8 @@ class Setting:
     def __init__(self, world: World, owner: Any, name: str) -> None:
         self._world, self._owner, self._name = world, owner, name
         self._where = None if owner is world else address(owner)
+        if isinstance(owner, Handle):
+            owner._about_to_vary(name)
         self.present = getattr(owner, name)
         self.values: list[Any] = [self.present]  # that it must take exactly
         self.passed: list[Any] = []  # that it goes through, and may be interpolated between

@@ -30,6 +30,7 @@ _TABLES = {
     driver.GLIDE: "obstacles",
     driver.TURN: "obstacles",
     driver.LENGTH: "links",
+    driver.GROWTH: "growths",
     driver.CREATURE_TARGET: "creatures",
     driver.WALKER_TARGET: "walkers",
     driver.FOLLOWER_TARGET: "followers",

@@ -9,6 +9,7 @@ g_i = -perp(x_i+1 - x_i-1) / 2. With the compliance c, a sweep changes the press
 from math import inf
 
 from pliant._compiler.lang import inline, kernel, parallel_for, stage, vec
+from pliant._kernels.growth.factors import substep_factor
 from pliant._kernels.maths import clamp, cross, perp
 from pliant._layout.scheduler import FEW_BODIES, NEVER
 from pliant._layout.solver_scratch import PINNED
@@ -54,6 +55,7 @@ def _sweep_areas(s: State, first: int, end: int) -> None:
         if inv_mass == 0.0:
             continue
         rest = rest_area(area, s.progress * s.settings.dt) * (1.0 + area.boost)
+        rest *= substep_factor(s, area.body) ** 2
         most = LARGEST_FIX * max(abs(rest), 0.5 * abs(twice_area))
         before, compliance = area_state.pressure if backward else 0.0, 1.0 / area.stiffness
         change = (rest - 0.5 * twice_area - compliance * before) / (inv_mass + compliance)
@@ -92,7 +94,8 @@ def _commit_areas(s: State, first: int, end: int) -> None:
             for i in range(members.first, members.end):
                 point = s.x[s.area_members[i].particle]
                 twice_area, behind = twice_area + cross(behind - origin, point - origin), point
-            shortfall = clamp(1.0 - 0.5 * twice_area / area.rest, -MOST_BOOST, MOST_BOOST)
+            rest = area.rest * substep_factor(s, area.body) ** 2
+            shortfall = clamp(1.0 - 0.5 * twice_area / rest, -MOST_BOOST, MOST_BOOST)
             area.boost = clamp(
                 area.boost + shortfall * min(BOOSTING * s.settings.dt, 0.1), 0.0, MOST_BOOST
             )

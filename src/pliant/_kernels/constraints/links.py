@@ -27,6 +27,7 @@ from pliant._compiler.lang import (
     wide_vec,
 )
 from pliant._kernels.dynamics.integrate import mobility
+from pliant._kernels.growth.factors import substep_factor
 from pliant._kernels.maths import TINY, clamp, direction, dot_wide, norm
 from pliant._layout.rows import NONE, WIDTH, Wide
 from pliant._layout.scheduler import FEW_BATCHES, NEVER
@@ -80,6 +81,7 @@ def prepare_links(s: State) -> None:
         i = s.driven_links[k]
         link = s.links[i]
         length = link.length if is_stalled(s, i) else rest_length(link, s.progress, s.settings.dt)
+        length *= substep_factor(s, link.body)
         if link.amplitude > 0.0:
             time = (s.settings.steps + s.progress) * s.settings.dt
             length *= (

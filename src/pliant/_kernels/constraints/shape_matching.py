@@ -9,6 +9,7 @@ from math import inf, pi
 
 from pliant._compiler.lang import inline, kernel, parallel_for, stage, vec
 from pliant._kernels.dynamics.order import report_inexact
+from pliant._kernels.growth.factors import morph_share, substep_factor
 from pliant._kernels.maths import (
     TINY,
     angle_between,
@@ -25,6 +26,8 @@ from pliant._layout.solver_scratch import ShapeState
 from pliant._layout.state import State
 
 CRUSH_LOSS = 4.0
+MORPH_LOSS = 8.0
+"""A merged blob is viscous while it rounds off, or its rim would snap the neck open."""
 KNOTTED = 0.1
 """Inverted triangles for each particle. Fewer are a crease in a bent limb, which rights itself."""
 
@@ -85,7 +88,10 @@ def _match_shapes(s: State, first: int, end: int) -> None:
         if shape.frequency + rescue == 0.0:
             continue
         center, fit = _moments(s, shape_state)
-        pose = fit / (shape_state.inertia + TINY) if shape.scales else normalize(fit)[0]
+        if shape.scales:
+            pose = fit / (shape_state.inertia + TINY)
+        else:
+            pose = normalize(fit)[0] * substep_factor(s, shape.body)
         pull = (2.0 * pi * shape.frequency) ** 2 * s.groups[shape_state.group].h2
         share = 1.0 if shape.frequency == inf else max(pull / (1.0 + pull), rescue)
         for i in range(shape_state.members.first, shape_state.members.end):
@@ -108,6 +114,7 @@ def match_shapes(s: State) -> None:
 def _damp_shapes(s: State, first: int, end: int) -> None:
     for k in range(first, end):
         shape_state, loss = s.shape_states[k], s.shapes[k].damping * s.settings.dt
+        loss += MORPH_LOSS * morph_share(s, s.shapes[k].body)
         if s.only_crushed:
             members = shape_state.members.end - shape_state.members.first + 1
             loss, shape_state.flattened = min(CRUSH_LOSS * shape_state.flattened / members, 1.0), 0

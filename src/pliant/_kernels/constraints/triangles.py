@@ -25,6 +25,7 @@ from pliant._compiler.lang import (
     wide_vec,
 )
 from pliant._kernels.dynamics.integrate import mobility
+from pliant._kernels.growth.factors import substep_factor
 from pliant._kernels.maths import TINY, cross, cross_wide, dot_wide, perp_wide
 from pliant._layout.rows import NONE, WIDTH, WideVec
 from pliant._layout.scheduler import FEW_BATCHES
@@ -44,9 +45,11 @@ def _load(s: State, first: int, end: int) -> None:
         batch = s.triangle_batches[k]
         for lane in range(WIDTH):
             triangle = s.triangles[batch.triangles[lane]]
-            batch.ab_x[lane], batch.ab_y[lane] = triangle.ab.x, triangle.ab.y
-            batch.ac_x[lane], batch.ac_y[lane] = triangle.ac.x, triangle.ac.y
-            rest = 0.5 * cross(triangle.ab, triangle.ac)
+            factor = substep_factor(s, triangle.body)
+            ab, ac = triangle.ab * factor, triangle.ac * factor
+            batch.ab_x[lane], batch.ab_y[lane] = ab.x, ab.y
+            batch.ac_x[lane], batch.ac_y[lane] = ac.x, ac.y
+            rest = 0.5 * cross(ab, ac)
             batch.shear_compliance[lane] = 4.0 * rest / triangle.shear
             batch.bulk_compliance[lane] = rest / triangle.bulk
 

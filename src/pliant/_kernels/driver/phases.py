@@ -9,6 +9,8 @@ from math import inf
 from pliant._compiler.lang import inline, kernel, resize, stage, start_clock
 from pliant._compiler.lang.calls import call_entry
 from pliant._compiler.lang.tables import copy_rows, reserve
+from pliant._kernels.growth.commit import commit_growth
+from pliant._kernels.growth.schedule import schedule_growth
 from pliant._kernels.topology.parts import replan_from
 from pliant._kernels.walkers.footholds import keep_feet_planted
 from pliant._layout import driver as d
@@ -41,16 +43,22 @@ def _play_motions(s: State) -> int:
     if len(s.scripts) > 0 and len(s.tracks) > 0 and _call(s, d.PLAY_MOTIONS) == NEEDS_CODE:
         return NEEDS_CODE
     s.driver.first_id = 0
-    paused = s.driver.any_by_host or len(s.forces) > 0  # the host may then add some
-    s.driver.phase = d.CREATURES if _has_creatures(s) or paused else d.SOLVING
+    paused = s.driver.any_by_host or len(s.forces) > 0
+    s.driver.phase = d.GROWING
     return PAUSED if paused else DONE
+
+
+@inline
+def _begin_growth(s: State) -> int:
+    s.any_growth = False
+    if len(s.growths) > 0 and not schedule_growth(s):
+        return FULL
+    s.driver.phase = d.CREATURES if _has_creatures(s) else d.SOLVING
+    return DONE
 
 
 @stage("creatures")
 def _move_creatures(s: State) -> int:
-    if not _has_creatures(s):
-        s.driver.phase = d.SOLVING
-        return DONE
     s.driver.outcome = status = _call(s, d.STEP_CREATURES)
     if status not in (DONE, NEEDS_SOLVER):
         return status
@@ -103,8 +111,12 @@ def _plan(s: State) -> int:
 def _solve(s: State) -> int:
     if not s.driver.planned:
         return _plan(s)
+    if s.any_growth:
+        schedule_growth(s)  # afresh, since an attempt that was dropped may have found a jam
     s.may_retry = s.driver.attempts < RETRIES
     s.driver.outcome = status = _call(s, d.STEP_WITH_CONTACTS if s.driver.with_contacts else d.STEP)
+    if s.any_growth:
+        replan_from(s, s.first_growing)
     if status == REPLAN:
         s.driver.planned = False
     elif status in (DONE, TORN):
@@ -148,6 +160,15 @@ def _break(s: State) -> int:
 
 
 @inline
+def _finish(s: State) -> None:
+    keep_feet_planted(s)
+    if s.any_growth:
+        commit_growth(s)
+        replan_from(s, s.first_growing)
+    s.driver.phase = d.MOTIONS
+
+
+@inline
 def run_phases(s: State) -> int:
     """Returns a status, with the news since the last return."""
     start_clock(s)
@@ -156,6 +177,8 @@ def run_phases(s: State) -> int:
         phase = s.driver.phase
         if phase == d.MOTIONS:
             status = _play_motions(s)
+        elif phase == d.GROWING:
+            status = _begin_growth(s)
         elif phase == d.CREATURES:
             status = _move_creatures(s)
         elif phase == d.KEEPING_CREATURES:
@@ -167,7 +190,6 @@ def run_phases(s: State) -> int:
         elif phase == d.BREAKING:
             status = _break(s)
         else:
-            keep_feet_planted(s)
-            s.driver.phase = d.MOTIONS
+            _finish(s)
             return s.driver.outcome | s.driver.news
     return status | s.driver.news

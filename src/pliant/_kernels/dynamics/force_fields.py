@@ -6,7 +6,7 @@ from pliant._compiler.lang import inline, kernel, vec
 from pliant._kernels.maths import dot, normalize, perp
 from pliant._layout.rows import Vec
 from pliant._layout.state import State
-from pliant._layout.tables import WIND, ForceField
+from pliant._layout.tables import ALL_LAYERS, WIND, ForceField
 
 
 @inline
@@ -27,14 +27,22 @@ def _air_velocity(wind: ForceField, at: Vec, time: float) -> Vec:
     return wind.vector + (perp(wind.vector) * sway + wind.vector * surge) * wind.gust
 
 
+@inline
+def acts_on(field: ForceField, layer: int) -> bool:
+    """With every bit in its mask, it reaches even what is on no layer."""
+    return field.mask == ALL_LAYERS or field.mask & layer != 0
+
+
 @kernel
-def field_acceleration(s: State, position: Vec, velocity: Vec) -> Vec:
+def field_acceleration(s: State, position: Vec, velocity: Vec, layer: int) -> Vec:
     """Taken where the particle will be half way through the step, so that orbits keep energy."""
     dt = s.settings.dt
     at = position + velocity * (0.5 * dt)
     total, drag, blown = vec(0.0, 0.0), 0.0, vec(0.0, 0.0)
     for k in range(len(s.fields)):
         field = s.fields[k]
+        if not acts_on(field, layer):
+            continue
         if field.kind == WIND:
             air = _air_velocity(field, at, (s.settings.steps + 0.5) * dt)
             blown += (air - velocity) * field.strength

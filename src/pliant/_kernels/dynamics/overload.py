@@ -10,6 +10,7 @@ T h^2 (w_a + w_b) / L, which is about the strain that a sweep would leave.
 
 from pliant._compiler.lang import inline, kernel
 from pliant._kernels.dynamics.order import report_inexact
+from pliant._kernels.growth.factors import step_factor
 from pliant._kernels.maths import cross, norm
 from pliant._kernels.topology.parts import replan_from
 from pliant._kernels.topology.solver_choice import (
@@ -68,16 +69,16 @@ def _measure_links(s: State) -> None:
         choice = s.mesh_choices[g]
         if not _is_carrying(choice):
             continue
-        inv_mass = s.w[link.a] + s.w[link.b]
+        inv_mass, length = s.w[link.a] + s.w[link.b], link.length * step_factor(s, link.body)
         if t != NONE:
-            strain = norm(s.x[link.b] - s.x[link.a]) / link.length - 1.0
+            strain = norm(s.x[link.b] - s.x[link.a]) / length - 1.0
             choice.strained |= strain > MOST_STRAIN and not link.driven
             stretch = abs(s.direct_links[t].total) / s.settings.substeps * s.h * s.h * inv_mass
         else:
-            stretch = 0.0 if link.driven else norm(s.x[link.b] - s.x[link.a]) - link.length
+            stretch = 0.0 if link.driven else norm(s.x[link.b] - s.x[link.a]) - length
         if choice.can_go_direct and s.groups[g].teleported:  # before a new weight has fallen
             stretch = max(stretch, tied_mass(choice) * fall * inv_mass)
-        choice.load = max(choice.load, stretch / (MOST_STRAIN * link.length))
+        choice.load = max(choice.load, stretch / (MOST_STRAIN * length))
         for p in (link.a, link.b):
             choice.driven |= s.w[p] == 0.0 and norm(s.motion[p].mean_velocity) > 0.0
 

@@ -19,9 +19,10 @@ def _load_motion(s: State, p: int) -> None:
     """As if for BDF2. `_load_groups` mends those that are at first order."""
     particle, m = s.particles[p], s.motion[p]
     s.start[p] = s.x[p] = particle.position
-    fall = s.settings.gravity + (particle.force + particle.banked_force) * s.w[p]
+    fall = s.settings.gravity * particle.gravity_scale
+    fall += (particle.force + particle.banked_force) * s.w[p]
     if len(s.fields) > 0:
-        fall += field_acceleration(s, particle.position, particle.velocity)
+        fall += field_acceleration(s, particle.position, particle.velocity, particle.layer)
     # Outside forces enter as if they had always acted, so a change in them is no jolt.
     remembered = 0.0 if particle.teleported else 1.0
     m.velocity, m.acceleration = particle.velocity, fall
@@ -34,13 +35,16 @@ def _load_motion(s: State, p: int) -> None:
 def _load_blocks(s: State, first: int, end: int) -> None:
     """What it can, it does for a whole block, since a grain's range is too short to loop over."""
     for block in range(first, end):
-        particles, any_restitution = particles_of(s, block), False
+        particles, any_restitution, any_drag = particles_of(s, block), False, False
         for p in particles:
             _load_motion(s, p)
         for p in particles:
             any_restitution |= s.particles[p].restitution > 0.0
+            any_drag |= s.particles[p].drag > 0.0
         if any_restitution:
             s.any_restitution = True
+        if any_drag:
+            s.any_drag = True
         if s.settings.bounded:
             for p in particles:
                 s.wall_push[p] = vec(0.0, 0.0)
@@ -86,7 +90,7 @@ def _load_groups(s: State, first: int, end: int) -> None:
 
 @stage("transfer")
 def load_particles(s: State) -> None:
-    s.any_teleported = s.any_restitution = False
+    s.any_teleported = s.any_restitution = s.any_drag = False
     parallel_for(s, _load_blocks, len(s.blocks), FEW_BLOCKS)
     parallel_for(s, _load_groups, len(s.groups), FEW_GROUPS)
 

@@ -23,16 +23,16 @@ IN_HAND = 0.6
 
 @inline
 def _share_kept(s: State, group: IntegratorGroup, gravity: float) -> float:
-    before = energy = mass = 0.0  # twice the kinetic energy, at the start and the end of the step
+    before = energy = weight = 0.0  # twice the kinetic energy, at the start and the end of the step
     low, high, r = vec(inf, inf), vec(-inf, -inf), group.first_range
     while r != NONE:
         for p in range(s.ranges[r].first, s.ranges[r].end):
             m, extent = s.motion[p], vec(s.radius[p], s.radius[p])
             energy += m.mass * dot(m.velocity, m.velocity)
-            mass += m.mass
+            weight += m.mass * abs(s.particles[p].gravity_scale)
             low, high = vmin(low, s.start[p] - extent), vmax(high, s.start[p] + extent)
         before, r = before + s.ranges[r].energy, s.ranges[r].next
-    slow = energy**2 < (2.0 * NEARLY_STILL * mass * gravity) ** 2 * dot(high - low, high - low)
+    slow = energy**2 < (2.0 * NEARLY_STILL * weight * gravity) ** 2 * dot(high - low, high - low)
     extra = 1.0 if slow else IN_HAND if group.held else 0.0
     lost = extra * (before - energy)
     return sqrt(max(1.0 - lost / (energy + TINY), 0.25)) if lost > 0.0 else 1.0

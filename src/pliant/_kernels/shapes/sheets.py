@@ -3,6 +3,7 @@
 from math import pi, sqrt
 
 from pliant._compiler.lang import inline, kernel, vec
+from pliant._kernels.growth.factors import growth_of
 from pliant._kernels.maths import clamp, cross, direction, perp, vmax, vmin
 from pliant._kernels.shapes.colors import ALPHA, RGB, WHITE, blend, either, shaded
 from pliant._kernels.shapes.curves import heading
@@ -63,6 +64,7 @@ def lay_out_sheet(d: Drawing, s: State, b: int) -> None:
         )
         i = d.particle_index[i].next
     extent, waves, frame = high - low, count_pleats(d, s, body), d.body_looks[b + 1].frame
+    growth = growth_of(s, b)
     for k in range(body.sheet_points.first, body.sheet_points.end):
         point = d.sheet_points[k]
         index, rest = d.particle_index[point.particle], s.particles[point.particle].rest_position
@@ -73,7 +75,7 @@ def lay_out_sheet(d: Drawing, s: State, b: int) -> None:
                 2 * pi * waves * u + 1.1 * direction(7 * u + 2.5 * v).y + 2 * v
             ).y
         if frame != NONE:
-            corner = d.forms[frame]
+            corner, rest = d.forms[frame], rest / growth
             right, down = d.forms[frame + 1] - corner, d.forms[frame + 2] - corner
             area = cross(right, down) + 1e-300
             point.uv = vec(cross(rest - corner, down), cross(right, rest - corner)) / area
@@ -86,10 +88,11 @@ def index_sheets(d: Drawing, s: State) -> None:
         body, f = body_of(d, b), body_of(d, b).first_face
         body.sheet_points.first = body.sheet_points.end = count
         if is_sheet(body):
+            growth = growth_of(s, b)
             while f != NONE:
                 face, rest = s.faces[f], s.particles[s.faces[f].a].rest_position
                 sides = s.particles[face.b].rest_position, s.particles[face.c].rest_position
-                d.faces[f].rest_area = cross(sides[0] - rest, sides[1] - rest)
+                d.faces[f].rest_area = cross(sides[0] - rest, sides[1] - rest) / growth**2
                 add_corner(d, body, face.a)
                 add_corner(d, body, face.b)
                 add_corner(d, body, face.c)
@@ -99,11 +102,11 @@ def index_sheets(d: Drawing, s: State) -> None:
 
 
 @kernel
-def shade_sheet(d: Drawing, s: State, body: DrawnBody, color: int) -> None:
+def shade_sheet(d: Drawing, s: State, body: DrawnBody, color: int, growth: float) -> None:
     """A face that looks smaller than it is must be tilted."""
     for k in range(body.sheet_points.first, body.sheet_points.end):
         d.particles[d.sheet_points[k].particle].facing = 0.0
-    f, magnification = body.first_face, d.viewport.scale * d.viewport.scale
+    f, magnification = body.first_face, (d.viewport.scale * growth) ** 2
     while f != NONE:
         a, b, c = d.particles[s.faces[f].a], d.particles[s.faces[f].b], d.particles[s.faces[f].c]
         area, face = cross(b.position - a.position, c.position - a.position), d.faces[f]
@@ -148,7 +151,7 @@ def add_ridge(d: Drawing, a: int, b: int, aside: Vec) -> None:
 def add_sheet(d: Drawing, s: State, b: int) -> None:
     body, look = body_of(d, b), look_of(d, b)
     color = body.color if look.texture == NONE else either(look.color, WHITE)
-    shade_sheet(d, s, body, color)
+    shade_sheet(d, s, body, color, growth_of(s, b))
     if look.texture == NONE:
         hem, width = edge_of(
             d, look, color, 1.2 * d.viewport.dot * (color & ALPHA == WHITE & ALPHA)

@@ -130,6 +130,8 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
         yield slider("Damping", "damping", 0, 15, curve=2)
         weight = thing.mass * GRAVITY * unit
         yield around("Snaps at", "break_force", 5 * weight, 100, endless="never")
+    if not isinstance(thing, pliant.Joint | pliant.Attractor):
+        yield _color(thing)
     if isinstance(thing, pliant.Body | pliant.Particle):
         yield around("Mass", "mass", 1, 50)
     if isinstance(thing, pliant.Body | pliant.Particle | pliant.Obstacle):
@@ -137,8 +139,12 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
         yield slider("Bounce", "restitution", 0, 1)
         weight = getattr(thing, "mass", 1) * GRAVITY * unit
         yield slider("Stickiness", "stickiness", 0, max(30 * weight, thing.stickiness), curve=2)
-    if not isinstance(thing, pliant.Joint | pliant.Attractor):
-        yield _color(thing)
+    if isinstance(thing, pliant.Body):
+        yield around("Growth", "growth", 1, 4)
+    if isinstance(thing, pliant.Body | pliant.Particle) and not isinstance(thing, pliant.Creature):
+        most = max(2, abs(thing.gravity_scale))
+        yield slider("Gravity", "gravity_scale", -most, most)
+        yield slider("Drag", "drag", 0, max(10, thing.drag), curve=2)
     has_lines = isinstance(thing, pliant.Link | pliant.Rope | pliant.Cloth)
     if has_lines and not isinstance(thing, pliant.Streamer):
         yield ToggleField(

@@ -23,11 +23,12 @@ def _read_obstacle(obstacle: Selection) -> Values:
 
 
 def _read_wind(wind: Selection) -> Values:
-    return wind.columns("gust", velocity="vector", drag="strength", gust_size="size")
+    keys = wind.columns("gust", velocity="vector", drag="strength", gust_size="size")
+    return keys | wind.bits("mask")
 
 
 def _read_attractor(attractor: Selection) -> Values:
-    return attractor.columns("strength", position="vector", radius="size")
+    return attractor.columns("strength", position="vector", radius="size") | attractor.bits("mask")
 
 
 def _read_motion(motion: Selection) -> Values:

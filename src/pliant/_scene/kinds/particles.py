@@ -9,6 +9,7 @@ from pliant._scene.kinds.selection import Selection, Values
 from pliant._world.actions.grains import lattice_size
 from pliant._world.objects.anchors import host_body
 from pliant._world.objects.body import Body
+from pliant._world.objects.falling import FALLING
 from pliant._world.objects.obstacles import Obstacle
 from pliant._world.objects.particles import Particle
 from pliant._world.world import World
@@ -28,13 +29,13 @@ point.__qualname__ = Body.point.__qualname__
 
 
 def _read_particle(particle: Selection) -> Values:
-    return particle.columns("position", "velocity", "mass", "pinned") | particle.surface()
+    return particle.columns("position", "velocity", "mass", "pinned", *FALLING) | particle.surface()
 
 
 def _read_particles(particles: Selection) -> Values:
     return {
         "positions": particles.rows["position"].tolist(),
-        **particles.columns("mass", "pinned", velocities="velocity"),
+        **particles.columns("mass", "pinned", *FALLING, velocities="velocity"),
         **particles.surface(),
         **particles.colors(),
     }

@@ -50,6 +50,7 @@ def add_rigids(world: World, calls: Sequence[Values]) -> list[Rigid]:
         scope.check_name(keys["name"])
         scope.give_name(keys["name"], "bodies", identity)
         body._notes.update(each.notes | {ARGUMENTS: recorded(call)})
+        body._set_options(keys["gravity_scale"], keys["drag"], keys["stickiness"])
         body._launch(keys["velocity"], keys["spin"])
         if keys["upright"]:
             body.upright = True

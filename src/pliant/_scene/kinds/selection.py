@@ -60,13 +60,17 @@ class Selection:
 
     def surface(self) -> Values:
         """The arguments that say how it collides."""
-        bits = {key: int(self.row[key]) for key in ("layer", "mask")}
         friction = self.rows["friction"]
         return {
             **self.columns("radius", "restitution", "stickiness"),
             "friction": one_or_each(friction) if (friction >= 0).all() else None,
-            **{key: n - ALL_LAYERS - 1 if n > 2**31 else n for key, n in bits.items()},
+            **self.bits("layer", "mask"),
         }
+
+    def bits(self, *columns: str) -> Values:
+        """Sets of layers. One that lacks only a few is a negative number."""
+        bits = {key: int(self.row[key]) for key in columns}
+        return {key: n - ALL_LAYERS - 1 if n > 2**31 else n for key, n in bits.items()}
 
     def colors(self) -> Values:
         """As hex strings, if it is a sequence whose items all have their own."""

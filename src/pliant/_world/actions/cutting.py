@@ -11,8 +11,10 @@ from pliant._world.objects.links import break_links
 from pliant._world.queries.events import Event, break_events
 
 
-def cut(scope: Scope, start: Floats, end: Floats, mask: int) -> tuple[list[Body], list[Event]]:
-    """The new bodies, and an event for each link that breaks."""
+def cut(
+    scope: Scope, start: Floats, end: Floats, mask: int, aim: int | None
+) -> tuple[list[Body], list[Event]]:
+    """The new bodies, and an event for each link that breaks. `aim` is the only body to cut."""
 
     def in_the_way(a: Ints, b: Ints) -> Ints:
         """Which of these edges it crosses. Few lie astride its line, so those are found first."""
@@ -29,6 +31,7 @@ def cut(scope: Scope, start: Floats, end: Floats, mask: int) -> tuple[list[Body]
 
     owners, first, second = scope.derived(outline_edges)
     crossed = sorted(set(owners.take(in_the_way(first, second)).tolist()))
+    crossed = [row for row in crossed if aim in (None, row)]
     pieces: list[Body] = []
     sliced: list[Body] = []
     for body in [scope.handle("bodies", row) for row in crossed]:
@@ -38,6 +41,7 @@ def cut(scope: Scope, start: Floats, end: Floats, mask: int) -> tuple[list[Body]
     if len(rows := in_the_way(links["a"], links["b"])):
         rows = rows[~links["broken"][rows] & (links["length"][rows] > 0)]
         rows = rows[~np.isin(links["body"][rows], [body._row for body in sliced])]
+        rows = rows if aim is None else rows[links["body"][rows] == aim]
     if not len(rows):
         return pieces, []
     break_links(scope, rows)

@@ -8,6 +8,7 @@ from pliant._base.options import options_of
 from pliant._base.polygons import obstacle_shape
 from pliant._world.actions.grains import lay_grains
 from pliant._world.handles.scope import Scope
+from pliant._world.objects.falling import falling_columns
 from pliant._world.objects.obstacles import Obstacle, parse_one_way
 from pliant._world.objects.own_colors import color_column
 from pliant._world.objects.particles import (
@@ -32,6 +33,8 @@ class ParticleMethods:
         mass: float = 1,
         radius: float = 0,
         pinned: bool = False,
+        gravity_scale: float = 1,
+        drag: float = 0,
         friction: float | None = None,
         restitution: float = 0,
         stickiness: float = 0,
@@ -43,6 +46,7 @@ class ParticleMethods:
         """Add a point mass. `friction` is the world's unless given."""
         columns = particle_columns(1, mass, pinned, radius, friction, restitution, layer, mask)
         columns["stickiness"] = check.number("stickiness", stickiness, 0)
+        columns |= falling_columns(1, gravity_scale, drag)
         place, speed = check.point("position", position), check.point("velocity", velocity)
         columns |= motion_columns(place, speed, columns["pinned"])
         return self._scope.add_one("particles", name, style, **columns)  # type: ignore[no-any-return]
@@ -55,6 +59,8 @@ class ParticleMethods:
         mass: Numbers = 1,
         radius: Numbers = 0,
         pinned: Any = False,
+        gravity_scale: Numbers = 1,
+        drag: Numbers = 0,
         friction: Numbers | None = None,
         restitution: Numbers = 0,
         stickiness: Numbers = 0,
@@ -69,6 +75,7 @@ class ParticleMethods:
         count = len(places)
         columns = particle_columns(count, mass, pinned, radius, friction, restitution, layer, mask)
         columns["stickiness"] = check.numbers("stickiness", stickiness, count, 0)
+        columns |= falling_columns(count, gravity_scale, drag)
         speeds = None if velocities is AT_REST else check.points("velocities", velocities, count)
         columns["color"] = color_column(colors, count)
         columns |= motion_columns(places, speeds, columns["pinned"])

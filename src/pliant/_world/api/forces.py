@@ -7,6 +7,7 @@ from pliant._errors import BadTypeError
 from pliant._layout.tables import ATTRACTOR, WIND
 from pliant._world.actions import cutting
 from pliant._world.actions.grab import Grab, start_grab
+from pliant._world.handles.handle import row_in
 from pliant._world.handles.scope import Scope
 from pliant._world.objects import forces
 from pliant._world.objects.body import Body
@@ -40,11 +41,13 @@ class ForceMethods:
         drag: float = 3,
         gust: float = 0.3,
         gust_size: float | None = None,
+        mask: int = -1,
         name: str | None = None,
     ) -> Wind:
-        """Blow on everything. Things take on the air's velocity at `drag` per second.
+        """Blow on whatever has a `layer` in the `mask`.
 
-        Gusts, `gust_size` apart, add a share `gust` of its speed. They are the same in every run.
+        Things take on the air's velocity at `drag` per second. Gusts, `gust_size` apart, add a
+        share `gust` of its speed. They are the same in every run.
         """
         vector = check.point("velocity", velocity)
         if gust_size is None:
@@ -53,19 +56,30 @@ class ForceMethods:
             "strength": check.number("drag", drag, 0),
             "gust": check.number("gust", gust, 0),
             "size": check.number("gust_size", gust_size, positive=True),
+            "mask": parse_bits("mask", mask),
         }
         wind = object.__new__(Wind)
         with self._scope.making(wind, "fields", name, None, kind=WIND, vector=vector, **columns):
             return wind
 
     def add_attractor(
-        self, position: Point, *, strength: float, radius: float, name: str | None = None
+        self,
+        position: Point,
+        *,
+        strength: float,
+        radius: float,
+        mask: int = -1,
+        name: str | None = None,
     ) -> Attractor:
-        """Pull everything as a planet does. `strength` is the acceleration at `radius`."""
+        """Pull whatever has a `layer` in the `mask`, as a planet does.
+
+        `strength` is the acceleration at `radius`.
+        """
         columns = {
             "vector": check.point("position", position),
             "strength": check.number("strength", strength),
             "size": check.number("radius", radius, positive=True),
+            "mask": parse_bits("mask", mask),
         }
         attractor = object.__new__(Attractor)
         with self._scope.making(attractor, "fields", name, None, kind=ATTRACTOR, **columns):
@@ -91,15 +105,16 @@ class ForceMethods:
         place, radius = check.point("center", center), check.number("radius", radius, positive=True)
         forces.blast(self._scope, place, radius, check.number("speed", speed))
 
-    def cut(self, a: Point, b: Point, *, mask: int = -1) -> list[Body]:
+    def cut(self, a: Point, b: Point, *, mask: int = -1, body: Body | None = None) -> list[Body]:
         """Slice whatever the segment crosses, and return the new bodies that this makes.
 
         Links break. A jelly or a blob that is cut right through falls into pieces, of which the
         largest keeps its handle. Rigid bodies and obstacles are not harmed, nor is whatever has
         no `layer` in the `mask`; a link is on the layers that its ends share. Each link that breaks
-        is added to `events`.
+        is added to `events`. Given a `body`, the knife passes through everything else.
         """
         ends = check.point("a", a), check.point("b", b)
-        pieces, events = cutting.cut(self._scope, *ends, parse_bits("mask", mask))
+        aim = None if body is None else row_in(self._scope, "body", body, Body)
+        pieces, events = cutting.cut(self._scope, *ends, parse_bits("mask", mask), aim)
         self._stepper.add_events(events)
         return pieces

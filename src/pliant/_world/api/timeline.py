@@ -89,7 +89,10 @@ class TimelineMethods:
             _validate_on_copy(scope, notes["thing"], property, keys.tolist())
         notes |= {"property": property, "times": moments, "values": keys.tolist(), "loop": loop}
         notes |= {"ease": check.choice("ease", ease, EASES)}
-        return _add(scope, Motion, name, notes | {"since": int(scope.store.settings["steps"])})
+        motion = _add(scope, Motion, name, notes | {"since": int(scope.store.settings["steps"])})
+        if isinstance(thing, Handle):
+            thing._about_to_vary(property)
+        return motion
 
     def add_cue(
         self,

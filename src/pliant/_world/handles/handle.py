@@ -77,6 +77,9 @@ class Handle(WarnsOfNearMisses):
     def _wake(self) -> None:
         self._scope.store.wake(self._woken)
 
+    def _about_to_vary(self, name: str) -> None:
+        """A motion or a web page will set this property. Add the rows that it is kept in."""
+
     def _counterpart(self, scope: Scope) -> "Handle":
         """The same thing in a copy of its world."""
         return self if self.removed else scope.get_handle(self._table, self._id)

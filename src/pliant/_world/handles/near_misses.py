@@ -28,6 +28,7 @@ _MEANINGS = {
     ("mask",): "mask_bits",
     ("masses",): "mass",
     ("radii",): "radius",
+    ("drags",): "drag",
     ("drag",): "damping linear_damping",
     ("substeps",): "iterations",
 }

@@ -11,11 +11,11 @@ from pliant._errors import BadValueError
 from pliant._layout.rows import NONE
 from pliant._world.handles.scope import Scope, rows_of, scope_of
 from pliant._world.objects.anchors import blend_weights, host_anchor
-from pliant._world.objects.body_motion import BodyMotion
+from pliant._world.objects.body_growth import BodyGrowth
 from pliant._world.objects.constraints import distinct_rows
+from pliant._world.objects.falling import Falling, falling_columns
 from pliant._world.objects.links import Links
 from pliant._world.objects.particles import Particle, Particles
-from pliant._world.objects.surface import Surface
 from pliant._world.style import StyleLike
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def outline_edges(scope: Scope) -> tuple[Ints, Ints, Ints]:
     return scope.store["outlines"]["body"][owners], ends, ends[successors(owners)]
 
 
-class Body(Surface, BodyMotion, table="bodies"):
+class Body(Falling, BodyGrowth, table="bodies"):
     """Particles and constraints that come and go as one. For a kind of your own, see `build`."""
 
     @contextmanager
@@ -77,6 +77,13 @@ class Body(Surface, BodyMotion, table="bodies"):
             raise BadValueError(
                 f"{name} must be the body's own particles, and particle {foreign[0]} is not"
             )
+
+    def _set_options(self, gravity_scale: float, drag: float, stickiness: float) -> None:
+        """Give a new body's particles these arguments of its constructor."""
+        for column, value in falling_columns(1, gravity_scale, drag).items():
+            self._set_all(column, value)
+        if check.number("stickiness", stickiness, 0):
+            self.stickiness = stickiness
 
     def _parts(self, table: str) -> list[Any]:
         return [self._scope.handle(table, row) for row in self._part_rows(table)]

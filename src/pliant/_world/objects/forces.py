@@ -13,6 +13,7 @@ from pliant._world.handles.columns import LiveColumn
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope
 from pliant._world.objects.particles import set_velocities
+from pliant._world.objects.surface import parse_bits
 
 ForceFunction: TypeAlias = Callable[..., Any]
 _OFFERED = {"masses": "mass", "bodies": "body"}
@@ -20,11 +21,13 @@ _OFFERED = {"masses": "mass", "bodies": "body"}
 
 
 class Field(Handle, table="fields"):
-    """Something that accelerates every particle."""
+    """Something that accelerates every particle that has a `layer` in its `mask`."""
+
+    mask = LiveColumn[int]("The layers that it acts on, as bits.", parse_bits)
 
 
 class Wind(Field):
-    """Moving air, which drags every particle toward its own velocity."""
+    """Moving air, which drags particles toward its own velocity."""
 
     velocity = LiveColumn[Floats]("The air's mean velocity.", check.point, "vector")
     drag = LiveColumn[float](

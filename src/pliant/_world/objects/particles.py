@@ -12,6 +12,7 @@ from pliant._world.handles.columns import Column
 from pliant._world.handles.handle import Handle, Handles, row_in
 from pliant._world.handles.scope import Scope
 from pliant._world.objects.anchors import distribute_to_hosts, host_body, refresh_anchors
+from pliant._world.objects.falling import Falling, parse_falling
 from pliant._world.objects.own_colors import colors_of, set_colors
 from pliant._world.objects.surface import HasRadius, set_surface, surface_columns
 
@@ -98,7 +99,7 @@ def set_pinned(scope: Scope, rows: Any, pinned: Any) -> None:
         scope.store.changed("particles", changed)
 
 
-class Particle(HasRadius, Handle, table="particles"):
+class Particle(HasRadius, Falling, table="particles"):
     """A point mass."""
 
     mass = Column[float]("Its mass.", check.above_zero)
@@ -224,6 +225,29 @@ class Particles(Handles[Particle], table="particles"):
     def radii(self, radii: Numbers) -> None:
         radii = check.numbers("radii", radii, len(self), 0)
         set_surface(self._scope, "particles", self._rows, "radius", radii)
+
+    @property
+    def gravity_scales(self) -> Floats:
+        """`(n,)`: the share of the world's gravity that each feels."""
+        return self._read("gravity_scale")
+
+    @gravity_scales.setter
+    def gravity_scales(self, scales: Numbers) -> None:
+        self._set_falling("gravity_scale", scales)
+
+    @property
+    def drags(self) -> Floats:
+        """`(n,)`: the air drag of each, which is added to the world's."""
+        return self._read("drag")
+
+    @drags.setter
+    def drags(self, drags: Numbers) -> None:
+        self._set_falling("drag", drags)
+
+    def _set_falling(self, column: str, values: Numbers) -> None:
+        values = parse_falling(column, values, len(self), column + "s")
+        self._scope.store["particles"][column][self._rows] = values
+        self._scope.store.wake(self._rows)
 
     @property
     def colors(self) -> Floats:

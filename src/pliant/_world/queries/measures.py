@@ -6,7 +6,7 @@ import numpy as np
 
 from pliant._base.check import Floats
 from pliant._base.geometry import cross, dot, norm, signed_area, turns
-from pliant._layout.tables import ATTRACTOR, WELD
+from pliant._layout.tables import ALL_LAYERS, ATTRACTOR, WELD
 from pliant._world.handles.scope import Scope
 from pliant._world.objects.joints import Hinge
 from pliant._world.objects.links import spans
@@ -30,12 +30,14 @@ def angular_momentum(scope: Scope) -> float:
 
 
 def potential_energy(scope: Scope) -> float:
-    positions, fields = scope.store["particles"]["position"], scope.store["fields"].rows
-    per_mass = -dot(positions, scope.store.settings["gravity"])
+    particles, fields = scope.store["particles"], scope.store["fields"].rows
+    positions = particles["position"]
+    per_mass = -dot(positions, scope.store.settings["gravity"]) * particles["gravity_scale"]
     for field in fields[fields["kind"] == ATTRACTOR]:
         far = norm(positions - field["vector"]) / field["size"]
         well = np.where(far < 1, (far**2 - 3) / 2, -1 / np.maximum(far, 1))
-        per_mass += field["strength"] * field["size"] * well
+        pulled = (field["mask"] == ALL_LAYERS) | (particles["layer"] & field["mask"] != 0)
+        per_mass += field["strength"] * field["size"] * well * pulled
     return float(moving_masses(scope) @ per_mass)
 
 

@@ -110,4 +110,4 @@ def _add_frame(tables: LookTables, scope: Scope, body: int) -> int:
     faces = store["faces"].rows[rows_of(scope, "faces", body)]
     rest = store["particles"]["rest_position"][np.concatenate([faces[corner] for corner in "abc"])]
     notes = store.notes.get(int(store["bodies"]["id"][body]), {})
-    return tables.add_form(frame_of(notes, as_plane(rest)))[0]
+    return tables.add_form(frame_of(notes, as_plane(rest) / scope.handle("bodies", body).growth))[0]

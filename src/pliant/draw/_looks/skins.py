@@ -68,7 +68,7 @@ def _tailored(scope: Scope, body: int, is_blob: bool) -> tuple[Ints, int, Textur
         0,
     )
     rows = np.union1d(rows, faces) if len(faces) else rows
-    rest = home = as_plane(store["particles"]["rest_position"][rows])
+    rest = home = as_plane(store["particles"]["rest_position"][rows]) / handle.growth
     if len(faces):
         corners, rims = (
             np.searchsorted(rows, faces),
@@ -81,7 +81,7 @@ def _tailored(scope: Scope, body: int, is_blob: bool) -> tuple[Ints, int, Textur
     else:
         rims = _numbered(rings)
         corners = triangulated([home[rim] for rim in rims])
-    hem, frame = store["particles"]["radius"][rings[0][0]], frame_of(notes, home)
+    hem, frame = store["particles"]["radius"][rings[0][0]] / handle.growth, frame_of(notes, home)
     mapping = mapping_over(rest, corners, rims, hem, frame, cutout=bool(notes.get("cutout")))
     return store["particles"]["id"][rows], pieces, mapping
 
