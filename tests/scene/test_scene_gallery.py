@@ -139,3 +139,12 @@ def test_the_factory_sends_goods_round_and_its_crane_lifts_some():
     assert load.center[1] < 200
     world.step(150)
     assert load.center[1] > 300
+
+
+def test_the_balloons_lift_the_parcel_and_set_it_down():
+    world = pliant.load("balloons")
+    parcel, red = world["parcel"], world["red"]
+    heights, radii = np.array([(550 - parcel.center[1], red.radius) for _ in frames(world, 10)]).T
+    assert heights.max() > 200
+    assert heights[-1] == pytest.approx(28, abs=1)
+    assert radii.max() == pytest.approx(2.4 * 20, rel=0.01)
