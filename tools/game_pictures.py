@@ -8,6 +8,7 @@ import pygame
 from PIL import Image
 
 from pliant.examples.bridge import BEAM, PAVING, Bridge, Member
+from pliant.examples.fruit import Fruit
 from pliant.examples.platformer import Platformer
 from pliant.examples.puzzle import Puzzle
 from pliant.examples.stage import SIZE, Controls, Game
@@ -37,6 +38,9 @@ if __name__ == "__main__":
     bridge.designs.append([Member(a, b, of) for line, of in lines for a, b in pairwise(line)])
     bridge.assemble()
     shoot("bridge", bridge, [Controls(pressed=frozenset({"space"}))] + [Controls()] * 130)
+
+    drops = [Controls(pointer=(330 + 113 * (k // 28) % 300, 60), button=True) for k in range(960)]
+    shoot("fruit", Fruit(seed=1), drops + [Controls(pointer=(520, 60))] * 110)
 
     swimmer = Swimmer(seed=3)
     swimmer.you.segments = 12
