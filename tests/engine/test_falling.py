@@ -130,3 +130,19 @@ def test_an_attractor_pulls_and_counts_in_the_energy_only_on_its_mask(m):
     world.step(120)
     assert np.hypot(*moon.position) / m(1) == pytest.approx(2, rel=1e-3)
     assert ghost.position / m(1) == pytest.approx((2, 3))
+
+
+def test_gusts_keep_awake_only_what_they_blow_on():
+    world = pliant.World(bounds=(0, -200, 400, 0))
+    crates = [pliant.Rigid.box(world, (100 * k, -20), (40, 40), layer=k) for k in (1, 2)]
+    world.add_wind((20, 0), mask=2)
+    world.step(120)
+    assert [crate.asleep for crate in crates] == [True, False]
+
+
+def test_a_streamers_gravity_scale_multiplies_the_weight_of_its_preset():
+    world = pliant.World()
+    cape = pliant.Streamer(world, (0, 0), 60, preset={"base": "cape", "weight": 0.3, "flutter": 0})
+    cape.gravity_scale = 0
+    world.step(60)
+    assert abs(cape.positions[:, 1]).max() < 0.01

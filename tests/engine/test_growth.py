@@ -258,3 +258,26 @@ def test_it_grows_as_it_jumps_through_a_one_way_ledge(make):
         each.growth, each.velocity = 2, (0, -800)
         each.world.step(40)
     assert body.positions == pytest.approx(twin.positions, abs=0.01)
+
+
+def test_it_follows_keyframes_exactly():
+    world = pliant.World(gravity=(0, 0))
+    crate = pliant.Rigid.box(world, (0, 0), (10, 10))
+    world.add_motion(crate, property="growth", times=[0, 1], values=[1, 2], ease="linear")
+    assert record(world, 60, lambda: crate.area) == pytest.approx(np.linspace(10, 20, 61)[1:] ** 2)
+
+
+def test_a_jelly_that_is_solved_directly_grows_without_ringing(m):
+    world = m.world(gravity=(0, 0))
+    jelly = SOLIDS["jelly"](world, m(0, 0), m(0.25), material="wood")
+    jelly.growth = 3
+    assert record(world, 60, lambda: top_speed(world)).max() < m(1e-4)
+
+
+def test_a_rigid_body_lifts_what_is_on_it_and_gives_it_no_speed():
+    world = pliant.World(bounds=(0, -900, 300, 0))
+    crates = [pliant.Rigid.box(world, (150, -30 - 60 * k), (60, 60)) for k in range(4)]
+    world.step(30)
+    crates[0].grow(2, seconds=0)
+    heights = record(world, 60, lambda: -crates[-1].center[1])
+    assert (heights.max(), heights[-1]) == pytest.approx((270, 270), abs=3)

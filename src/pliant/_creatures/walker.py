@@ -48,8 +48,11 @@ class Walker(Body):
         target: Point | Handle | None = None,
         direction: Point | None = None,
         mass: float = 1,
+        gravity_scale: float = 1,
+        drag: float = 0,
         friction: float | None = None,
         restitution: float = 0,
+        stickiness: float = 0,
         layer: int = 1,
         mask: int = -1,
         name: str | None = None,
@@ -75,6 +78,7 @@ class Walker(Body):
                     self, kind, center, size, facing * copysign(1, -up_of(world)[1]), mass,
                     friction=friction, restitution=restitution, layer=layer, mask=mask,
                 )  # fmt: skip
+            self._set_options(gravity_scale, drag, stickiness)
             self.speed = kind.speed * unit_speed if speed is None else speed
             self.jump_height = kind.jump * size if jump_height is None else jump_height
             if target is not None:

@@ -74,7 +74,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "contact_cache": {"normal_force": _NOT_NEGATIVE},
     "grabs": {"acceleration": _POSITIVE},
     "fields": {"kind": (0, 1), "size": _POSITIVE, "gust": _NOT_NEGATIVE, "mask": (0, ALL_LAYERS)},
-    "growths": dict.fromkeys(("scale", "goal", "rate"), _POSITIVE),
+    "growths": dict.fromkeys(("scale", "goal", "rate"), _POSITIVE) | {"morph_time": _NOT_NEGATIVE},
     "followers": {
         "ease": (TINY, 1),
         "share": _SHARE,

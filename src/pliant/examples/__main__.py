@@ -4,7 +4,7 @@ import ast
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
-GAMES = "platformer", "puzzle", "swimmer", "bridge"
+GAMES = "platformer", "puzzle", "swimmer", "bridge", "fruit"
 
 
 def show(heading: str, files: list[Path]) -> None:

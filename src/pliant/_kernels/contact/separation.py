@@ -153,12 +153,14 @@ def _undo_push(s: State, group: OverlapGroup) -> None:
 
 @inline
 def _pace_of(s: State, p: int) -> float:
-    """Of a particle's overlaps, even of radii. A tethered one's may last, and do not count."""
+    """Of its overlaps, even of radii, or its growth. A tethered one's may last: they count as 0."""
     point, dt = s.points[p], s.settings.dt
     allowed = max(point.allowed_overlap.x, point.allowed_overlap.y)
     pace = (allowed - decayed_allowance(s, allowed, s.radius[p], dt)) / dt
     if point.overlap_group != NONE:
         pace = max(pace, s.overlap_groups[point.overlap_group].pace)
+    if s.any_growth and point.body != NONE:
+        pace = max(pace, s.growth_states[point.body].pace)
     return 0.0 if s.groups[s.group_of[p]].tethered else pace
 
 

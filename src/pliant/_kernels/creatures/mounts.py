@@ -119,4 +119,6 @@ def add_rope_forces(s: State) -> None:
             least_airspeed = RESTING_AIRSPEED * mount.length if mount.creature != NONE else 0.0
             gust = max(norm(carried), least_airspeed) * mount.drag / (1.0 + mount.drag * dt)
             push += perp(outward) * (mount.flutter * gust * ripple)
-        p.banked_force += (push - s.settings.gravity * (1.0 - mount.weight)) * p.mass
+        p.banked_force += (
+            push - s.settings.gravity * (p.gravity_scale * (1.0 - mount.weight))
+        ) * p.mass

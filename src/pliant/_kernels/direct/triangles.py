@@ -15,6 +15,7 @@ from pliant._compiler.lang import inline, kernel, vec
 from pliant._kernels.constraints.triangles import FLATTEST, INVERTED
 from pliant._kernels.direct.jacobian import add_gradient, begin_row
 from pliant._kernels.direct.ldl import add_outer
+from pliant._kernels.growth.factors import substep_factor
 from pliant._kernels.maths import cross, dot, perp, rotate
 from pliant._layout.direct_scratch import AT_LOW, Component, System
 from pliant._layout.rows import NONE, Vec
@@ -68,7 +69,8 @@ def assemble_triangles(s: State, system: System, component: Component) -> None:
         own = s.direct_triangles[t]
         triangle, floor = s.triangles[own.triangle], s.jacobian_rows[own.row]
         ab, ac = s.x[triangle.b] - s.x[triangle.a], s.x[triangle.c] - s.x[triangle.a]
-        q_b, q_c = -triangle.ac, triangle.ab
+        grown = substep_factor(s, triangle.body)
+        q_b, q_c = triangle.ac * -grown, triangle.ab * grown
         q_a, rest, area = -(q_b + q_c), 0.5 * cross(q_b, q_c), 0.5 * cross(ab, ac)
         if area < NEARLY_FLAT * rest:
             _add_floor(s, system, own.row, triangle, area)

@@ -5,6 +5,7 @@ The plan treats a sleeper as a pin, so it costs next to nothing.
 
 from pliant._compiler.lang import inline, kernel, parallel_for, stage, vec
 from pliant._kernels.collision.obstacles import disturbs, is_moving
+from pliant._kernels.dynamics.force_fields import acts_on
 from pliant._kernels.maths import dot, norm
 from pliant._kernels.topology.groups import find_root, join_soft, join_stiff, unite
 from pliant._kernels.topology.parts import replan_from
@@ -12,7 +13,7 @@ from pliant._layout.pairs import Pair
 from pliant._layout.rows import NONE
 from pliant._layout.scheduler import FEW_ROWS
 from pliant._layout.state import State
-from pliant._layout.tables import WIND
+from pliant._layout.tables import ALL_LAYERS, WIND, ForceField
 
 SLEEP_WINDOW = 0.5
 """Seconds over which wandering is measured. An island must keep still for half as long again."""
@@ -161,6 +162,11 @@ def find_islands(s: State) -> None:
             unite(s, s.next_touches[k].p, s.next_touches[k].q)
 
 
+@inline
+def _is_gusty(field: ForceField) -> bool:
+    return field.kind == WIND and field.gust > 0.0
+
+
 @stage("events")
 def update_sleep(s: State) -> None:
     """Put to sleep each island that rests on something and has kept still."""
@@ -170,7 +176,7 @@ def update_sleep(s: State) -> None:
     if s.settings.steps % CHECK_EVERY != 0:
         return
     for k in range(len(s.fields)):
-        if s.fields[k].kind == WIND and s.fields[k].gust > 0.0:
+        if _is_gusty(s.fields[k]) and s.fields[k].mask == ALL_LAYERS:
             return
     find_islands(s)
     for p in range(len(s.particles)):
@@ -184,6 +190,10 @@ def update_sleep(s: State) -> None:
     for p in range(len(s.particles)):
         if s.particles[p].sleep_time < 1.5 * _sleep_window(s):
             s.can_sleep[find_root(s, p)] = False
+    for k in range(len(s.fields)):
+        for p in range(len(s.particles) if _is_gusty(s.fields[k]) else 0):
+            if acts_on(s.fields[k], s.particles[p].layer):
+                s.can_sleep[find_root(s, p)] = False
     for p in range(len(s.particles)):
         if s.w[p] > 0.0 and s.can_sleep[find_root(s, p)]:
             particle = s.particles[p]

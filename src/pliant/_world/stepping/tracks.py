@@ -15,6 +15,7 @@ from pliant._world.actions.grab import Grab
 from pliant._world.handles.addresses import find
 from pliant._world.handles.columns import Column, LiveColumn
 from pliant._world.handles.scope import Scope
+from pliant._world.objects.body import Body
 from pliant._world.objects.links import Link
 from pliant._world.objects.obstacles import Obstacle
 from pliant._world.objects.particles import Particles
@@ -134,6 +135,12 @@ class Tracks:
                 ends,
                 *self._at_row(track, driver.LENGTH, "links", owner._row, *_LENGTH_COLUMNS),
             ]
+        if (
+            isinstance(owner, Body)
+            and name == "growth"
+            and len(rows := owner._part_rows("growths"))
+        ):
+            return self._at_row(track, driver.GROWTH, "growths", rows[0], "goal", "rate")
         return self._at_target(track, owner) if name == "target" else []
 
     def _at_target(self, track: Any, owner: Any) -> list[tuple[Array, Any]]:
