@@ -203,3 +203,24 @@ def test_a_hand_throws_as_hard_at_a_low_frame_rate():
 
     assert throw(60) == pytest.approx((300, 0), abs=5)
     assert throw(20) == pytest.approx(throw(60))
+
+
+@pytest.mark.parametrize("frames", FRAMES)
+def test_a_pin_and_a_streamer_move_steadily_at_any_frame_rate(frames):
+    world, time = pliant.World(), 0.0
+    pin, cape = world.add_particle((0, 0), pinned=True), pliant.Streamer(world, (0, 0), 50)
+    for seconds in islice(cycle(FRAMES[frames]), 20):
+        time += seconds
+        pin.move_to((100 * time, 0))
+        cape.move_to((100 * time, 0))
+        if world.advance(seconds):
+            for end in (pin, cape.particles[0]):
+                assert end.velocity == pytest.approx((100, 0), abs=1e-6)
+
+
+def test_a_free_particle_does_not_overshoot_in_a_long_frame():
+    world = pliant.World(gravity=(0, 0))
+    ball = world.add_particle((0, 0))
+    ball.move_to((30, 0))
+    world.advance(3 / 60)
+    assert ball.position == pytest.approx((30, 0))

@@ -9,7 +9,7 @@ import numpy as np
 
 from pliant._base import check
 from pliant._base.check import Floats, Point
-from pliant._base.geometry import as_plane, as_points
+from pliant._base.geometry import as_plane, as_points, blended, norm
 from pliant._bodies.rope import Rope
 from pliant._creatures import anatomy, pursuit
 from pliant._creatures.geometry import forwards
@@ -17,6 +17,7 @@ from pliant._errors import BadTypeError, BadValueError
 from pliant._layout.rows import NONE
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope, scope_of
+from pliant._world.objects.moves import Glide, note_move
 from pliant._world.style import StyleLike, parse_style
 from pliant._world.world import World
 
@@ -134,7 +135,10 @@ class Streamer(Rope):
     def move_to(
         self, point: Point, heading: float | None = None, *, teleport: bool = False
     ) -> None:
-        """Carry it to a point in the next step, facing `heading`; as a whole, if `teleport`."""
+        """Carry it to a point in the next step or `advance`, facing `heading`.
+
+        With `teleport`, it goes at once and as a whole.
+        """
         mount, place = self._mount, check.point("point", point)
         if max(mount["creature"], mount["particle"], mount["part"]) != NONE:
             raise BadValueError(f"{self!r} goes where its carrier does, so move that instead")
@@ -142,6 +146,21 @@ class Streamer(Rope):
         if heading is not None:
             mount["facing"] = as_points(cmath.rect(1, check.number("heading", heading)))
         mount["place"], mount["jumps"] = place, teleport or mount["jumps"]
+        note_move(self)
+
+    def _glide(self, steps: float) -> Glide | None:
+        goal = self.target
+
+        def glide(left: float) -> None:
+            mount = self._mount
+            arm = as_points(complex(*mount["offset"]) * complex(*mount["facing"]))
+            here = self._scope.store["particles"]["position"][mount["root"]] - arm
+            jumps = (
+                mount["jumps"] or norm(goal - here - mount["move"] * left) > mount["jump"] * left
+            )
+            mount["place"] = goal if jumps else blended(here, goal, 1 / left)
+
+        return glide
 
     def _on_link_broken(self) -> None:
         """The pieces are drawn as any rope's are."""

@@ -13,6 +13,7 @@ from pliant._world.handles.handle import Handle, Handles, row_in
 from pliant._world.handles.scope import Scope
 from pliant._world.objects.anchors import distribute_to_hosts, host_body, refresh_anchors
 from pliant._world.objects.falling import Falling, parse_falling
+from pliant._world.objects.moves import Glide, next_move, note_move
 from pliant._world.objects.own_colors import colors_of, set_colors
 from pliant._world.objects.surface import HasRadius, set_surface, surface_columns
 
@@ -159,12 +160,26 @@ class Particle(HasRadius, Falling, table="particles"):
         return [self._row]
 
     def move_to(self, point: Point) -> None:
-        """Glide there over the next step. A free particle is given the velocity to do so."""
+        """Glide there over the next step or `advance`. A free one is given the speed to do so."""
         record, target = self._record, check.point("point", point)
         if record["pinned"]:
             record["target"] = target
         else:
             self.velocity = (target - record["position"]) / self.world.dt
+        note_move(self)
+
+    def _glide(self, steps: float) -> Glide | None:
+        if not self.pinned:
+            self.velocity = self.velocity / steps
+            return None
+        goal = self._record["target"].copy()
+
+        def glide(left: float) -> None:
+            now = self._record
+            rest, last = goal - now["position"], now["position"] - now["previous"]
+            now["target"] = goal + (next_move(self._scope, rest, last, left) - rest)
+
+        return glide
 
     def apply_impulse(self, impulse: Point) -> None:
         """Change its momentum at once."""
