@@ -48,6 +48,20 @@ def test_one_that_has_grown_is_like_one_that_was_made_so(preset):
     assert measures(True) == pytest.approx(measures(False), abs=1e-6)
 
 
+def test_girth_segments_and_growth_can_all_change_at_once():
+    world = pliant.World()
+    grown = pliant.Creature(world, (0, 0), size=100, direction=(0, 0))
+    made = pliant.Creature(world, (0, 900), size=150, girth=2, segments=20)
+    grown.girth, grown.growth = 2, 1.5
+    world.step(3)
+    grown.segments = 20
+    world.step(90)
+    assert radii(grown) == pytest.approx(radii(made))
+    assert grown.size == pytest.approx(made.size)
+    hips = ([distance(*(leg.joints[0] for leg in each.legs[:2]))] for each in (grown, made))
+    assert next(hips) == pytest.approx(next(hips))
+
+
 def test_a_fat_snake_bends_no_further_than_its_outline_can():
     world = pliant.World()
     snake = pliant.Creature(world, (0, 0), preset="snake", girth=4)
