@@ -105,3 +105,36 @@ def test_a_bad_direction_changes_nothing(bad):
     with pytest.raises(pliant.PliantError, match="direction"):
         pliant.Creature(world, (0, 0), target=(1, 1), direction=(1, 0))
     assert world.state_hash() == before
+
+
+@pytest.mark.parametrize("dt", [1 / 240, 1 / 25])
+@pytest.mark.parametrize(("stick", "velocity"), [((0.3, 0), (60, 0)), ((-3, 4), (-120, 160))])
+def test_a_follower_goes_that_way_at_that_share_of_its_speed(dt, stick, velocity):
+    world = pliant.World(dt=dt)
+    snake = pliant.Follower(world, [(0, 0), (-20, 0)], path=[(0, 0), (900, 0)], speed=200)
+    snake.direction = stick
+    snake.beckon((0, -1000))
+    world.step(round(2 / dt))
+    assert snake.positions[0] == pytest.approx(2 * np.array(velocity))
+    assert distance(*snake.positions) < 60
+
+
+def test_a_followers_direction_is_saved_and_is_ended_by_a_goal(tmp_path):
+    world = pliant.World()
+    snake = pliant.Follower(world, [(0, 0)], direction=(0, 1), name="snake")
+    snake.direction, snake.speed = (1, 0), 60
+    for suffix in ("toml", "pliant"):
+        world.save(path := tmp_path / f"a.{suffix}")
+        twin = pliant.load(path)
+        twin.step(60)
+        assert twin["snake"].positions[0] == pytest.approx((60, 0))
+    goals = (
+        lambda: setattr(snake, "target", (0, 0)),
+        lambda: snake.follow_path([(0, 0), (0, 300)]),
+        lambda: world.add_motion(snake, times=[0, 9], values=[(0, 0), (9, 9)]),
+    )
+    for give_goal in goals:
+        snake.direction = 0, 1
+        give_goal()
+        world.step()
+        assert snake.direction is None

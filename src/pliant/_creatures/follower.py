@@ -81,6 +81,7 @@ class Follower(Handle, table="followers"):
 
     offset = LiveColumn[float]("How far behind its leader a part aims.", check.not_negative)
     dead_zone = LiveColumn[float]("The gap along an axis that a part ignores.", check.not_negative)
+    speed = LiveColumn[float]("That of its head, at a `direction` of length 1.", check.not_negative)
 
     def __init__(
         self,
@@ -94,6 +95,8 @@ class Follower(Handle, table="followers"):
         target: Point | Handle | None = None,
         path: Points | None = None,
         period: float = 8,
+        direction: Point | None = None,
+        speed: float = 300,
         name: str | None = None,
         style: StyleLike = None,
     ) -> None:
@@ -102,12 +105,15 @@ class Follower(Handle, table="followers"):
             raise BadValueError("positions must have at least one point")
         if target is not None and path is not None:
             raise BadValueError("give a target or a path, not both")
+        if direction is not None and (target is not None or path is not None):
+            raise BadValueError("direction must not be given with a target or a path")
         with scope_of(world).making(self, "followers", name, style):
             self._add_parts(places)
             self.leaders, self.ease, self.offset, self.dead_zone = leaders, ease, offset, dead_zone
             self.target = places[0] if target is None else target
             if path is not None:
                 self.follow_path(path, period=period)
+            self.direction, self.speed = direction, speed
 
     @property
     def _woken(self) -> Any:
@@ -178,11 +184,31 @@ class Follower(Handle, table="followers"):
     def target(self, target: Point | Handle) -> None:
         place = pursuit.set_target(self._scope, "follower", self._row, target, self)
         record = self._record
-        record["target"], record["period"] = place, 0
+        record["target"], record["period"], record["directed"] = place, 0, False
+
+    @property
+    def direction(self) -> Floats | None:
+        """The way that it is steered, as by a stick; its length, up to 1, is the share of `speed`.
+
+        Setting one ends a target, a path or a chase, and any of those makes it None again.
+        """
+        return check.frozen(self._record["direction"]) if self._record["directed"] else None
+
+    @direction.setter
+    def direction(self, direction: Point | None) -> None:
+        way, record = (
+            (0, 0) if direction is None else check.xy("direction", direction),
+            self._record,
+        )
+        if direction is not None:
+            pursuit.stop_chasing(self._scope, "follower", self._row)
+            record["period"] = 0
+        record["directed"], record["direction"] = direction is not None, way
 
     def beckon(self, point: Point) -> None:
-        """Make a point its target, unless it is chasing something."""
-        if not len(pursuit.pursuits_of(self._scope, "follower", self._row, fleeing=False)):
+        """Make a point its target, unless it is chasing something or is steered."""
+        chases = pursuit.pursuits_of(self._scope, "follower", self._row, fleeing=False)
+        if self.direction is None and not len(chases):
             self.target = point
 
     def follow_path(self, path: Points, *, period: float = 8) -> None:
@@ -195,7 +221,7 @@ class Follower(Handle, table="followers"):
         pursuit.stop_chasing(self._scope, "follower", self._row)
         self._scope.remove("waypoints", store["waypoints"]["owner"] == self._row)
         store.add("waypoints", len(points), owner=self._row, position=points)
-        self._record["period"] = period
+        self._record["period"], self._record["directed"] = period, False
 
     def add_part(
         self,

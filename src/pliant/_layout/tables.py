@@ -375,6 +375,9 @@ class Follower(Entity):
     dead_zone: float
     period: float  # of a lap of the path; 0 when the target is set from outside
     ticks: int  # in a step
+    directed: bool  # its target is kept ahead of it, by `direction` and `speed`
+    direction: Vec
+    speed: float = 300.0
 
 
 class FollowerPart(Entity):

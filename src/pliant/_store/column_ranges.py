@@ -6,6 +6,7 @@ is weak or its default is `NONE`. The exceptions, and all other ranges, are here
 
 from math import inf, pi
 
+from pliant._layout.creatures import GIRTHS
 from pliant._layout.tables import ALL_LAYERS, CONSTRAINT_ENDS, DEFAULT_FRICTION, HINGE, WHEEL_JOINT
 
 TINY = 5e-324
@@ -77,6 +78,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "growths": dict.fromkeys(("scale", "goal", "rate"), _POSITIVE) | {"morph_time": _NOT_NEGATIVE},
     "followers": {
         "ease": (TINY, 1),
+        "speed": _NOT_NEGATIVE,
         "share": _SHARE,
         "offset": _NOT_NEGATIVE,
         "dead_zone": _NOT_NEGATIVE,
@@ -88,7 +90,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     )
     | dict.fromkeys(("speed", "beat", "spacing", "leash", "waypoint"), _NOT_NEGATIVE)
     | dict.fromkeys(("grip", "pulse", "poise", "pauses"), _SHARE)
-    | {"duty": (0.1, 0.9), "mode": (0, 2)},
+    | {"duty": (0.1, 0.9), "mode": (0, 2), "girth": GIRTHS, "full_girth": GIRTHS},
     "vertebrae": dict.fromkeys(("bone", "full", "tuck"), _POSITIVE) | {"bend": _NOT_NEGATIVE},
     "legs": {"joint": _NOT_NEGATIVE, "upper": _POSITIVE, "lower": _POSITIVE},
     "walkers": dict.fromkeys(

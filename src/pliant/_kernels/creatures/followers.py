@@ -8,7 +8,7 @@ That is done `ticks` times a step, so that the motion does not depend on the len
 from math import floor
 
 from pliant._compiler.lang import inline, kernel, vec
-from pliant._kernels.maths import norm
+from pliant._kernels.maths import TINY, norm
 from pliant._layout.rows import NONE, Vec
 from pliant._layout.span import Span
 from pliant._layout.state import State
@@ -44,6 +44,19 @@ def _follow(s: State, follower: Follower, part: FollowerPart) -> None:
     part.position += gap * follower.share
 
 
+@kernel
+def _lead_heads(s: State) -> None:
+    """Put each steered target as far ahead of the first head as gives that its speed."""
+    for i in range(len(s.follower_parts) - 1, -1, -1):
+        part, follower = s.follower_parts[i], s.followers[s.follower_parts[i].owner]
+        if follower.directed and part.leader == NONE:
+            closed = 0.0  # the share of a gap, in a step
+            for _ in range(follower.ticks):
+                closed += (1.0 - closed) * follower.share
+            move = follower.speed * s.settings.dt / max(norm(follower.direction), 1.0)
+            follower.target = part.position + follower.direction * (move / max(closed, TINY))
+
+
 @inline
 def move_followers(s: State) -> None:
     """Unless they have already moved in this step, with the creatures."""
@@ -53,13 +66,15 @@ def move_followers(s: State) -> None:
 
 @kernel
 def ease_followers(s: State) -> None:
-    ticks = 0
+    ticks, any_directed = 0, False
     for k in range(len(s.followers)):
         follower = s.followers[k]
-        ticks = max(ticks, follower.ticks)
+        ticks, any_directed = max(ticks, follower.ticks), any_directed | follower.directed
         if follower.period > 0.0:
             time = (s.settings.steps + 1) * s.settings.dt
             follower.target = point_on_path(s, s.paths[k], time / follower.period)
+    if any_directed:
+        _lead_heads(s)
     for tick in range(ticks):
         for i in range(len(s.follower_parts)):
             part = s.follower_parts[i]

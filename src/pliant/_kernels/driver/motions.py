@@ -95,6 +95,7 @@ def _apply(s: State, track: Track) -> None:
         s.creatures[track.row].target, s.creatures[track.row].mode = value, SEEK
     elif track.kind == d.FOLLOWER_TARGET:
         s.followers[track.row].target, s.followers[track.row].period = value, 0.0
+        s.followers[track.row].directed = False
     elif track.kind == d.GROWTH:
         s.growths[track.row].goal, s.growths[track.row].rate = value.x, inf
     elif track.kind == d.BY_HOST:

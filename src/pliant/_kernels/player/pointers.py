@@ -94,7 +94,7 @@ def _is_chasing(s: State, creature: int, follower: int, walker: int) -> bool:
 def beckon(s: State, point: Vec) -> None:
     """Several that are no flock gather round it, and do not pile up."""
     for f in range(len(s.followers)):
-        if not _is_chasing(s, NONE, f, NONE):
+        if not (s.followers[f].directed or _is_chasing(s, NONE, f, NONE)):
             s.followers[f].target, s.followers[f].period = point, 0.0
     for k in range(len(s.walkers)):
         if s.walkers[k].mode != STEERED and not _is_chasing(s, NONE, NONE, k):

@@ -281,6 +281,9 @@ TABLES = {
         dead_zone=number(),
         period=number(),
         ticks=int32(),
+        directed=flag(),
+        direction=point(),
+        speed=number(300.0),
     ),
     "follower_parts": SavedTable(
         **ENTITY,

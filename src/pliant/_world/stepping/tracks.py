@@ -149,7 +149,9 @@ class Tracks:
         chases = store["pursuits"].rows[store["pursuits"]["fear"] == 0]
         if owner._table == "followers" and owner._row not in chases["follower"]:
             kind = driver.FOLLOWER_TARGET
-            return self._at_row(track, kind, "followers", owner._row, "target", "period")
+            return self._at_row(
+                track, kind, "followers", owner._row, "target", "period", "directed"
+            )
         for kind, table, chaser in _ANIMALS if owner._table == "bodies" else ():
             for row in np.flatnonzero(store[table]["body"] == owner._row).tolist():
                 if row not in chases[chaser]:
