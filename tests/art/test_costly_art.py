@@ -7,7 +7,7 @@ import shapely
 import svgelements
 
 from pliant import Jelly, PliantError, Style, World, read_svg
-from pliant._assets import crossings, drawings, images, painting
+from pliant._assets import crossings, drawings, images, painting, svg_outlines
 from pliant._base.geometry import windings
 from pliant._base.segments import winding_numbers
 
@@ -42,30 +42,36 @@ def forbid(monkeypatch, owner, name):
     monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail(f"{name} was called"))
 
 
-def test_a_tangled_path_is_refused_before_it_is_filled(svg, monkeypatch):
-    forbid(monkeypatch, shapely, "polygonize")
-    with pytest.raises(PliantError, match="its lines cross more than 100,000 times"):
-        read_svg(svg(polygon(scribble(3000))))
+def test_a_tangled_path_is_traced_and_not_filled(svg, monkeypatch):
+    points = scribble(300)
+    forbid(monkeypatch, svg_outlines, "_filled")
+    path = svg(polygon(points, 'stroke="black" stroke-width="40" stroke-linejoin="round"'))
+    hull = shapely.MultiPoint(points).convex_hull.buffer(20)
+    assert Jelly.from_svg(World(), path).area == pytest.approx(hull.area, rel=0.08)
+    assert read_svg(path)[0].closed
 
 
-def test_shapes_that_cross_each_other_make_a_level_but_not_one_jelly(svg, monkeypatch):
-    monkeypatch.setattr(crossings, "MOST_CROSSINGS", 99)
-    bars = [f'<path d="M0 {i}H11M{i} 0V0" stroke="red"/>' for i in range(1, 11)]
-    posts = [f'<path d="M{i} 0V11" stroke="red"/>' for i in range(1, 11)]
-    path, world = svg("".join(bars + posts)), World()
-    with pytest.raises(PliantError, match="cross more than 99 times"):
-        Jelly.from_svg(world, path)
-    assert not world.bodies
-    assert len(world.add_level(path)) == 20
-    monkeypatch.setattr(crossings, "MOST_CROSSINGS", 100)
-    assert Jelly.from_svg(world, path).area == pytest.approx(130, rel=0.15)
-
-
-def test_segments_that_lie_over_each_other_are_limited(svg, monkeypatch):
+def test_segments_that_lie_over_each_other_count_as_tangled(monkeypatch):
+    hatching = [np.array([(i, 0), (i + 900, 900.0)]) for i in range(50)]
+    assert not crossings.is_tangled(hatching)
     monkeypatch.setattr(crossings, "MOST_NEIGHBOURS", 1000)
-    hatching = "".join(f"M{i} 0l900 900" for i in range(50))
-    with pytest.raises(PliantError, match="more than 1,000 pairs of its segments"):
-        read_svg(svg(f'<path d="{hatching}" stroke="red"/>'))
+    assert crossings.is_tangled(hatching)
+
+
+def test_plain_shapes_are_not_painted_one_by_one(svg, monkeypatch):
+    forbid(monkeypatch, painting, "paint")
+    tiles = '<g fill="teal"><rect width="9" height="9"/><circle r="3" style="fill:#f00"/></g>'
+    assert [each.color for each in read_svg(svg(tiles))] == [(0, 128, 128, 255), (255, 0, 0, 255)]
+
+
+def test_patterns_within_patterns_are_counted_before_they_are_painted(svg, monkeypatch):
+    forbid(monkeypatch, painting, "paint")
+    rects = [f'<rect width="9" height="9" fill="url(#p{k})"/>' for k in range(9)]
+    patterns = [
+        f'<pattern id="p{k + 1}" width="1" height="1">{rects[k] * 9}</pattern>' for k in range(8)
+    ]
+    with pytest.raises(PliantError, match="repeat more than 1,000,000 elements"):
+        Style(image=svg("".join(patterns) + rects[8]))
 
 
 def test_the_points_of_clones_are_counted_before_they_are_parsed(svg, monkeypatch):
@@ -74,12 +80,11 @@ def test_the_points_of_clones_are_counted_before_they_are_parsed(svg, monkeypatc
         read_svg(svg(doubled(polygon(scribble(600)), 9)))
 
 
-def test_coats_of_translucent_paint_are_limited(svg, monkeypatch):
-    monkeypatch.setattr(painting, "MOST_COATS", 7)
+def test_coats_of_paint_are_limited(svg, monkeypatch):
+    monkeypatch.setattr(drawings, "MOST_COATS", 7)
+    forbid(monkeypatch, painting, "paint")
     with pytest.raises(PliantError, match="cover it more than 7 times over"):
         Style(image=svg(doubled('<rect width="9" height="9" opacity="0.5"/>', 3)))
-    opaque = Style(image=svg(doubled('<rect width="9" height="9" fill="red"/>', 3)))
-    assert opaque.image.pixels[500, 500].tolist() == [255, 0, 0, 255]
 
 
 def test_translucent_paint_is_laid_over_what_is_beneath(svg):
@@ -101,9 +106,9 @@ def test_winding_numbers_match_a_sum_over_every_edge():
 @pytest.mark.parametrize("rule", ["nonzero", "evenodd"])
 def test_many_faces_are_joined_as_few_are(rule, monkeypatch):
     ring = scribble(40)[[*range(40), 0]]
-    few = drawings._filled([ring], rule == "evenodd")
-    monkeypatch.setattr(drawings, "MANY_FACES", 0)
-    many = drawings._filled([ring], rule == "evenodd")
+    few = svg_outlines._filled([ring], rule == "evenodd")
+    monkeypatch.setattr(svg_outlines, "MANY_FACES", 0)
+    many = svg_outlines._filled([ring], rule == "evenodd")
     assert many.is_valid
     assert many.symmetric_difference(few).area < 1e-9 * few.area
 

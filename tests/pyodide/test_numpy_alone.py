@@ -20,7 +20,7 @@ HERE = Path(__file__).parent
 PROGRAM = HERE / "numpy_alone.py"
 PYODIDE = os.environ.get("PYODIDE_DIR")
 SCENES = pliant.gallery_names() if PYODIDE else ["art", "slice", "terrarium"]
-BLOCKED = ["PIL", "charset_normalizer", "pydantic", "shapely", "svgelements", "tomlkit"]
+BLOCKED = ["PIL", "charset_normalizer", "pydantic", "resvg_py", "shapely", "svgelements", "tomlkit"]
 NEEDS = {
     "jelly": "Shapely",
     "scene": "pydantic",

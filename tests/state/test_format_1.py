@@ -124,15 +124,41 @@ def test_the_medley_loads_as_it_was_saved_and_runs(name):
     assert np.isfinite(world.positions).all()
 
 
-def test_a_saved_mesh_is_made_again_without_the_limits_on_what_a_drawing_costs(
-    tmp_path, monkeypatch
+CLIPPED = """<svg xmlns="http://www.w3.org/2000/svg">
+<clipPath id="c"><rect width="40" height="60"/></clipPath>
+<rect width="80" height="60" clip-path="url(#c)" fill="teal"/>
+<g opacity="0"><circle cx="80" cy="30" r="9" opacity="1"/></g></svg>"""
+
+
+@pytest.mark.parametrize(
+    ("head", "state", "is_kept"),
+    [
+        ("format = 1", "", True),
+        ("", "state = { particles = { friction = 0.9 } }", True),
+        ("", "", False),
+        ("format = 2", "state = { particles = { friction = 0.9 } }", False),
+    ],
+)
+def test_a_saved_jelly_keeps_the_mesh_of_its_paths_and_takes_the_true_paint(
+    tmp_path, head, state, is_kept
 ):
-    star = '<path d="M50 0L79 90L2 35L98 35L21 90Z"/>'
-    (tmp_path / "star.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{star}</svg>')
-    table = '[[svg]]\npath = "star.svg"\n'
-    (tmp_path / "saved.toml").write_text(table + "state = { particles = { friction = 0.9 } }")
-    (tmp_path / "typed.toml").write_text(table)
-    monkeypatch.setattr("pliant._assets.crossings.MOST_CROSSINGS", 0)
-    assert pliant.load(tmp_path / "saved.toml").bodies[0].friction == 0.9
-    with pytest.raises(pliant.PliantError, match="too tangled"):
-        pliant.load(tmp_path / "typed.toml")
+    (tmp_path / "art.svg").write_text(CLIPPED)
+    (tmp_path / "a.toml").write_text(f'{head}\n[[svg]]\npath = "art.svg"\n{state}')
+    world = pliant.load(tmp_path / "a.toml")
+    [jelly] = world.bodies
+    assert jelly.area == pytest.approx(4800 + np.pi * 81 / 2 if is_kept else 2400, rel=0.02)
+    painted = (jelly.style.image.pixels == (0, 128, 128, 255)).all(axis=2).mean()
+    assert painted == pytest.approx(40 / 89 if is_kept else 1, abs=0.01)
+    world.save(tmp_path / "b.toml")
+    assert_alike(pliant.load(tmp_path / "b.toml"), world)
+
+
+def test_a_saved_level_keeps_its_obstacles(tmp_path):
+    (tmp_path / "art.svg").write_text(CLIPPED)
+    (tmp_path / "a.toml").write_text('format = 1\n[[level]]\npath = "art.svg"')
+    world = pliant.load(tmp_path / "a.toml")
+    assert [each.position for each in world.obstacles] == pytest.approx(
+        np.array([(40, 30), (80, 30)])
+    )
+    world.save(tmp_path / "b.toml")
+    assert_alike(pliant.load(tmp_path / "b.toml"), world)

@@ -1,6 +1,6 @@
 """Where the lines of a drawing cross, which decides what it costs to fill them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,11 +8,10 @@ from pliant._assets.sources import cost_limit
 from pliant._base.check import Floats, Ints
 from pliant._base.libraries import shapely
 from pliant._base.segments import is_astride
-from pliant._errors import BadValueError
 
-MOST_CROSSINGS = 100_000
+MOST_CROSSINGS = 5_000
 """Each makes a face, and a few hundred points can cross that often."""
-MOST_NEIGHBOURS = 20_000_000
+MOST_NEIGHBOURS = 1_000_000
 """Pairs of segments whose boxes overlap. Finding the crossings takes a test for each."""
 _AT_ONCE = 500_000
 """Pairs, to keep the memory small."""
@@ -23,22 +22,19 @@ def segments_of(paths: Sequence[Floats]) -> tuple[Floats, Floats]:
     return np.vstack([path[:-1] for path in paths]), np.vstack([path[1:] for path in paths])
 
 
-def check_crossings(subject: str, shapes: Iterable[Sequence[Floats]]) -> None:
-    """Count those within each shape's paths. It stops at the limit, so a refusal is quick."""
+def is_tangled(paths: Sequence[Floats]) -> bool:
+    """Whether it is quicker to trace their picture than to fill them. It stops at the limit."""
     crossings = neighbours = 0
-    for paths in shapes:
-        a, b = segments_of(paths)
-        for one, other in _neighbours(a, b):
-            p, q, r, s = a[one], b[one], a[other], b[other]
-            crossings += int(np.count_nonzero(is_astride(p, q, r, s) & is_astride(r, s, p, q)))
-            neighbours += len(one)
-            if crossings > cost_limit(MOST_CROSSINGS):
-                limit = f"its lines cross more than {MOST_CROSSINGS:,} times"
-            elif neighbours > cost_limit(MOST_NEIGHBOURS):
-                limit = f"more than {MOST_NEIGHBOURS:,} pairs of its segments lie over each other"
-            else:
-                continue
-            raise BadValueError(f"{subject} is too tangled: {limit}; simplify it, or use a PNG")
+    a, b = segments_of(paths)
+    if len(a) ** 2 <= 2 * cost_limit(min(MOST_CROSSINGS, MOST_NEIGHBOURS)):
+        return False
+    for one, other in _neighbours(a, b):
+        p, q, r, s = a[one], b[one], a[other], b[other]
+        crossings += int(np.count_nonzero(is_astride(p, q, r, s) & is_astride(r, s, p, q)))
+        neighbours += len(one)
+        if crossings > MOST_CROSSINGS or neighbours > MOST_NEIGHBOURS:
+            return True
+    return False
 
 
 def _neighbours(a: Floats, b: Floats) -> Iterator[tuple[Ints, Ints]]:

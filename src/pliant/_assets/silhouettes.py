@@ -1,15 +1,19 @@
 """Finds the shape in a picture, from its transparency or from its plain background."""
 
 import os
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pliant._assets import backgrounds
+from pliant._assets.contours import FAINTEST
+from pliant._assets.drawings import drawing_art
 from pliant._assets.images import Rgba, image_of, read_image
 from pliant._assets.placement import Art
 from pliant._assets.sources import describe, digest_of
+from pliant._assets.svg import is_drawing
 from pliant._base.colors import parse_color
 from pliant._base.libraries import PIL, shapely
 from pliant._base.polygons import polygons_of
@@ -19,8 +23,6 @@ if TYPE_CHECKING:
     from shapely import Polygon
     from shapely.geometry.base import BaseGeometry
 
-FAINTEST = 1 / 16
-"""What is fainter than this, against the most solid pixel, is no part of the shape."""
 SPECK = 0.0025
 """An island with less than this share of the area of the largest is dropped as noise."""
 GAP = 2.5
@@ -41,6 +43,9 @@ def picture_art(
     """`cells` is the most steps that its outline is traced in, along the longer side."""
     if background is not None and background is not False:
         background = parse_color("background", background)
+    if is_drawing(path):
+        art = drawing_art(path)
+        return _without_color(describe("path", path), art, background, holes) if background else art
     if isinstance(path, str | os.PathLike):
         return _file_art(
             digest_of("path", path), os.fsdecode(path), background, holes, cells, speck
@@ -74,6 +79,15 @@ def _art(path: Any, background: Any, holes: bool, cells: int, speck: float) -> A
     islands = without_specks(shape, GAP * step, speck)
     islands = [shapely.transform(island, lambda points: points * scale) for island in islands]
     return Art(image_of(pixels), (0, 0, width, height), islands, step * float(scale.max()))
+
+
+def _without_color(subject: str, art: Art, color: Any, holes: bool) -> Art:
+    pixels, solid = _without(subject, art.image.pixels, np.array(color[:3], float), holes)
+    shape, step = traced(solid, 512)
+    low, scale = np.array(art.box[:2]), np.subtract(art.box[2:], art.box[:2]) / solid.shape[::-1]
+    islands = without_specks(shape, GAP * step)
+    islands = [shapely.transform(each, lambda points: low + points * scale) for each in islands]
+    return replace(art, image=image_of(pixels), islands=islands, grain=step * float(scale.max()))
 
 
 def _without(subject: str, pixels: Rgba, color: Any, holed: bool) -> tuple[Rgba, Any]:

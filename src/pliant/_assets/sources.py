@@ -23,7 +23,7 @@ MOST_DIGESTED = 16 * 2**20
 """Bytes. Nothing is remembered of a larger file, which may be refused from its header."""
 
 _folder = ContextVar("folder", default=Path())
-_in_full = ContextVar("in_full", default=False)
+_format_1 = ContextVar("format_1", default=False)
 
 
 class ReadError(PliantError, OSError):
@@ -45,18 +45,22 @@ def relative_to(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def reading_in_full(wanted: bool) -> Iterator[None]:
-    """Format 1 saved the state of meshes that were made with no shortcut and no limit on cost."""
-    token = _in_full.set(wanted)
+def as_format_1(wanted: bool) -> Iterator[None]:
+    """Format 1 saved rows that were made from a drawing's paths alone, with no limit on cost."""
+    token = _format_1.set(wanted or _format_1.get())
     try:
         yield
     finally:
-        _in_full.reset(token)
+        _format_1.reset(token)
+
+
+def is_format_1() -> bool:
+    return _format_1.get()
 
 
 def cost_limit(count: int) -> float:
-    """Past which a drawing is read by a shortcut, or refused."""
-    return inf if _in_full.get() else count
+    """Past which a drawing is read by a shortcut."""
+    return inf if is_format_1() else count
 
 
 def describe(name: str, source: Any) -> str:
@@ -116,7 +120,7 @@ def digest_of(name: str, path: Any) -> bytes:
     with opened(name, path) as file:
         data = file.read(MOST_DIGESTED + 1)
     digest = hashlib.blake2b(data).digest() if len(data) <= MOST_DIGESTED else os.urandom(16)
-    return digest + b"in full" * _in_full.get()
+    return digest + b"format 1" * is_format_1()
 
 
 def _why_missing(subject: str, file: Path) -> ReadError:

@@ -1,9 +1,8 @@
-"""Reads an SVG file into XML that is safe to interpret. Nothing that it refers to is opened."""
+"""Reads an SVG file into a tree of elements, of a size that is safe to interpret."""
 
 import gzip
 import os
 import re
-import warnings
 import zlib
 from collections import Counter
 from contextlib import suppress
@@ -12,11 +11,8 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-import numpy as np
-
 from pliant._assets.sources import describe, opened
 from pliant._base.decoding import decode
-from pliant._base.libraries import svgelements
 from pliant._errors import BadValueError
 
 EXTENSIONS = (".svg", ".svgz")
@@ -29,8 +25,9 @@ _NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _COMMAND = re.compile(r"([lmthvsqca])([^lmthvsqcaz]*)", re.IGNORECASE | re.ASCII)
 _NUMBERS_A_SEGMENT = {"h": 1, "v": 1, "l": 2, "m": 2, "t": 2, "s": 4, "q": 4, "c": 6, "a": 7}
 DEEPEST = 100
-_UNSUPPORTED = {"text": "text", "image": "pictures", "flowRoot": "text", "foreignObject": "text"}
-_UNDRAWN = ("clipPath", "mask", "marker", "pattern", "filter", "metadata", "script", "namedview")
+SERIAL = "data-pliant"
+"""An attribute that numbers the elements, so that each is known in any copy of the tree."""
+LABEL = "{http://www.inkscape.org/namespaces/inkscape}label"
 _SIDES = ("width", "height")
 _HREFS = ("href", "{http://www.w3.org/1999/xlink}href")
 
@@ -44,8 +41,11 @@ def tag_of(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
-def safe_xml(name: str, path: Any) -> tuple[bytes, dict[str, str]]:
-    """The XML, and the mean colour of each gradient by its id."""
+def address_of(element: Element) -> str:
+    return next(filter(None, map(element.get, _HREFS)), "")
+
+
+def read_tree(name: str, path: Any) -> Element:
     subject = describe(name, path)
     with opened(name, path) as file:
         packed = file.read(2) == b"\x1f\x8b"
@@ -64,12 +64,10 @@ def safe_xml(name: str, path: Any) -> tuple[bytes, dict[str, str]]:
         raise BadValueError(f"{subject} is not an SVG drawing: it starts with <{tag_of(root)}>")
     by_id = {element.attrib["id"]: element for element in root.iter() if "id" in element.attrib}
     _count(subject, root, by_id, Counter(), 0, shown=True)
-    gradients = {key: _mean(each, by_id) for key, each in by_id.items() if "Gradient" in each.tag}
     _complete_size(root)
-    if left_out := _prune(root):
-        advice = "turn what matters into paths"
-        warnings.warn(f"{subject} is read without its {left_out}; {advice}", stacklevel=4)
-    return ElementTree.tostring(root), gradients
+    for serial, element in enumerate(root.iter()):
+        element.set(SERIAL, str(serial))
+    return root
 
 
 def _text(data: bytes) -> str:
@@ -94,7 +92,7 @@ def _complete_size(root: Element) -> None:
 
 
 def _target(element: Element, by_id: dict[str, Element]) -> Element | None:
-    address = next(filter(None, map(element.get, _HREFS)), "")
+    address = address_of(element)
     return by_id.get(address[1:]) if address.startswith("#") else None
 
 
@@ -132,34 +130,3 @@ def _segments(element: Element) -> int:
         if (count := count + sum(1 for _ in numbers) // each) > MOST_POINTS:
             break
     return count
-
-
-def _prune(root: Element) -> str:
-    """Remove what is not drawn, and say what of that would have shown."""
-    lost = set()
-    for parent in list(root.iter()):
-        for child in list(parent):
-            tag = tag_of(child)
-            address = next(filter(None, map(child.get, _HREFS)), "#")
-            if tag in _UNSUPPORTED or (tag == "use" and not address.startswith("#")):
-                lost.add(_UNSUPPORTED.get(tag, "links to other files"))
-                parent.remove(child)
-            elif tag in _UNDRAWN or (tag == "path" and not child.get("d")):
-                lost |= {"clipping"} if tag in ("clipPath", "mask") else set()
-                parent.remove(child)
-            elif tag == "symbol":  # it shows only through its clones
-                parent.remove(child)
-                child.tag = child.tag.replace("symbol", "g")
-                ElementTree.SubElement(parent, child.tag[:-1] + "defs").append(child)
-    return " and ".join(sorted(lost))
-
-
-def _mean(gradient: Element, by_id: dict[str, Element]) -> str:
-    parent = _target(gradient, by_id)
-    stops = list(gradient if len(gradient) or parent is None else parent)
-    colors = []
-    for stop in stops:
-        values = stop.attrib | dict(re.findall(r"([\w-]+)\s*:\s*([^;]+)", stop.get("style", "")))
-        color = svgelements.Color(values.get("stop-color", "black").strip())
-        colors.append((color.red or 0, color.green or 0, color.blue or 0))
-    return "#{:02x}{:02x}{:02x}".format(*np.mean(colors or [(128,) * 3], axis=0).astype(int))

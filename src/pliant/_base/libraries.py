@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pliant._errors import MissingPackageError
 
-__all__ = ["PIL", "charset_normalizer", "pydantic", "shapely", "svgelements", "tomlkit"]
+__all__ = ["PIL", "charset_normalizer", "pydantic", "resvg_py", "shapely", "svgelements", "tomlkit"]
 
 
 class _LazyPackage:
@@ -41,6 +41,7 @@ if TYPE_CHECKING:  # PyInstaller, too, finds them by these lines
     import PIL.ImageFont
     import PIL.ImageOps
     import pydantic
+    import resvg_py
     import shapely
     import svgelements
     import tomlkit
@@ -49,6 +50,7 @@ else:
     PIL = _LazyPackage("PIL", "Pillow", "picture files and colour functions")
     charset_normalizer = _LazyPackage("charset_normalizer", "charset-normalizer", "text files")
     pydantic = _LazyPackage("pydantic", "pydantic", "scene files")
+    resvg_py = _LazyPackage("resvg_py", "resvg-py", "SVG drawings")
     shapely = _LazyPackage("shapely", "Shapely", "operations on polygons")
     svgelements = _LazyPackage("svgelements", "svgelements", "SVG drawings")
     tomlkit = _LazyPackage("tomlkit", "tomlkit", "writing scene files")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from pliant._assets.sources import reading_in_full
+from pliant._assets.sources import as_format_1
 from pliant._errors import PliantError
 from pliant._scene import poses
 from pliant._scene.diagnostics import FollowOnError
@@ -107,7 +107,7 @@ def _pursue(self: Any, target: Handle | None = None, flee: Handle | None = None)
 def _make(table: SceneTable, resolver: Resolver) -> Any:
     state: Any = table.values.pop("state", {} if table.kind == "body" else None)
     added = None if state is None else AddedRows(resolver)
-    with reading_in_full(table.version == 1 and state is not None):
+    with as_format_1(table.version == 1 and state is not None):
         made = try_call(table, KINDS[table.kind].call, resolver.world, resolver=resolver)
     table.made = address(made) if isinstance(made, Handle | Handles) else None
     if added and not table.has_errors:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pliant._assets.sources import relative_to
+from pliant._assets.sources import as_format_1, relative_to
 from pliant._base import check
 from pliant._base.colors import Color, parse_color
 from pliant._compiler.loader import collector_paused
@@ -29,6 +29,7 @@ def scene_options(
     view: Any = None,
     background: Color | None = None,
     seconds: float = SECONDS,
+    settle: float = 0,
 ) -> dict[str, Any]:
     """The `[scene]` table."""
     return {
@@ -37,6 +38,7 @@ def scene_options(
         "view": None if view is None else check.box("view", view),
         "background": None if background is None else parse_color("background", background),
         "seconds": check.number("seconds", seconds, positive=True),
+        "settle": check.number("settle", settle, 0),
     }
 
 
@@ -69,7 +71,8 @@ def read(
 
     details = try_call(_only("scene", by_kind, mistakes), scene_options)
     tables = [table for kind in KINDS for table in by_kind[kind]]
-    with relative_to(path.parent), collector_paused():
+    says_format_1 = version == 1 and "format" in data  # as each file that it saved does
+    with relative_to(path.parent), as_format_1(says_format_1), collector_paused():
         resolver = build_world(_only("world", by_kind, mistakes), tables, unknown)
         world, keys = resolver.world, bind(by_kind["key"], resolver)
         for table in by_kind["control"]:

@@ -1,10 +1,6 @@
 """Warns of whatever a file cannot hold."""
 
-import warnings
-from inspect import currentframe
-from traceback import walk_stack
-from types import FrameType
-
+from pliant._base.user_warnings import warn_user
 from pliant._world.world import World
 
 _OWN_ATTRIBUTES = ("_scope", "_threads", "_y_up", "_stepper")
@@ -32,12 +28,5 @@ def remove_forces(world: World) -> list[str]:
 
 
 def warn(heading: str, losses: list[str]) -> None:
-    """The warning points at the user's own line."""
     if losses:
-        frames = enumerate(walk_stack(currentframe()))
-        depth = next((number for number, (frame, _) in frames if _is_user_code(frame)), 0)
-        warnings.warn(f"{heading} {', '.join(dict.fromkeys(losses))}", stacklevel=depth + 1)
-
-
-def _is_user_code(frame: FrameType) -> bool:
-    return not frame.f_globals.get("__name__", "").startswith("pliant.")
+        warn_user(f"{heading} {', '.join(dict.fromkeys(losses))}")

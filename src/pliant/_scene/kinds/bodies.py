@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pliant._assets.drawings import drawing_shapes
+from pliant._assets.drawings import drawing_art
 from pliant._assets.silhouettes import picture_art
 from pliant._base import check
 from pliant._base.polygons import clean_polygon
@@ -54,7 +54,7 @@ def _image_mesh_size(keys: Keys) -> float:
 
 
 def _svg_mesh_size(keys: Keys) -> float:
-    return _art_mesh_size(drawing_shapes(keys["path"])[1], keys)
+    return _art_mesh_size(drawing_art(keys["path"]).islands, keys)
 
 
 def body(

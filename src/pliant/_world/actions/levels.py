@@ -26,20 +26,23 @@ def add_level(
 ) -> list[Obstacle]:
     name, style = options.pop("name", None), parse_style(options.pop("style", None))
     scope.check_name(name)
-    art, made = None, list[Obstacle]()
+    made = list[Obstacle]()
     if is_drawing(path):
         pieces = placed_shapes(path, group, placement)
+        if style and (style.color or style.image):  # in place of the drawing's own paint
+            pieces = [(piece, None) for piece, _ in pieces]
     elif group is not None:
         raise BadValueError(f"group is {group!r}, but only an SVG drawing has groups")
     else:
-        art = picture_art(path, background, cells=2048, speck=0)
-        pieces = [SvgShape(None, placement(ring), 0, True, None) for ring in _outlines(art)]
+        whole = picture_art(path, background, cells=2048, speck=0)
+        pieces = [(SvgShape(None, placement(r), 0, True, None), whole) for r in _outlines(whole)]
     with scope.store.all_or_nothing():
-        for piece in pieces:
+        for piece, art in pieces:
             own, count = name and f"{name}.{piece.name or len(made)}", 1
             while own and scope.has_name(own):
                 own = f"{name}.{piece.name or len(made)}.{(count := count + 1)}"
-            look = Style(image=art.image) if art else Style(color=piece.color, edge_width=0)
+            look = Style(color=piece.color, edge_width=0)
+            look = Style(image=art.image, sampling=art.sampling) if art else look
             obstacle = scope.world.add_obstacle(
                 piece.points,
                 radius=piece.radius,
