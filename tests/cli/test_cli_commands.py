@@ -164,3 +164,19 @@ def test_a_mistake_is_a_message_and_writes_nothing(pliant, tmp_path, command, ca
     assert output == ""
     assert cause in errors
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("stone.toml", STONE)]
+
+
+@pytest.mark.parametrize("command", ["render", "sweep --vary drag=0 --jobs 1"])
+def test_settling_comes_before_the_first_frame(pliant, command):
+    for name, times in {"a": "--settle 0.5 --seconds 0.25", "b": "--seconds 0.75"}.items():
+        assert pliant(f"{command} stone.toml -o {name}.png --size 60x60 {times}")[0] == 0
+    assert np.array_equal(Image.open("a.png"), Image.open("b.png"))
+
+
+def test_a_warning_is_one_plain_line(pliant, tmp_path):
+    shapes = '<rect width="9" height="9"/><image id="photo" href="photo.png"/>'
+    (tmp_path / "a.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{shapes}</svg>')
+    (tmp_path / "a.toml").write_text('[[svg]]\npath = "a.svg"\n[[level]]\npath = "a.svg"')
+    status, _, errors = pliant("check a.toml")
+    reason = "is left out: it links to another file, which is never opened"
+    assert (status, errors) == (0, f"pliant: warning: path 'a.svg': <image> 'photo' {reason}\n")

@@ -4,11 +4,8 @@ import io
 import sys
 import warnings
 
+from pliant._cli.warning_lines import show_warnings_plainly
 from pliant._errors import PliantError
-
-
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"pliant: warning: {message}", file=sys.stderr)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -19,7 +16,7 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="replace")  # a scene's title may not fit the console's code
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = _show_warning
+            show_warnings_plainly()
             app(arguments, prog_name="pliant")
     except PliantError as error:
         message = str(error)

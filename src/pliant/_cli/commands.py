@@ -15,6 +15,7 @@ from pliant._cli.options import (
     Loop,
     Output,
     Seconds,
+    Settle,
     Size,
     Source,
     Transparent,
@@ -116,6 +117,7 @@ def render(
     scene: Source,
     output: Output,
     seconds: Seconds = None,
+    settle: Settle = None,
     fps: Fps = None,
     size: Size = None,
     view: View = None,
@@ -138,7 +140,7 @@ def render(
     refuse_overwriting_scene(opened, output)
     if seconds is None and not formats.is_page(output) and formats.format_of(output)[1].moving:
         seconds = opened.seconds
-    options = view_arguments(opened, size, view, follow, zoom, background, transparent)
+    options = view_arguments(opened, size, view, follow, zoom, background, transparent, settle)
     with display.progress(f"Rendering {opened.name}") as progress:
         files = pictures.render(
             path=output, seconds=seconds, fps=fps, loop=loop, progress=progress, **options
@@ -155,6 +157,7 @@ def sweep(
     ],
     output: Annotated[Path | None, OUTPUT] = None,
     seconds: Seconds = None,
+    settle: Settle = None,
     fps: Fps = None,
     size: Size = None,
     view: View = None,
@@ -185,7 +188,7 @@ def sweep(
     if jobs is not None and scheduler is not None:
         raise BadValueError("give --jobs or --scheduler, not both")
     opened, axes = open_scene(scene), [Axis.parse(text) for text in vary]
-    look = size, view, follow, zoom, background, transparent
+    look = size, view, follow, zoom, background, transparent, settle
     staged = [
         (label, ViewOptions.parse(**view_arguments(varied, *look)))
         for label, varied in variations(opened, axes)

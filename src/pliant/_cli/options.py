@@ -21,6 +21,10 @@ Seconds = Annotated[
     float | None,
     typer.Option(metavar="S", help="Simulated time to run for. By default, the scene's own."),
 ]
+Settle = Annotated[
+    float | None,
+    typer.Option(metavar="S", help="Time to run before the first frame. By default, the scene's."),
+]
 Fps = Annotated[float | None, typer.Option(metavar="N", help="Frames a second; 30 by default.")]
 Size = Annotated[str | None, typer.Option(metavar="WxH", help="In pixels, such as 800x600.")]
 View = Annotated[
@@ -42,6 +46,7 @@ def view_arguments(
     zoom: float,
     background: str | None,
     transparent: bool,
+    settle: float | None,
 ) -> dict[str, Any]:
     """Arguments for `render`. What is not given is the scene's own."""
     from pliant._scene.references import Resolver
@@ -59,6 +64,7 @@ def view_arguments(
         "zoom": zoom,
         "background": "transparent" if transparent else background or scene.background,
         "title": scene.title,
+        "settle": scene.settle if settle is None else settle,
     }
 
 

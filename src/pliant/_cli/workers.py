@@ -6,6 +6,7 @@ from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import active_children, get_context
 
+from pliant._cli.warning_lines import show_warnings_plainly
 from pliant._errors import PliantError
 from pliant._world.world import World
 from pliant.draw._extras import need
@@ -20,8 +21,7 @@ CONNECT_TIMEOUT = 10
 def processes(jobs: int, sample: World) -> Iterator[Executor]:
     _compile_for(sample)
     others = set(active_children())
-    deaf = signal.SIGINT, signal.SIG_IGN  # Ctrl-C is for this process, which then ends them
-    with ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, deaf) as pool:
+    with ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker) as pool:
         try:
             yield pool
         except BrokenExecutor:
@@ -30,6 +30,11 @@ def processes(jobs: int, sample: World) -> Iterator[Executor]:
             for worker in set(active_children()) - others:
                 worker.terminate()
             raise
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends them
+    show_warnings_plainly()
 
 
 def _compile_for(world: World) -> None:

@@ -118,6 +118,8 @@ def compare(
         def each(job: Callable[[Any], Any], items: list[Any]) -> Iterator[Any]:
             return pool.map(partial(_labelled, job), labels, items)
 
+        if any(options.settle for options in all_options):
+            all_options = list(each(ViewOptions.settled, all_options))
         views = np.array(list(each(partial(_view, span(timing, period)), all_options)))
         view = (*views[:, :2].min(axis=0), *views[:, 2:].max(axis=0))
         grid = Grid(

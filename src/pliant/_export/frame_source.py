@@ -7,6 +7,7 @@ from typing import Protocol
 
 from pliant._base.colors import Color
 from pliant._export import looping
+from pliant._export.pins import without_pins_on_art
 from pliant._export.playback import Playback, steps_in
 from pliant._world.handles.addresses import find
 from pliant._world.handles.scope import scope_of
@@ -91,7 +92,8 @@ class CameraPlayback:
         projection = self._camera._projection
         lag = complex(*self._before) - projection.center
         center = projection.center + lag * max(self._steps - moment / dt, 0)
-        return Pose(self._playback.seek(moment), replace(projection, center=center))
+        world = without_pins_on_art(self._playback.seek(moment), in_place=True)  # a cue may pin
+        return Pose(world, replace(projection, center=center))
 
     def _follow(self, **options: float) -> None:
         world = self._playback.world

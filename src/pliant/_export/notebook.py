@@ -8,8 +8,10 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from pliant._base import check
-from pliant._export.pictures import render
+from pliant._export.pictures import render, settled_page
+from pliant._export.subjects import world_and_defaults
 from pliant._export.view_options import ViewOptions
+from pliant._scene.scene import Scene
 from pliant._world.world import World
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ PANEL = 60
 """Pixels for a player's buttons. More of them take room from the picture."""
 _PAGE_OPTIONS = (
     *("seconds", "size", "view", "follow", "zoom", "background", "y_up", "title", "controls"),
+    "settle",
 )
 SIDE = 480
 """Pixels. A notebook keeps its pictures inside it."""
@@ -39,7 +42,7 @@ class Animation:
         return f"<Animation of {len(self.gif):,} bytes, which a notebook plays>"
 
 
-def animation(world: World, **options: Any) -> Animation:
+def animation(world: World | Scene, **options: Any) -> Animation:
     """An animation that plays inline in a notebook. It takes the options of `render`."""
     return Animation(_rendered(world, "a.gif", options))
 
@@ -66,25 +69,25 @@ class Player:
         return "<Player, which a notebook shows>"
 
 
-def player(world: World, **options: Any) -> Player:
+def player(world: World | Scene, **options: Any) -> Player:
     """A world to drag and throw things in, inline in a notebook.
 
     It takes the options that `render` does for a web page.
     """
-    from pliant._export.web.page import page_of  # it imports pydantic, which is slow
-
     for option in options:
         check.choice("an option", option, _PAGE_OPTIONS)
-    return Player(page_of(world, "the player", **options))
+    world, own = world_and_defaults(world)
+    given = {key: value for key, value in options.items() if value is not None}
+    return Player(settled_page(world, "the player", **own | {"seconds": None} | given))
 
 
 def still_png(world: World) -> bytes:
-    view_options = ViewOptions.parse(world)
-    return _rendered(
-        world, "a.png", {"size": view_options.size_for(view_options.view_for(0), SIDE)}
-    )
+    """As it is now."""
+    view_options = ViewOptions.parse(world, view=world_and_defaults(world)[1]["view"])
+    size = view_options.size_for(view_options.view_for(0), SIDE)
+    return _rendered(world, "a.png", {"size": size, "settle": 0})
 
 
-def _rendered(world: World, name: str, options: dict[str, Any]) -> bytes:
+def _rendered(world: World | Scene, name: str, options: dict[str, Any]) -> bytes:
     with TemporaryDirectory() as folder:
         return render(world, Path(folder, name), **options)[0].read_bytes()

@@ -29,11 +29,11 @@ def counted(items: Iterable[T], total: int, report: Progress) -> Iterator[T]:
         yield item
 
 
-def parse_seconds(world: World, seconds: Any) -> float:
+def parse_seconds(world: World, seconds: Any, name: str = "seconds") -> float:
     scope_of(world)
-    length = check.number("seconds", seconds, 0)
+    length = check.number(name, seconds, 0)
     if length / world.dt > MOST_STEPS:
-        raise BadValueError(f"seconds is too long: {length:g} would take over {MOST_STEPS:,} steps")
+        raise BadValueError(f"{name} is too long: {length:g} would take over {MOST_STEPS:,} steps")
     return length
 
 

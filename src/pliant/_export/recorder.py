@@ -12,6 +12,7 @@ from pliant._base.files import destination
 from pliant._errors import BadValueError
 from pliant._export.formats import FASTEST, FORMATS, SLOWEST
 from pliant._export.frame_buffer import FrameBuffer
+from pliant._export.pins import without_pins_on_art
 from pliant._export.playback import Progress, parse_progress
 from pliant._export.view_options import LONGEST_SIDE, parse_background
 from pliant._world.world import World
@@ -64,7 +65,8 @@ class Recorder:
         elapsed = self._elapsed + check.number("seconds", seconds, 0, 3600)
         self._check_open()
         if (due := int(np.ceil(elapsed * self._buffer.fps - 1e-6)) - len(self)) > 0:
-            self._buffer.add(render_pixels(world, projection, self.size, self.background), due)
+            shown = without_pins_on_art(world)
+            self._buffer.add(render_pixels(shown, projection, self.size, self.background), due)
         self._elapsed = elapsed
 
     def save(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> Path:

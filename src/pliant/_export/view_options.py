@@ -1,6 +1,6 @@
 """Checks the options for how a world is shown, and makes its source of frames."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +8,9 @@ import numpy as np
 from pliant._base import check
 from pliant._base.colors import Color, parse_color
 from pliant._export.frame_source import WorldFrames
-from pliant._export.playback import steps_in
+from pliant._export.pins import without_pins_on_art
+from pliant._export.playback import parse_seconds, steps_in
+from pliant._scene.contrast import background_for
 from pliant._world.handles.addresses import checked_address
 from pliant._world.handles.scope import scope_of
 from pliant._world.world import World
@@ -37,6 +39,7 @@ class ViewOptions:
     follow: list[object] | None
     zoom: float
     title: str
+    settle: float  # seconds that the world has yet to run before it is shown
 
     @classmethod
     def parse(
@@ -50,6 +53,7 @@ class ViewOptions:
         follow: Any = None,
         zoom: Any = 1,
         title: Any = "",
+        settle: Any = 0,
     ) -> Self:
         scope_of(world)
         if isinstance(view, str) and view.strip().lower() == "fit":
@@ -60,12 +64,20 @@ class ViewOptions:
             world,
             None if size is None else parse_pixels(size, LONGEST_SIDE),
             box,
-            parse_background(background),
+            background_for(world) if background is None else parse_background(background),
             world.y_up if y_up is None else check.flag("y_up", y_up),
             None if follow is None else _parse_follow(world, follow),
             check.number("zoom", zoom, 1e-6, 1e6),
             check.instance("title", title, str),
+            parse_seconds(world, settle, "settle"),
         )
+
+    def settled(self) -> Self:
+        if not self.settle:
+            return self
+        world = self.world.copy()
+        world.step(steps_in(world, self.settle))
+        return replace(self, world=world, settle=0.0)
 
     def view_for(self, seconds: float) -> View:
         if self.view is not None:
@@ -89,7 +101,8 @@ class ViewOptions:
         camera = Camera(size, y_up=self.y_up)
         camera.fit(view)
         camera.zoom *= self.zoom
-        return WorldFrames(self.world, camera, self.background, self.follow, period, self.title)
+        world = without_pins_on_art(self.world)
+        return WorldFrames(world, camera, self.background, self.follow, period, self.title)
 
 
 def parse_background(background: Any) -> Color:

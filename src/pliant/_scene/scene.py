@@ -40,6 +40,8 @@ class Scene:
     """How many tables of each kind it has."""
     _start: World
     _presses: WeakKeyDictionary[World, Counter[str]] = field(default_factory=WeakKeyDictionary)
+    settle: float = 0.0
+    """How long it runs before the first frame of an export."""
 
     @property
     def keys(self) -> dict[str, str]:

@@ -96,4 +96,6 @@ def _atlas(
             {"name": path.stem, "from": 0, "to": len(frames) - 1, "direction": "forward"}
         ],
     }
-    return {"frames": frames, "animations": {path.stem: list(frames)}, "meta": meta}
+    # Phaser's `createFromAseprite` looks frames up by their bare numbers.
+    numbered = {str(k): frame for k, frame in enumerate(frames.values())}
+    return {"frames": frames | numbered, "animations": {path.stem: list(frames)}, "meta": meta}
