@@ -7,6 +7,8 @@ from typing import Any as _Any
 from pliant import _hooks  # noqa: F401
 from pliant._bodies.blob import Blob
 from pliant._bodies.cloth import Cloth
+from pliant._bodies.liquid import Liquid
+from pliant._bodies.liquid_sources import Drain, Emitter
 from pliant._bodies.materials import NAMES as MATERIALS
 from pliant._bodies.rigid import Rigid
 from pliant._bodies.rope import Rope
@@ -53,6 +55,8 @@ __all__ = [
     "Contacts",
     "Creature",
     "Cue",
+    "Drain",
+    "Emitter",
     "Event",
     "Follower",
     "Force",
@@ -66,6 +70,7 @@ __all__ = [
     "Leg",
     "Link",
     "Links",
+    "Liquid",
     "Motion",
     "Obstacle",
     "Part",

@@ -7,6 +7,8 @@ from pliant._base import check
 from pliant._base.color_names import HEX_DIGITS
 from pliant._base.libraries import PIL
 from pliant._errors import BadValueError
+from pliant._layout.rows import NONE
+from pliant._layout.shapes import COLOR_UNIT
 
 Color: TypeAlias = tuple[int, int, int, int]
 
@@ -32,6 +34,18 @@ def parse_color(name: str, value: Any) -> Color:
         hint = check.suggestion(text, HEX_DIGITS)
         raise BadValueError(f"{name} is not a colour: {value!r}{hint}")
     return parse_color(name, mixed)  # Pillow lets "rgb(300, 0, 0)" through
+
+
+def rgba_of(color: Any) -> int:
+    """A colour as the kernels hold it, or `NONE` for None."""
+    if color is None:
+        return NONE
+    return sum(round(channel * COLOR_UNIT) << 16 * k for k, channel in enumerate(color))
+
+
+def color_of(rgba: int) -> Color:
+    red, green, blue, alpha = (round((rgba >> 16 * k & 0xFFFF) / COLOR_UNIT) for k in range(4))
+    return red, green, blue, alpha
 
 
 def _from_hex(digits: str) -> Color:

@@ -9,6 +9,7 @@ HOMES = {
         "cutting.entries": ("cut_mesh",),
         "driver.entries": ("drive", "play_motions", "break_parts"),
         "hand.entries": ("use_hand",),
+        "liquid.entries": ("step_liquids",),
         "player.entries": ("play",),
         "queries.entries": ("query",),
         "raster.entries": ("paint",),

@@ -67,8 +67,8 @@ class LoopBlender:
             first, last = (each.drawn(table, column, before) * radians for each in both)
             turn = self._turn(column, np.exp(1j * (last - first)))
             scope.store[table][column][:] = (first + share * turn) / radians
-        a, b = (each.drawn("limbs", "offset", "last_offset") for each in both)
-        scope.store["limbs"]["offset"][:] = a + (b - a) * share
+        first, last = (each.drawn("limbs", "offset", "last_offset") for each in both)
+        scope.store["limbs"]["offset"][:] = first + (last - first) * share
         tensions = scope.store["links"]["tension"]
         tensions += (theirs.store["links"]["tension"] - tensions) * share
         scope.store.settings["interpolation_alpha"] = 1

@@ -61,6 +61,7 @@ from pliant._kernels.joints.progress import (
     pose_joints,
     prepare_joints,
 )
+from pliant._kernels.liquid.calls import step_liquids, wake_liquids
 from pliant._kernels.rigid.contacts import (
     begin_manifolds,
     check_manifolds,
@@ -82,6 +83,7 @@ from pliant._kernels.step import (
     sweep_in,
     sweep_out,
 )
+from pliant._layout.liquid_scratch import COMMIT, CONFINE, LOAD, PREPARE, SLEEP, SOLVE
 from pliant._layout.state import CROWDED, DONE, FULL, REPLAN, TORN, State
 
 
@@ -98,6 +100,7 @@ def substep(s: State) -> None:
     place_bodies(s)
     if len(s.walkers) > 0:
         solve_servos(s)
+    step_liquids(s, PREPARE)
     separate_overlaps(s)
     collect_pushes(s, len(s.overlapping_pairs) > 0)
     bounce(s)
@@ -123,6 +126,7 @@ def substep(s: State) -> None:
         if not _solve_direct(s, False):
             return
 
+    step_liquids(s, SOLVE)
     solve_grains(s)
     enlarge_aabbs(s, False)
     measure_edges(s)
@@ -132,6 +136,7 @@ def substep(s: State) -> None:
         return
     keep_in_bounds(s)
     prevent_crossings(s)
+    step_liquids(s, CONFINE)
     measure_drift(s)
     join_inexact(s)
 
@@ -221,7 +226,7 @@ def _any_overflowed(s: State) -> bool:
         overflowed(s.ccd_candidates) | overflowed(s.contacts) | overflowed(s.extra_sweep_contacts)
     )
     full |= overflowed(s.impacts) | overflowed(s.depenetrations) | overflowed(s.intrusions)
-    full |= overflowed(s.encounters) | bonds_overflowed(s)
+    full |= s.liquid.is_full | overflowed(s.encounters) | bonds_overflowed(s)
     return full | direct_overflowed(s) | manifolds_overflowed(s)
 
 
@@ -230,6 +235,8 @@ def _take_substeps(s: State, without_pairs: bool, first: bool) -> None:
     if s.any_growth and not first:
         undo_growth(s)
     _load(s)
+    step_liquids(s, LOAD)
+    without_pairs &= not s.liquid.is_awake
     if first:
         load_passages(s)
     without_pairs &= not (find_rigid_islands(s) or s.any_allowance or s.contact_totals.any_sticky)
@@ -269,7 +276,10 @@ def take_step(s: State) -> int:
     resize(s.accumulators, 0)
     resize(s.grain_batches, 0)
     mark_carried_pins(s)
-    if not wake_disturbed(s) and not s.woke:
+    flowing = wake_liquids(s)
+    if s.liquid.is_full:
+        return FULL
+    if not (wake_disturbed(s) or s.woke or flowing):
         commit_obstacles(s)
         move_followers(s)
         s.settings.steps += 1
@@ -301,5 +311,7 @@ def take_step(s: State) -> int:
         commit_obstacles(s)
         commit_passages(s)
         flow_triangles(s)
+        step_liquids(s, COMMIT)
         update_sleep(s)
+        step_liquids(s, SLEEP)
     return status

@@ -8,17 +8,20 @@ from pliant._layout.span import Span
 
 CALLED = (
     *("plan", "plan_contacts", "step", "step_with_contacts"),
-    *("step_creatures", "play_motions", "break_parts"),
+    *("step_creatures", "play_motions", "break_parts", "step_liquids"),
 )
 """The entry points that the driver calls. They are compiled apart, each when it is first needed."""
 PLAN, PLAN_CONTACTS, STEP, STEP_WITH_CONTACTS, STEP_CREATURES, PLAY_MOTIONS, BREAK_PARTS = range(7)
+STEP_LIQUIDS = 7
 
 MOTIONS, GROWING, CREATURES, KEEPING_CREATURES, SOLVING, KEEPING, BREAKING, FINISHED = range(8)
 """The phases of a step. A call that needs something of the host goes on from its phase."""
 
 STATUS = 15
 """The bits of an answer that hold a status of `_layout.state`. The rest are news."""
-RESIZED, CREATURE_EVENTS, CONTACT_EVENTS, NEW_PLAN, BROKE = (16 << bit for bit in range(5))
+RESIZED, CREATURE_EVENTS, CONTACT_EVENTS, NEW_PLAN, BROKE, LIQUID_EVENTS = (
+    16 << bit for bit in range(6)
+)
 
 EASES = ("smooth", "linear", "spline", "step")
 SMOOTH, LINEAR, SPLINE, JUMP = range(4)

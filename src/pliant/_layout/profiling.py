@@ -15,6 +15,7 @@ class Ticks(Row):
     strands: Long  # direct systems
     neighbours: Long
     contacts: Long
+    liquids: Long
     events: Long  # with sleep
 
 

@@ -7,6 +7,8 @@ from pliant._layout.creatures import CreatureBuffers, CreatureTables
 from pliant._layout.direct_scratch import DirectScratch
 from pliant._layout.driver import DriverScratch
 from pliant._layout.growth import GrowthTables
+from pliant._layout.liquid_scratch import LiquidScratch
+from pliant._layout.liquids import LiquidTables
 from pliant._layout.profiling import Clock
 from pliant._layout.rigid_scratch import RigidScratch
 from pliant._layout.rows import fields_of
@@ -17,7 +19,7 @@ from pliant._layout.walkers import WalkerBuffers, WalkerTables
 
 ROW_TYPES = {
     name: get_args(hint)[0]
-    for tables in (Tables, WalkerTables, CreatureTables, GrowthTables)
+    for tables in (Tables, WalkerTables, CreatureTables, GrowthTables, LiquidTables)
     for name, hint in fields_of(tables).items()
 }
 TABLE_NUMBERS = {name: number for number, name in enumerate(ROW_TYPES)}
@@ -46,12 +48,14 @@ class State(
     WalkerTables,
     CreatureTables,
     GrowthTables,
+    LiquidTables,
     SolverScratch,
     DirectScratch,
     ContactScratch,
     RigidScratch,
     CreatureBuffers,
     WalkerBuffers,
+    LiquidScratch,
     DriverScratch,
 ):
     settings: Settings

@@ -333,6 +333,7 @@ class Grab(Entity):
     target: Vec
     offset: Vec  # from the hand to the point held
     acceleration: float  # the most that the hand can give to all that hangs from the point held
+    liquid_reach: float  # within which it draws liquid along
 
 
 class GrabMember(Row):

@@ -73,7 +73,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "manifolds": {"forces": _NOT_NEGATIVE},
     "obstacles": {**_SURFACE, "one_way": (-1.001, 1.001)},
     "contact_cache": {"normal_force": _NOT_NEGATIVE},
-    "grabs": {"acceleration": _POSITIVE},
+    "grabs": {"acceleration": _POSITIVE, "liquid_reach": _NOT_NEGATIVE},
     "fields": {"kind": (0, 1), "size": _POSITIVE, "gust": _NOT_NEGATIVE, "mask": (0, ALL_LAYERS)},
     "growths": dict.fromkeys(("scale", "goal", "rate"), _POSITIVE) | {"morph_time": _NOT_NEGATIVE},
     "followers": {
@@ -102,6 +102,18 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "walker_joints": {"firmness": _POSITIVE, "spread": (-1, 1)},
     "limbs": dict.fromkeys(("joint", "progress"), _NOT_NEGATIVE)
     | {"upper": _POSITIVE, "lower": _POSITIVE, "state": (0, 2)},
+    "liquids": dict.fromkeys(("spacing", "density"), _POSITIVE)
+    | dict.fromkeys(("viscosity", "cohesion"), _SHARE)
+    | dict.fromkeys(("color", "limit", "still_time"), _NOT_NEGATIVE)
+    | dict.fromkeys(("layer", "mask"), (0, ALL_LAYERS)),
+    "liquid_particles": {"exposure": _SHARE, "color": _NOT_NEGATIVE},
+    "emitters": {
+        "width": _POSITIVE,
+        "travel": _SHARE,
+        "color": (-1, inf),
+        "poured": (0, MOST_COUNTED),
+    },
+    "drains": {"size": _NOT_NEGATIVE, "drained": (0, MOST_COUNTED)},
     "pursuits": {"fear": _NOT_NEGATIVE},
     "mounts": {"length": _POSITIVE} | dict.fromkeys(("joint", "posture", "drag"), _NOT_NEGATIVE),
     "mounted_particles": {"particle": (1, inf)},

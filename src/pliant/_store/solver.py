@@ -8,6 +8,7 @@ from pliant._layout.contact_scratch import ContactScratch
 from pliant._layout.creatures import CreatureBuffers
 from pliant._layout.direct_scratch import DirectScratch
 from pliant._layout.driver import CALLED, MOTIONS, NEW_PLAN, RESIZED, STATUS
+from pliant._layout.liquid_scratch import LiquidScratch
 from pliant._layout.rigid_scratch import RigidScratch
 from pliant._layout.solver_scratch import SolverScratch
 from pliant._layout.state import NEEDS_CODE
@@ -24,8 +25,17 @@ _SCRATCH = (
     RigidScratch,
     CreatureBuffers,
     WalkerBuffers,
+    LiquidScratch,
 )
-_KEPT = ("touches", "manifolds", "contact_cache", "passages", "creature_touches")
+_KEPT = (
+    "touches",
+    "manifolds",
+    "contact_cache",
+    "passages",
+    "creature_touches",
+    "liquid_particles",
+    "liquid_touches",
+)
 """The tables whose lengths any step may change."""
 _DRAWING = ("build_shapes", "paint")
 _MEANWHILE = {

@@ -100,6 +100,11 @@ class Store:
         """Wake these particles and their islands in the next step."""
         self.tables["particles"].rows["sleep_time"][particles] = 0
 
+    def wake_liquids(self) -> None:
+        """After their particles have been changed."""
+        liquids = self.tables["liquids"].rows
+        liquids["asleep"], liquids["still_time"] = False, 0
+
     def changed(self, table: str = "", rows: Any = ()) -> None:
         """Note that the topology has changed: at these rows, or anywhere."""
         self._drop_plan(table, rows)

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pliant._base.colors import Color
+from pliant._base.colors import Color, rgba_of
 from pliant._compiler.loader import entry
 from pliant._layout.drawing import BACKDROP, OBSTACLES, THINGS, Drawing, DrawingScratch
 from pliant._layout.rows import dtype_of
@@ -23,7 +23,7 @@ from pliant.draw._looks.writer import LookWriter
 from pliant.draw._painters.canvas import RGB, Pixels, paint_list
 from pliant.draw._painters.textures import Samplers, Shifts
 from pliant.draw._projection import Projection
-from pliant.draw._shape_list import batches_of, from_rgba, rgba_of
+from pliant.draw._shape_list import batches_of, from_rgba
 from pliant.draw._shapes import Batch
 
 Size: TypeAlias = tuple[int, int] | None

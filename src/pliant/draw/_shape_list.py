@@ -30,13 +30,6 @@ def to_rgba(colors: Any) -> NDArray[np.int64]:
     return channels.astype("<u2", order="C").view("<i8")[..., 0]  # type: ignore[no-any-return]
 
 
-def rgba_of(color: Any) -> int:
-    """The same for one colour, or `NONE` for None."""
-    if color is None:
-        return NONE
-    return sum(round(channel * COLOR_UNIT) << 16 * k for k, channel in enumerate(color))
-
-
 def from_rgba(colors: NDArray[np.int64]) -> Floats:
     return np.ascontiguousarray(colors).view("<u2").reshape(-1, 4) / COLOR_UNIT  # type: ignore[no-any-return]
 

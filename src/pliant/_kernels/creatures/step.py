@@ -89,7 +89,7 @@ def step(s: State) -> int:
     visit_neighbours(s)
     if overflowed(s.next_creature_touches) or overflowed(s.creature_events):
         return FULL
-    if len(s.particles) > len(s.vertebrae):
+    if len(s.particles) > len(s.vertebrae) or len(s.liquids) > 0:
         return NEEDS_SOLVER
     _finish_without_solver(s)
     return DONE

@@ -79,7 +79,7 @@ def _keep_creature_touches(s: State) -> int:
 
 @inline
 def _has_contacts(s: State) -> bool:
-    found = len(s.obstacles) + len(s.triangles) + len(s.anchor_members) > 0
+    found = len(s.obstacles) + len(s.triangles) + len(s.anchor_members) + len(s.liquids) > 0
     for k in range(len(s.shapes)):
         found |= s.shapes[k].frequency == inf
     for p in range(0 if found else len(s.particles)):
@@ -92,6 +92,8 @@ def _plan(s: State) -> int:
     """All the code is asked for first, so that a step that has been kept never waits for any."""
     s.driver.with_contacts = with_contacts = _has_contacts(s)
     if _lacks(s, d.STEP_WITH_CONTACTS if with_contacts else d.STEP) or _lacks(s, d.BREAK_PARTS):
+        return NEEDS_CODE
+    if len(s.liquids) > 0 and _lacks(s, d.STEP_LIQUIDS):
         return NEEDS_CODE
     for p in range(0 if with_contacts else len(s.particles)):
         if s.particles[p].asleep:

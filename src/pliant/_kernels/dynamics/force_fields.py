@@ -34,7 +34,7 @@ def acts_on(field: ForceField, layer: int) -> bool:
 
 
 @kernel
-def field_acceleration(s: State, position: Vec, velocity: Vec, layer: int) -> Vec:
+def field_acceleration(s: State, position: Vec, velocity: Vec, layer: int, exposure: float) -> Vec:
     """Taken where the particle will be half way through the step, so that orbits keep energy."""
     dt = s.settings.dt
     at = position + velocity * (0.5 * dt)
@@ -45,8 +45,8 @@ def field_acceleration(s: State, position: Vec, velocity: Vec, layer: int) -> Ve
             continue
         if field.kind == WIND:
             air = _air_velocity(field, at, (s.settings.steps + 0.5) * dt)
-            blown += (air - velocity) * field.strength
-            drag += field.strength
+            blown += (air - velocity) * (field.strength * exposure)
+            drag += field.strength * exposure
         else:
             # As for a planet: inverse square outside the radius, and linear inside.
             toward = (field.vector - at) / field.size

@@ -22,7 +22,7 @@ def _load_motion(s: State, p: int) -> None:
     fall = s.settings.gravity * particle.gravity_scale
     fall += (particle.force + particle.banked_force) * s.w[p]
     if len(s.fields) > 0:
-        fall += field_acceleration(s, particle.position, particle.velocity, particle.layer)
+        fall += field_acceleration(s, particle.position, particle.velocity, particle.layer, 1.0)
     # Outside forces enter as if they had always acted, so a change in them is no jolt.
     remembered = 0.0 if particle.teleported else 1.0
     m.velocity, m.acceleration = particle.velocity, fall

@@ -169,7 +169,7 @@ def _is_gusty(field: ForceField) -> bool:
 
 @stage("events")
 def update_sleep(s: State) -> None:
-    """Put to sleep each island that rests on something and has kept still."""
+    """Put to sleep each island that has kept still on something, or in a still liquid."""
     if not s.settings.sleep:
         return
     parallel_for(s, _update_sleep_times, len(s.particles), FEW_ROWS)
@@ -187,8 +187,11 @@ def update_sleep(s: State) -> None:
             s.can_sleep[
                 find_root(s, touch.p if s.w[touch.p] > 0.0 or touch.q == NONE else touch.q)
             ] = True
+    for p in range(len(s.particles) if s.liquid.is_awake else 0):
+        s.can_sleep[find_root(s, p)] |= s.wet[p]
+    flowing = s.liquid.is_awake and not s.liquid.is_still
     for p in range(len(s.particles)):
-        if s.particles[p].sleep_time < 1.5 * _sleep_window(s):
+        if s.particles[p].sleep_time < 1.5 * _sleep_window(s) or (flowing and s.wet[p]):
             s.can_sleep[find_root(s, p)] = False
     for k in range(len(s.fields)):
         for p in range(len(s.particles) if _is_gusty(s.fields[k]) else 0):

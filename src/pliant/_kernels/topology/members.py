@@ -96,12 +96,10 @@ def assign_grabs(s: State, part: Part) -> None:
     """A grab on one particle of a direct system goes into its matrix."""
     for k in indices(part.grabs):
         grab_state = s.grab_states[k]
-        node = s.node_of[s.grab_members[grab_state.members.first].particle]
-        grab_state.in_system = (
-            grab_state.members.end == grab_state.members.first + 1
-            and node != NONE
-            and s.nodes[node].grab == s.nodes[node].rigid == NONE
-        )
+        members, node = grab_state.members, NONE
+        if members.end == members.first + 1:  # one that holds liquid has none
+            node = s.node_of[s.grab_members[members.first].particle]
+        grab_state.in_system = node != NONE and s.nodes[node].grab == s.nodes[node].rigid == NONE
         if grab_state.in_system:
             s.nodes[node].grab = k
 

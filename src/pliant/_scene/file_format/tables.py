@@ -19,6 +19,7 @@ from pliant._scene.file_format.columns import (
 )
 from pliant._scene.file_format.creature_tables import CREATURE_TABLES
 from pliant._scene.file_format.growth_tables import GROWTH_TABLES
+from pliant._scene.file_format.liquid_tables import LIQUID_TABLES
 from pliant._scene.file_format.walker_tables import WALKER_TABLES
 
 NOT_SAVED = {"forces"}
@@ -251,6 +252,7 @@ TABLES = {
         target=point(),
         offset=point(),
         acceleration=number(),
+        liquid_reach=number(),
     ),
     "grab_members": SavedTable(
         owner=row_of("grabs"), particle=row_of("particles"), weight=number()
@@ -297,4 +299,5 @@ TABLES = {
     **WALKER_TABLES,
     **CREATURE_TABLES,
     **GROWTH_TABLES,
+    **LIQUID_TABLES,
 }

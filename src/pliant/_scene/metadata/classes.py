@@ -19,7 +19,7 @@ from pliant._world.handles.scope import Scope
 from pliant._world.objects.forces import Attractor, Field, Force, Wind
 from pliant._world.stepping.timeline import Script
 
-TABLES_WITH_CLASSES = ("bodies", "fields", "forces", "scripts", "followers")
+TABLES_WITH_CLASSES = ("bodies", "fields", "forces", "scripts", "followers", "liquids")
 """Each row of these has a handle that the world keeps, since its class is part of the state."""
 _LAZY_CLASSES: tuple[Any, ...] = Creature, Jelly, Streamer, Walker
 """`import pliant` does not define these, and a file may name them."""

@@ -22,6 +22,7 @@ _MOST_SINGLE = 8
 
 _OWNER_COLUMNS = {
     "collision_exceptions": ["link", "joint"],
+    "liquid_particles": ["liquid"],
     "mounts": ["rope"],
     "mounted_particles": ["mount"],
     "pursuits": ["creature", "follower", "walker"],

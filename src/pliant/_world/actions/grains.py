@@ -26,7 +26,7 @@ def lattice_size(outline: Any, radius: Any) -> tuple[float, float]:
     return float(across), max(float(down - 1) * 2 / sqrt(3) + 1, 0)
 
 
-def _are_inside(places: Floats, ring: Floats, margin: float) -> Any:
+def are_inside(places: Floats, ring: Floats, margin: float) -> Any:
     """The places are in order of y, so a side is tried only with those level with it."""
     ends = rolled(ring, -1)
     inside = winding_numbers(places, ring, ends) != 0
@@ -51,7 +51,7 @@ def lay_grains(
     if (settings := scope.store.settings)["bounded"]:
         within = (places > settings["low"] + snug) & (places < settings["high"] - snug)
         places = places[within.all(axis=1)]
-    places = places[_are_inside(places, ring, snug)]
+    places = places[are_inside(places, ring, snug)]
     places = places[are_clear(scope, places, snug, mask)]
     if not len(places):
         raise BadValueError(f"outline has no free room for a grain of radius {radius:g}")

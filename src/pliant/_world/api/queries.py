@@ -101,5 +101,8 @@ class QueryMethods:
         a, b = (
             np.concatenate([store["touches"][end], store["creature_touches"][end]]) for end in "ab"
         )
+        wet = store["liquid_touches"]
+        a = np.append(a, store["liquids"]["id"][wet["liquid"]])
+        b = np.append(b, store["obstacles"]["id"][wet["obstacle"]])
         others = np.concatenate([b[a == thing._id], a[b == thing._id]])
         return [None if i == BOUNDS else thing_with_id(self._scope, i) for i in np.sort(others)]

@@ -40,8 +40,8 @@ def find(scope: Scope, where: list[Any] | None) -> Any:
 
 
 def thing_with_id(scope: Scope, identity: int) -> Any:
-    """A body, a loose particle or an obstacle; None if it is gone."""
-    for table in THING_TABLES:
+    """A body, a loose particle, an obstacle or a liquid; None if it is gone."""
+    for table in (*THING_TABLES, "liquids"):
         if (row := scope.store[table].find(identity)) is not None:
             return scope.handle(table, row)
     return None

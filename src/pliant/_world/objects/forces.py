@@ -82,9 +82,15 @@ def user_forces(scope: Scope) -> Floats:
 
 
 def blast(scope: Scope, center: Floats, radius: float, speed: float) -> None:
-    table = scope.store["particles"]
-    away = table["position"] - center
-    distance = norm(away)
-    rows = np.flatnonzero((distance < radius) & (distance > 0))
-    gain = speed * (1 - distance[rows] / radius) / distance[rows]
-    set_velocities(scope, rows, table["velocity"][rows] + away[rows] * gain[:, None])
+    def thrown(table: Any) -> tuple[Any, Floats]:
+        away = table["position"] - center
+        distance = norm(away)
+        rows = np.flatnonzero((distance < radius) & (distance > 0))
+        gain = speed * (1 - distance[rows] / radius) / distance[rows]
+        return rows, table["velocity"][rows] + away[rows] * gain[:, None]
+
+    set_velocities(scope, *thrown(scope.store["particles"]))
+    rows, velocities = thrown(liquid := scope.store["liquid_particles"])
+    if len(rows):
+        liquid["velocity"][rows] = velocities
+        scope.store.wake_liquids()

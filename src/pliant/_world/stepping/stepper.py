@@ -7,7 +7,7 @@ import numpy as np
 
 from pliant._errors import PliantError
 from pliant._layout.broad_phase import MOST_NEIGHBOURS
-from pliant._layout.driver import BROKE, CONTACT_EVENTS, CREATURE_EVENTS, STATUS
+from pliant._layout.driver import BROKE, CONTACT_EVENTS, CREATURE_EVENTS, LIQUID_EVENTS, STATUS
 from pliant._layout.state import CROWDED, DONE, FULL, NEEDS_CODE, PAUSED, SNAPPED, TORN
 from pliant._store.contact_impulses import Pushes, forget_pushes, last_pushes
 from pliant._store.solver import Solver
@@ -29,6 +29,7 @@ ROUNDING = 1e-9
 _NOTICES = (
     (CREATURE_EVENTS, "creature_events", "creature_steps"),
     (CONTACT_EVENTS, "contact_events", "steps"),
+    (LIQUID_EVENTS, "liquid_events", "steps"),
 )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pliant._base.check import Floats
+from pliant._base.colors import rgba_of
 from pliant._base.geometry import Plane, as_plane
 from pliant._creatures.anatomy import Anatomy, LegPair, Marking, rope_preset_of
 from pliant._creatures.body_plan import BodyPlan, body_plan_of
@@ -30,7 +31,6 @@ from pliant._store.store import Store
 from pliant._world.style import Style
 from pliant.draw._looks.styles import material_of
 from pliant.draw._looks.tables import LookTables
-from pliant.draw._shape_list import rgba_of
 
 SHAPES = {"ring": RING_PART, "glow": GLOW_PART, "stripe": STRIPE_PART}
 _BLANK = dict.fromkeys(fields_of(Part), 0) | {"places": (0, 0), "form": NONE}

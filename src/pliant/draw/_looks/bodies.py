@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pliant._base.check import Ints
+from pliant._base.colors import rgba_of
 from pliant._base.geometry import as_plane
 from pliant._bodies.blob import Blob
 from pliant._bodies.jelly import Jelly
@@ -20,7 +21,7 @@ from pliant.draw._looks.mapping import frame_of
 from pliant.draw._looks.markings import add_markings
 from pliant.draw._looks.skins import add_body_skin
 from pliant.draw._looks.tables import LookTables
-from pliant.draw._shape_list import rgba_of, to_rgba
+from pliant.draw._shape_list import to_rgba
 
 KINDS = {Blob: BLOB, Jelly: JELLY, Rigid: RIGID, Rope: ROPE}
 HUES, WOODS, HEMP = map(to_rgba, (palette.HUES, palette.WOODS, palette.ROPE))

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from pliant._base.colors import rgba_of
 from pliant._creatures.geometry import CAP
 from pliant._layout import looks
 from pliant._layout.rows import NONE
 from pliant._world.style import SHAPES, Style
 from pliant.draw._looks.tables import LookTables
-from pliant.draw._shape_list import rgba_of
 from pliant.draw._shapes import Material
 
 PIXEL_ART = 64

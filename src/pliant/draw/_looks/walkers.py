@@ -2,11 +2,11 @@
 
 from math import inf
 
+from pliant._base.colors import rgba_of
 from pliant._creatures.walker_anatomy import walker_anatomy_of
 from pliant._store.store import Store
 from pliant.draw._looks.anatomies import common_fields, marking_fields, pictures_of
 from pliant.draw._looks.tables import LookTables
-from pliant.draw._shape_list import rgba_of
 
 
 def write_walkers(tables: LookTables, store: Store) -> None:

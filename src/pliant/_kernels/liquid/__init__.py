@@ -1,0 +1,1 @@
+"""Liquids, by position-based fluids (Macklin and Müller), in single precision."""
