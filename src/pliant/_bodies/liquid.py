@@ -14,12 +14,13 @@ from pliant._bodies.liquid_layout import (
     choose_spacing,
     lay_liquid,
 )
-from pliant._bodies.liquid_sources import Drain, Emitter, parse_width
+from pliant._bodies.liquid_sources import Drain, Emitter, parse_jet_color, parse_width
 from pliant._errors import BadValueError
 from pliant._world.handles.columns import Column, LiveColumn
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import scope_of
 from pliant._world.objects.surface import parse_bits
+from pliant._world.queries.liquids import are_in
 from pliant._world.style import StyleLike, parse_style
 from pliant._world.world import World
 
@@ -144,6 +145,49 @@ class Liquid(Handle, table="liquids"):
         """Its area times its density."""
         return self.area * self.density
 
+    def _fittings(self, table: str) -> list[Any]:
+        rows = np.flatnonzero(self._scope.store[table]["owner"] == self._row)
+        return [self._scope.handle(table, row) for row in rows]
+
+    @property
+    def emitters(self) -> list[Emitter]:
+        """In the order made."""
+        return self._fittings("emitters")
+
+    @property
+    def drains(self) -> list[Drain]:
+        """In the order made."""
+        return self._fittings("drains")
+
+    def _rows_in(self, region: Any) -> Ints:
+        rows, positions = self._rows, self._scope.store["liquid_particles"]["position"]
+        return rows[are_in(self._scope, region, positions[rows])]
+
+    def count_in(self, region: Any) -> int:
+        """How many of its particles are in a sensor, an outline or `(min_x, min_y, max_x, max_y)`.
+
+        For a body or a solid obstacle it is what that holds, as a cup does: those within its
+        convex hull, or for an open obstacle, within its line once the ends are joined.
+
+        >>> world = World()
+        >>> cup = world.add_obstacle([(0, 0), (0, 50), (40, 50), (40, 0)], closed=False)
+        >>> water = Liquid(world, [(0, 30), (40, 30), (40, 50), (0, 50)], spacing=5)
+        >>> water.count_in(cup), water.count_in((0, 40, 20, 50))
+        (32, 8)
+        """
+        return len(self._rows_in(region))
+
+    def drain(self, region: Any = None) -> int:
+        """Take away the particles that `count_in` would count, or all. Returns how many went."""
+        store, rows = self._scope.store, self._rows if region is None else self._rows_in(region)
+        if len(rows):
+            kept = np.delete(store["liquid_particles"].rows, rows)
+            store["liquid_particles"].resize(len(kept))
+            store["liquid_particles"].rows[:] = kept
+            store.wake_liquids()
+            store.wake()  # what it bore may no longer be near any liquid
+        return len(rows)
+
     def add(
         self, positions: Points, *, velocity: Points | Point = (0, 0), color: Any = None
     ) -> None:
@@ -184,7 +228,7 @@ class Liquid(Handle, table="liquids"):
             "position": check.point("position", position),
             "velocity": check.point("velocity", velocity),
             "width": 3 * self.spacing if width is None else parse_width(width, self.spacing),
-            "color": rgba_of(None if color is None else parse_color("color", color)),
+            "color": parse_jet_color(color),
             "open": check.flag("open", open),
         }
         return self._scope.add_one("emitters", name, style, owner=self._row, **columns)  # type: ignore[no-any-return]

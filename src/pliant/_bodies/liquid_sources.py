@@ -6,13 +6,30 @@ import numpy as np
 
 from pliant._base import check
 from pliant._base.check import Floats
+from pliant._base.colors import Color, color_of, parse_color, rgba_of
 from pliant._layout.liquids import WIDEST_EMITTER
+from pliant._layout.rows import NONE
 from pliant._world.handles.columns import Column, LiveColumn
 from pliant._world.handles.handle import Handle
 
 
 def parse_width(width: Any, spacing: float) -> float:
     return check.number("width", width, high=WIDEST_EMITTER * spacing, positive=True)
+
+
+def parse_jet_color(color: Any) -> int:
+    return rgba_of(None if color is None else parse_color("color", color))
+
+
+def _parse_size(name: str, size: Any) -> Floats:
+    return check.numbers(name, check.point(name, size), 2, 0)
+
+
+class _Width(LiveColumn[float]):
+    """A column, which a motion needs no Python for, whose range depends on the liquid."""
+
+    def __set__(self, handle: Any, value: Any) -> None:
+        super().__set__(handle, parse_width(value, handle.liquid.spacing))
 
 
 class Fitting(Handle):
@@ -35,21 +52,29 @@ class Emitter(Fitting, table="emitters"):
 
     position = LiveColumn[Floats]("The middle of its mouth.", check.point)
     velocity = LiveColumn[Floats]("Of its jet. With none, it pours gently downward.", check.point)
+    width = _Width("Of its jet, which has a whole number of particles across.", check.number)
     poured = Column[int]("How many particles it has poured.")
 
     @property
-    def width(self) -> float:
-        """Of its jet, which has a whole number of particles across."""
-        return float(self._record["width"])
+    def color(self) -> Color | None:
+        """Of what it pours from now on, or None for its liquid's."""
+        rgba = int(self._record["color"])
+        return None if rgba == NONE else color_of(rgba)
 
-    @width.setter
-    def width(self, width: float) -> None:
-        self._record["width"] = parse_width(width, self.liquid.spacing)
+    @color.setter
+    def color(self, color: Any) -> None:
+        self._record["color"] = parse_jet_color(color)
 
 
 class Drain(Fitting, table="drains"):
     """A box that takes away the liquid that enters it."""
 
     position = LiveColumn[Floats]("The middle of its box.", check.point)
-    size = Column[Floats]("The width and the height of its box.")
+    size = LiveColumn[Floats]("The width and the height of its box.", _parse_size)
     drained = Column[int]("How many particles it has taken.")
+
+    @property
+    def box(self) -> check.Box:
+        """`(min_x, min_y, max_x, max_y)`. To change it, set `position` or `size`."""
+        (x0, y0), (x1, y1) = (self.position + np.outer((-0.5, 0.5), self.size)).tolist()
+        return x0, y0, x1, y1

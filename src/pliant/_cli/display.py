@@ -52,6 +52,9 @@ def summary(scene: Scene) -> None:
         _counted(len(world.bodies), "body", "bodies"),
         _counted(len(world.creatures), "creature"),
     ]
+    if world.liquids:
+        drops = _counted(sum(len(liquid.positions) for liquid in world.liquids), "particle")
+        sizes.append(f"{_counted(len(world.liquids), 'liquid')} of {drops}")
     rows = [
         ("Title", scene.title),
         ("About", scene.description),

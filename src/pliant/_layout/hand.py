@@ -2,6 +2,9 @@
 
 from pliant._layout.rows import Long, Row, Rows, Vec
 
+LIQUID_RADIUS = 0.8
+"""In spacings. Discs of this radius round the particles of a calm liquid leave no gaps between them."""
+
 
 class Held(Row):
     particle: int

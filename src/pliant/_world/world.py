@@ -119,6 +119,8 @@ class World(
         counts = ", ".join(
             f"{len(store[table])} {table}" for table in ("particles", "links", "bodies")
         )
+        if len(store["liquids"]):
+            counts += f", {len(store['liquid_particles'])} particles of liquid"
         return f"<World at {self.time:g} s: {counts}>"
 
 

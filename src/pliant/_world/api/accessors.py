@@ -46,6 +46,11 @@ class Accessors:
         return self._all("obstacles")
 
     @property
+    def liquids(self) -> list[Any]:
+        """Each `Liquid`, in the order made."""
+        return self._all("liquids")
+
+    @property
     def hinges(self) -> list[Hinge]:
         """The hinges, in the order made."""
         return [joint for joint in self.joints if isinstance(joint, Hinge)]
@@ -71,7 +76,7 @@ class Accessors:
 
     @property
     def particles(self) -> Particles:
-        """Every particle, by index."""
+        """Every particle, by index. A liquid's are not among them."""
         return self._scope.handles("particles", slice(None))  # type: ignore[no-any-return]
 
     @property
@@ -140,7 +145,7 @@ class Accessors:
     @property
     def momentum(self) -> Floats:
         """The total momentum."""
-        return check.frozen(measures.moving_masses(self._scope) @ self.velocities)
+        return check.frozen(measures.momentum(self._scope))
 
     @property
     def angular_momentum(self) -> float:

@@ -17,6 +17,7 @@ from pliant._world.objects.surface import parse_bits
 from pliant._world.queries import spatial
 from pliant._world.queries.contacts import Contacts, contacts_of
 from pliant._world.queries.events import Event, with_sides_swapped
+from pliant._world.queries.liquids import with_liquids
 from pliant._world.queries.spatial import Hit, Hits
 from pliant._world.stepping.stepper import Stepper
 
@@ -26,17 +27,23 @@ class QueryMethods:
     _stepper: Stepper
 
     def query_point(self, point: Point, *, radius: float = 0, mask: int = -1) -> list[Any]:
-        """The bodies, loose particles and obstacles within `radius` of a point, oldest first."""
+        """The bodies, loose particles, obstacles and liquids within `radius`, oldest first."""
         place, radius = check.xy("point", point), check.number("radius", radius, 0)
-        return spatial.at_point(self._scope, place, radius, parse_bits("mask", mask))
+        found = spatial.at_point(self._scope, place, radius, mask := parse_bits("mask", mask))
+        if len(self._scope.store.tables["liquids"].rows):
+            return with_liquids(self._scope, found, place + place, radius, mask)
+        return found
 
     def query_box(self, box: Any, *, mask: int = -1) -> list[Any]:
         """Those that overlap `(min_x, min_y, max_x, max_y)`."""
         box = check.box("box", box, any_corners=True)
-        return spatial.in_box(self._scope, box, parse_bits("mask", mask))
+        found = spatial.in_box(self._scope, box, mask := parse_bits("mask", mask))
+        if len(self._scope.store.tables["liquids"].rows):
+            return with_liquids(self._scope, found, box, 0, mask)
+        return found
 
     def raycast(self, start: Point, end: Point, *, radius: float = 0, mask: int = -1) -> Hit | None:
-        """The first thing on the way, other than sensors and whatever `start` lies in.
+        """The first thing on the way, other than sensors, liquids and whatever `start` lies in.
 
         With a `radius` it sweeps a disc, and the hit's `distance` is how far the centre went. What
         the disc touches from the start stops it at once, unless it is moving along or away.

@@ -31,6 +31,9 @@ _MEANINGS = {
     ("drags",): "drag",
     ("drag",): "damping linear_damping",
     ("substeps",): "iterations",
+    ("open",): "enabled active on running",
+    ("cohesion",): "surface_tension stickiness",
+    ("limit",): "max_particles",
 }
 """The names that other engines and habit give to each. The first that a class has is meant."""
 

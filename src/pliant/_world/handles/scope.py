@@ -143,7 +143,7 @@ class Scope:
         self.remove_all({table: rows})
 
     def remove_all(self, rows: dict[str, Any]) -> None:
-        if "fields" in rows:
+        if "fields" in rows or "liquids" in rows:
             self.store.wake()
         for identity in self.owned_handles.keys() & self.store.remove_all(rows):
             del self.owned_handles[identity]

@@ -13,30 +13,45 @@ from pliant._world.objects.links import spans
 
 
 def moving_masses(scope: Scope) -> Floats:
-    """Pins and anchors count for nothing."""
-    table = scope.store["particles"]
-    return np.where(table["pinned"] | table["anchor"], 0.0, table["mass"])
+    """Of the particles, and then of the liquids'. Pins and anchors count for nothing."""
+    table, liquids = scope.store["particles"], scope.store["liquids"]
+    masses = np.where(table["pinned"] | table["anchor"], 0.0, table["mass"])
+    drops = liquids["density"] * liquids["spacing"] ** 2
+    return np.append(masses, drops[scope.store["liquid_particles"]["liquid"]])
+
+
+def _of_all(scope: Scope, column: str) -> Floats:
+    """In the order of `moving_masses`."""
+    solid, liquid = scope.store["particles"][column], scope.store["liquid_particles"][column]
+    return np.concatenate([solid, liquid]) if len(liquid) else solid
+
+
+def momentum(scope: Scope) -> Floats:
+    return moving_masses(scope) @ _of_all(scope, "velocity")
 
 
 def kinetic_energy(scope: Scope) -> float:
-    velocities = scope.store["particles"]["velocity"]
+    velocities = _of_all(scope, "velocity")
     return float(moving_masses(scope) @ dot(velocities, velocities) / 2)
 
 
 def angular_momentum(scope: Scope) -> float:
-    table, masses = scope.store["particles"], moving_masses(scope)
-    about = masses @ table["position"] / (masses.sum() or 1)
-    return float(masses @ cross(table["position"] - about, table["velocity"]))
+    positions, masses = _of_all(scope, "position"), moving_masses(scope)
+    about = masses @ positions / (masses.sum() or 1)
+    return float(masses @ cross(positions - about, _of_all(scope, "velocity")))
 
 
 def potential_energy(scope: Scope) -> float:
-    particles, fields = scope.store["particles"], scope.store["fields"].rows
-    positions = particles["position"]
-    per_mass = -dot(positions, scope.store.settings["gravity"]) * particles["gravity_scale"]
+    store = scope.store
+    positions, fields = _of_all(scope, "position"), store["fields"].rows
+    owners = store["liquid_particles"]["liquid"]
+    scales = np.append(store["particles"]["gravity_scale"], np.ones(len(owners)))
+    layers = np.append(store["particles"]["layer"], store["liquids"]["layer"][owners])
+    per_mass = -dot(positions, store.settings["gravity"]) * scales
     for field in fields[fields["kind"] == ATTRACTOR]:
         far = norm(positions - field["vector"]) / field["size"]
         well = np.where(far < 1, (far**2 - 3) / 2, -1 / np.maximum(far, 1))
-        pulled = (field["mask"] == ALL_LAYERS) | (particles["layer"] & field["mask"] != 0)
+        pulled = (field["mask"] == ALL_LAYERS) | (layers & field["mask"] != 0)
         per_mass += field["strength"] * field["size"] * well * pulled
     return float(moving_masses(scope) @ per_mass)
 
@@ -115,6 +130,7 @@ def extent(scope: Scope) -> float:
     settings, particles = scope.store.settings, scope.store["particles"]
     if settings["bounded"]:
         return float(norm(settings["high"] - settings["low"]))
-    spread = norm(np.ptp(particles["position"], axis=0)) if len(particles) else 0.0
+    positions = _of_all(scope, "position")
+    spread = norm(np.ptp(positions, axis=0)) if len(positions) else 0.0
     spread += 2 * particles["radius"].max(initial=0)
     return float(spread or norm(settings["gravity"]) or 1.0)
