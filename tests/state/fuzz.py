@@ -158,6 +158,7 @@ def use(world, rng, folder):
         lambda: len(world.particles) and rng.choice(world.particles).remove(),
         lambda: world.cut((0, rng.uniform(0, 400)), (900, rng.uniform(0, 400))),
         lambda: world.grab((rng.uniform(0, 900), 300), reach=200),
+        lambda: [liquid.drain((0, 0, rng.uniform(600, 800), 400)) for liquid in world.liquids],
         lambda: world.step(2),
         lambda: pliant.render(world, folder / "look.png", size=(60, 40), view=(0, 0, 900, 600)),
         lambda: world.save(folder / rng.choice(["again.pliant"] * 4 + ["again.toml"])),

@@ -47,6 +47,9 @@ MAKERS = {
     "ledge": lambda w, at, **k: w.add_obstacle(at + SQUARE, one_way=(0, -1), surface_speed=50, **k),
     "hook": lambda w, at, name, style: w.add_obstacle([at], spin=2).point(at + 9, name=name),
     "wind": lambda w, at, name, style: w.add_wind(at, name=name),
+    "water": lambda w, at, **k: pliant.Liquid(w, at + SQUARE, spacing=10, limit=80, **k),
+    "tap": lambda w, at, **k: pliant.Liquid(w, spacing=10, limit=60).add_emitter(at, **k),
+    "drain": lambda w, at, **k: [each.add_drain((*at, 0, 400), **k) for each in w.liquids[:1]],
     "grab": lambda w, at, name, style: w.grab(at, reach=80, name=name),
 }
 
@@ -94,6 +97,9 @@ CHANGES = {
         ("one_way", (1, -1)),
         ("one_way", None),
     ],
+    "liquids": [("viscosity", 1), ("color", "red"), ("velocities", (50, 0)), ("mask", 0)],
+    "emitters": [("open", False), ("width", 50), ("velocity", (300, 0)), ("color", "tan")],
+    "drains": [("size", (200, 90)), ("open", False)],
     "grabs": [],
 }
 CHANGES["bodies"] += [("growth", 2), ("growth", 0.4), ("gravity_scale", -1), ("drag", 5)]

@@ -36,6 +36,10 @@ def parse_color(name: str, value: Any) -> Color:
     return parse_color(name, mixed)  # Pillow lets "rgb(300, 0, 0)" through
 
 
+def hex_of(color: Color) -> str:
+    return "#" + bytes(color).hex().removesuffix("ff")
+
+
 def rgba_of(color: Any) -> int:
     """A colour as the kernels hold it, or `NONE` for None."""
     if color is None:

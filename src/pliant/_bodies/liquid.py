@@ -9,13 +9,13 @@ from pliant._base.check import Floats, Ints, Point, Points
 from pliant._base.colors import Color, color_of, parse_color, rgba_of
 from pliant._bodies.liquid_layout import (
     MATERIALS,
-    MOST_PARTICLES,
     choose_density,
     choose_spacing,
     lay_liquid,
 )
 from pliant._bodies.liquid_sources import Drain, Emitter, parse_jet_color, parse_width
 from pliant._errors import BadValueError
+from pliant._store.column_ranges import MOST_LIQUID_PARTICLES
 from pliant._world.handles.columns import Column, LiveColumn
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import scope_of
@@ -32,7 +32,7 @@ def _share(name: str, value: Any) -> float:
 
 
 def _limit(name: str, value: Any) -> int:
-    return check.whole(name, value, 0, MOST_PARTICLES)
+    return check.whole(name, value, 0, MOST_LIQUID_PARTICLES)
 
 
 class Liquid(Handle, table="liquids"):
@@ -93,7 +93,7 @@ class Liquid(Handle, table="liquids"):
             if outline is not None and not count:
                 raise BadValueError(f"outline has no free room for liquid of spacing {spacing:g}")
             self.limit = (
-                min(max(2 * count, LEAST_LIMIT), MOST_PARTICLES) if limit is None else limit
+                min(max(2 * count, LEAST_LIMIT), MOST_LIQUID_PARTICLES) if limit is None else limit
             )
 
     @property
@@ -193,8 +193,10 @@ class Liquid(Handle, table="liquids"):
     ) -> None:
         """Add particles at these places, which should be about a `spacing` apart."""
         places, store = check.points("positions", positions), self._scope.store
-        if len(places) + len(store["liquid_particles"]) > MOST_PARTICLES:
-            raise BadValueError(f"a world can hold at most {MOST_PARTICLES:,} particles of liquid")
+        if len(places) + len(store["liquid_particles"]) > MOST_LIQUID_PARTICLES:
+            raise BadValueError(
+                f"a world can hold at most {MOST_LIQUID_PARTICLES:,} particles of liquid"
+            )
         columns = {
             "position": places,
             "previous": places,

@@ -11,13 +11,12 @@ from pliant._base.check import Floats
 from pliant._base.geometry import signed_area
 from pliant._base.polygons import clean_ring
 from pliant._errors import BadValueError
+from pliant._store.column_ranges import MOST_LIQUID_PARTICLES
 from pliant._world.actions.grains import are_inside
 from pliant._world.handles.scope import Scope
 from pliant._world.queries.measures import extent
 from pliant._world.queries.spatial import are_clear
 
-MOST_PARTICLES = 1_000_000
-"""Of all of a world's liquids."""
 MOST_PLACES = 16_000_000
 """In the box round an outline."""
 USUAL_COUNT, USUAL_ACROSS = 2000, 130
@@ -83,12 +82,12 @@ def lay_liquid(scope: Scope, outline: Any, spacing: float, mask: int) -> Floats:
     counts = np.floor(np.maximum(high - low, 0) / spacing + 0.1)
     wanted = min(abs(signed_area(ring)) / spacing / spacing, counts.prod())
     if (
-        wanted + len(scope.store["liquid_particles"]) > MOST_PARTICLES
+        wanted + len(scope.store["liquid_particles"]) > MOST_LIQUID_PARTICLES
         or counts.prod() > MOST_PLACES
     ):
         raise BadValueError(
             f"spacing is too small at {spacing:g}: the outline would take about {wanted:,.0f} "
-            f"particles, and a world can hold {MOST_PARTICLES:,}"
+            f"particles, and a world can hold {MOST_LIQUID_PARTICLES:,}"
         )
     corner = (low + high - counts * spacing) / 2
     cells = np.indices(counts.astype(int)).reshape(2, -1, order="F").T

@@ -22,7 +22,7 @@ def parse_jet_color(color: Any) -> int:
 
 
 def _parse_size(name: str, size: Any) -> Floats:
-    return check.numbers(name, check.point(name, size), 2, 0)
+    return np.asarray(check.numbers(name, check.point(name, size), 2, 0))
 
 
 class _Width(LiveColumn[float]):

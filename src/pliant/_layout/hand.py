@@ -3,7 +3,7 @@
 from pliant._layout.rows import Long, Row, Rows, Vec
 
 LIQUID_RADIUS = 0.8
-"""In spacings. Discs of this radius round the particles of a calm liquid leave no gaps between them."""
+"""In spacings. Discs of this radius round the particles of a calm liquid leave no gaps."""
 
 
 class Held(Row):
@@ -27,9 +27,10 @@ class Hand(Row):
     point: Vec
     reach: float  # if negative, it is in scale with each thing
 
-    held: Rows[Held]  # empty if nothing is in reach
+    held: Rows[Held]  # empty for a liquid, or if nothing is in reach
     offset: Vec
     acceleration: float
+    liquid_reach: float  # 0 unless it is a liquid that is held
 
     bodies: Rows[BodyReach]
     reaches: Rows[float]  # for each particle

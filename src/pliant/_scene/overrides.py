@@ -124,6 +124,9 @@ class AddedRows:
             elif key in targets:
                 find = partial(self.row_of, name, targets[key])
                 rows[stored[key]] = [find(each) for each in self._given(name, table, value)]
+            elif stored[key] == "color":  # a float would round a liquid's, which has 63 bits
+                given = self._given(name, table, value)
+                rows["color"] = [check.whole(name, each, NONE, 2**63 - 1) for each in given]
             else:
                 rows[stored[key]] = column_values(name, value, rows[stored[key]])
         if table == "links":

@@ -56,6 +56,7 @@ _Reference = _Whole | str
 _TEXT = Form(Annotated[str, pydantic.BeforeValidator(_as_text)], "text")
 _CHOICE = Form(Annotated[str, pydantic.BeforeValidator(_as_choice)], "text")
 _BOX = Form(_list_of(_Number, 4), "four numbers, [min_x, min_y, max_x, max_y]")
+_COLOR = Form(str | list[_Number], "a colour: a name, a hex string, or a list of numbers")
 _ONE = 'such as "bob" or "line[-1]"'
 _ANYTHING = Form(Any, "a value")
 
@@ -81,6 +82,8 @@ _BY_NAME = {
     "bounds": _BOX,
     "view": _BOX,
     "region": _BOX,
+    "box": _BOX,
+    "color": _COLOR,
     "leaders": Form(list[_Whole], "a list of whole numbers"),
     "colors": Form(str | list[_Number] | list[str | list[_Number]], "a colour, or a list of them"),
     "pairs": _index_rows("pairs", 2),
@@ -103,7 +106,7 @@ _BY_TYPE: list[tuple[Any, Form]] = [
         tuple[float, float] | tuple[Point, Point],
         Form(_Point | _list_of(_Point, 2), "two numbers, [low, high], or two points"),
     ),
-    (Color, Form(str | list[_Number], "a colour: a name, a hex string, or a list of numbers")),
+    (Color, _COLOR),
     (Particle, Form(_Reference, f"a particle, {_ONE}", Resolver.particle)),
 ]
 

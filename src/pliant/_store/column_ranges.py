@@ -13,6 +13,7 @@ TINY = 5e-324
 """As a lower limit, this means "greater than 0"."""
 MOST_SUBSTEPS = 100_000
 MOST_TICKS = 1_000_000
+MOST_LIQUID_PARTICLES = 1_000_000
 MOST_COUNTED = 2**53
 LEAST_PERIOD = 1e-9
 """Of a follower's path. Its laps are counted in an integer."""
@@ -102,9 +103,10 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "walker_joints": {"firmness": _POSITIVE, "spread": (-1, 1)},
     "limbs": dict.fromkeys(("joint", "progress"), _NOT_NEGATIVE)
     | {"upper": _POSITIVE, "lower": _POSITIVE, "state": (0, 2)},
-    "liquids": dict.fromkeys(("spacing", "density"), _POSITIVE)
+    "liquids": dict.fromkeys(("spacing", "density"), (1e-100, 1e100))
     | dict.fromkeys(("viscosity", "cohesion"), _SHARE)
-    | dict.fromkeys(("color", "limit", "still_time"), _NOT_NEGATIVE)
+    | dict.fromkeys(("color", "still_time"), _NOT_NEGATIVE)
+    | {"limit": (0, MOST_LIQUID_PARTICLES)}
     | dict.fromkeys(("layer", "mask"), (0, ALL_LAYERS)),
     "liquid_particles": {"exposure": _SHARE, "color": _NOT_NEGATIVE},
     "emitters": {
@@ -133,12 +135,14 @@ LEAST_MEMBERS = {
     "area_members": 3,
     "outline_members": 3,
     "obstacle_points": 1,
-    "grab_members": 1,
     "vertebrae": 2,
     "walker_joints": 2,
     "limbs": 2,
 }
 """For each owner. Members, the rows that have an `owner` and no id, also lie side by side."""
+
+ADDED_LATER = ("emitters", "drains")
+"""These have an `owner`, but are made apart from it, by a call and a scene's table of their own."""
 
 ID_COLUMNS = {
     ("touches", "a"),

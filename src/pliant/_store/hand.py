@@ -23,7 +23,8 @@ def choose_hold(store: Store, point: Array, reach: float | None) -> tuple[Array,
     record = _request(store, NONE, point)
     record["reach"], buffers = NONE if reach is None else reach, buffers_of(Hand, record)
     run_with_room(entry("use_hand"), record.ctypes.data, FULL, buffers.values())
-    return buffers["held"].contents, {name: record[name][0] for name in ("offset", "acceleration")}
+    columns = "offset", "acceleration", "liquid_reach"
+    return buffers["held"].contents, {name: record[name][0] for name in columns}
 
 
 def move_grab(store: Store, grab: int, point: Array) -> None:

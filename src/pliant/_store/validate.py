@@ -8,7 +8,9 @@ import numpy as np
 
 from pliant._errors import BadValueError
 from pliant._layout.creatures import PATROL
+from pliant._layout.liquids import WIDEST_EMITTER
 from pliant._layout.rows import NONE, refs_of
+from pliant._layout.shapes import COLOR_UNIT
 from pliant._layout.state import ROW_TYPES
 from pliant._layout.tables import BOUNDS
 from pliant._store import column_ranges
@@ -42,6 +44,7 @@ def verify_rows(store: Store, firsts: Mapping[str, int], label: Label = str) -> 
     _report(label, _others(store, rows))
     _report(label, _creatures(store, rows))
     _report(label, _walkers(store))
+    _report(label, _liquids(store, rows))
 
 
 def verify_floats(table: str, columns: Mapping[str, Array], label: Label = str) -> None:
@@ -96,7 +99,9 @@ def _references(store: Store, table: str, rows: Array) -> Iterator[Check]:
 def _members(store: Store, rows: dict[str, Array], firsts: Mapping[str, int]) -> Iterator[Check]:
     for table, members in rows.items():
         ref = refs_of(ROW_TYPES[table]).get("owner")
-        if ref is None or not (len(members) or len(rows[ref.table])):
+        if ref is None or table in column_ranges.ADDED_LATER:
+            continue
+        if not (len(members) or len(rows[ref.table])):
             continue
         owners = members["owner"] - firsts[ref.table]
         yield f"{table}.owner", owners < 0, f"be one of its own {ref.table}"
@@ -201,6 +206,17 @@ def _walkers(store: Store) -> Iterator[Check]:
     hips = (np.cumsum(counts) - counts)[limbs["owner"]] + limbs["joint"]
     has_legs = np.isin(np.arange(len(joints)), hips[limbs["is_leg"]])
     yield "walker_joints.has_legs", joints["has_legs"] != has_legs, "agree with the limbs"
+
+
+def _liquids(store: Store, rows: dict[str, Array]) -> Iterator[Check]:
+    if not len(spacings := store["liquids"]["spacing"]):
+        return
+    yield "liquids.spacing", spacings != spacings[0], "be the same for all of a world's liquids"
+    wide = rows["emitters"]["width"] > WIDEST_EMITTER * spacings[0]
+    yield "emitters.width", wide, f"be at most {WIDEST_EMITTER} spacings"
+    for table in ("liquids", "liquid_particles", "emitters"):
+        channels = rows[table]["color"].clip(0)[:, None] >> np.arange(0, 64, 16) & 0xFFFF
+        yield f"{table}.color", (channels > 255 * COLOR_UNIT).any(axis=1), "be a colour"
 
 
 def _identities(store: Store) -> Iterator[Check]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pliant._base.check import Floats
+from pliant._bodies.liquid import Liquid
 from pliant._bodies.rope import Rope
 from pliant._errors import PliantError
 from pliant._export.web.cells import add_cells
@@ -85,6 +86,8 @@ class Setting:
 
     def _columns(self, tables: PlayerTables) -> dict[str, Any]:
         shape, member = np.shape(self.present), getattr(type(self._owner), self._name)
+        if member in (Liquid.color, Liquid.velocities):  # their rows come and go in any step
+            raise UnplayableError("changes each particle of a liquid")
         if member in _KERNELS:
             kind, least = _KERNELS[member]
             if kind == k.BODY_ANGLE and self._owner.upright:

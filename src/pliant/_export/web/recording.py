@@ -128,7 +128,16 @@ class _Trial:
 def _columns(store: Store) -> list[tuple[str, str, Array]]:
     tables = {"settings": store.state["settings"]}
     tables |= {name: table.rows for name, table in store.tables.items() if len(table)}
-    return [(name, *each) for name, rows in tables.items() for each in columns_of(rows).items()]
+    return [
+        (name, column, _in_halves(values) if column == "color" else values)
+        for name, rows in tables.items()
+        for column, values in columns_of(rows).items()
+    ]
+
+
+def _in_halves(colors: Array) -> Array:
+    """Cells are replayed from floats, which would round 64 bits."""
+    return colors[:, None].view(np.int32)
 
 
 def _flatten(store: Store) -> Floats:

@@ -1,4 +1,4 @@
-"""Chooses what a hand takes hold of: a particle, or a point inside a body."""
+"""Chooses what a hand takes hold of: a particle, a point inside a body, or liquid."""
 
 from math import inf
 
@@ -6,12 +6,14 @@ from pliant._compiler.lang import append, inline, kernel, resize, vec
 from pliant._compiler.lang.tables import clear_row, reserve
 from pliant._kernels.hand.weights import weigh_held
 from pliant._kernels.maths import closest_t, cross, norm, vmax, vmin, winding
-from pliant._layout.hand import Hand
+from pliant._layout.hand import LIQUID_RADIUS, Hand
 from pliant._layout.rows import NONE
 from pliant._layout.state import State
 
 STRENGTH = 40.0
 """A hand's greatest acceleration, in gravities or in scene widths a second squared."""
+LIQUID_REACH = 5.0
+"""In spacings: how far round it a hand draws liquid along."""
 
 
 @kernel
@@ -22,6 +24,9 @@ def scene_extent(s: State) -> float:
     low, high, radius = vec(inf, inf), vec(-inf, -inf), 0.0
     for p in range(len(s.particles)):
         position, radius = s.particles[p].position, max(radius, s.particles[p].radius)
+        low, high = vmin(low, position), vmax(high, position)
+    for i in range(len(s.liquid_particles)):
+        position = s.liquid_particles[i].position
         low, high = vmin(low, position), vmax(high, position)
     spread, gravity = norm(high - low) + 2.0 * radius, norm(s.settings.gravity)
     return spread if 0.0 < spread < inf else gravity if gravity > 0.0 else 1.0
@@ -112,9 +117,9 @@ def _find_natural_reaches(hand: Hand, s: State) -> None:
 
 
 @inline
-def _within_reach(hand: Hand, s: State) -> int:
+def _within_reach(hand: Hand, s: State, farthest: float) -> int:
     """The nearest particle in reach, or else the nearer end of the nearest link in reach."""
-    found, least, natural = NONE, inf, hand.reach < 0.0
+    found, least, natural = NONE, farthest, hand.reach < 0.0
     if natural:
         _find_natural_reaches(hand, s)
     for p in range(len(s.particles)):
@@ -131,6 +136,15 @@ def _within_reach(hand: Hand, s: State) -> int:
     return found
 
 
+@inline
+def _gap_to_liquid(hand: Hand, s: State) -> float:
+    """Negative within it."""
+    least = inf
+    for i in range(len(s.liquid_particles)):
+        least = min(least, norm(s.liquid_particles[i].position - hand.point))
+    return least - LIQUID_RADIUS * s.liquids[0].spacing if least < inf else inf
+
+
 @kernel
 def _hold(hand: Hand, p: int) -> None:
     held = hand.held[append(hand.held)]
@@ -139,12 +153,12 @@ def _hold(hand: Hand, p: int) -> None:
 
 @kernel
 def choose_hold(hand: Hand, s: State) -> bool:
-    """Fills in `held`, `offset` and `acceleration`. False if some array needs more room first."""
+    """Fills in `held` and the columns of a grab. False if some array needs more room first."""
     count = len(s.particles)
     fits = resize(hand.bodies, len(s.bodies)) & resize(hand.reaches, count) & resize(hand.held, 0)
     if not fits & reserve(hand.held, count):
         return False
-    hand.offset = vec(0.0, 0.0)
+    hand.offset, hand.liquid_reach = vec(0.0, 0.0), 0.0
     hand.acceleration = STRENGTH * max(norm(s.settings.gravity), scene_extent(s))
     body, point, nearest, least = _body_containing(hand, s), hand.point, NONE, inf
     for p in range(count):
@@ -155,9 +169,14 @@ def choose_hold(hand: Hand, s: State) -> bool:
         _hold(hand, nearest)
         return True
     if body == NONE:
+        # Liquid gives way to what is within a spacing, or a rope under water could not be taken.
+        gap = _gap_to_liquid(hand, s)
+        is_liquid = gap < max(hand.reach, 0.0)
+        farthest = max(gap, s.liquids[0].spacing) if is_liquid else inf
         nearest = _within_faces(hand, s)
-        nearest = _within_reach(hand, s) if nearest == NONE else nearest
+        nearest = _within_reach(hand, s, farthest) if nearest == NONE else nearest
         if nearest == NONE:
+            hand.liquid_reach = LIQUID_REACH * s.liquids[0].spacing if is_liquid else 0.0
             return True
         body, point = s.particles[nearest].body, s.particles[nearest].position
         if s.particles[nearest].pinned or not _is_closed(hand, body):

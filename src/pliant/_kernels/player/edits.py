@@ -12,6 +12,7 @@ from pliant._layout.span import Span
 from pliant._layout.state import TABLE_NUMBERS, State
 
 FIELDS, JOINTS, PARTS = (TABLE_NUMBERS[table] for table in ("fields", "joints", "follower_parts"))
+LIQUIDS = TABLE_NUMBERS["liquids"]
 
 
 @kernel
@@ -32,7 +33,7 @@ def cut_links(p: Player, start: Vec, end: Vec) -> bool:
 @inline
 def _detach(s: State, table: int, row: int) -> None:
     """What must happen before such a row goes. It is the same if it is done twice."""
-    for i in range(len(s.particles) if table == FIELDS else 0):
+    for i in range(len(s.particles) if table in (FIELDS, LIQUIDS) else 0):
         s.particles[i].sleep_time = 0.0
     for i in range(len(s.anchor_members) if table == JOINTS else 0):
         if s.anchor_members[i].owner == s.joints[row].a:

@@ -7,6 +7,7 @@ from pliant._kernels.hand.dragging import move_grab
 from pliant._kernels.maths import norm, normalize
 from pliant._kernels.player.removal import begin_removal, doom, finish_removal
 from pliant._layout.creatures import BECKON_SECONDS, GATHERING
+from pliant._layout.hand import Hand
 from pliant._layout.player import POINTERS, Player
 from pliant._layout.rows import NONE, Vec
 from pliant._layout.state import TABLE_NUMBERS, State
@@ -27,6 +28,11 @@ def let_go(p: Player, pointer: int) -> bool:
 
 
 @inline
+def _holds_something(hand: Hand) -> bool:
+    return len(hand.held) > 0 or hand.liquid_reach > 0.0
+
+
+@inline
 def press(p: Player, pointer: int, point: Vec, reach: float) -> bool:
     """It reaches further than each thing's own scale, if it must."""
     s, hand = p.state, p.hand
@@ -37,18 +43,19 @@ def press(p: Player, pointer: int, point: Vec, reach: float) -> bool:
         hand.reach = reach if attempt else -1.0
         if not choose_hold(hand, s):
             return False
-        if len(hand.held) > 0:
+        if _holds_something(hand):
             break
+    if not _holds_something(hand):
+        return True
     fits = reserve(s.grabs, len(s.grabs) + 1)
-    if len(hand.held) == 0 or not fits & reserve(
-        s.grab_members, len(s.grab_members) + len(hand.held)
-    ):
-        return len(hand.held) == 0
+    if not fits & reserve(s.grab_members, len(s.grab_members) + len(hand.held)):
+        return False
     p.targets[pointer].row = row = append(s.grabs)
     grab = s.grabs[row]
     clear_row(grab)
     grab.id, grab.offset, grab.acceleration = s.settings.next_id, hand.offset, hand.acceleration
     grab.start = grab.target = p.pointers[pointer].goal = point
+    grab.liquid_reach = hand.liquid_reach
     for i in range(len(hand.held)):
         member, held = s.grab_members[append(s.grab_members)], hand.held[i]
         member.owner, member.particle, member.weight = row, held.particle, held.weight

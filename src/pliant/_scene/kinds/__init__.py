@@ -1,6 +1,6 @@
 """The kinds of table in a scene file. Each has the keys of the call that makes it."""
 
-from pliant._scene.kinds import bodies, constraints, environment, joints, particles
+from pliant._scene.kinds import bodies, constraints, environment, joints, liquids, particles
 from pliant._scene.kinds.kind import Kind
 from pliant._world.world import World
 
@@ -45,6 +45,9 @@ KINDS: dict[str, Kind] = {
     "area": constraints.AREA,
     "shape": constraints.SHAPE,
     "triangles": constraints.TRIANGLES,
+    "liquid": liquids.LIQUID,
+    "emitter": liquids.EMITTER,
+    "drain": liquids.DRAIN,
     "wind": environment.WIND,
     "attractor": environment.ATTRACTOR,
     "motion": environment.MOTION,

@@ -31,6 +31,8 @@ class Kind:
     """Whether it suits these rows. They are saved as the first kind of their table that does."""
     expired: Callable[[Selection], bool] = lambda selection: False
     """Whether it can be left out of a scene if the call refuses it."""
+    dispensable: tuple[str, ...] = ()
+    """Keys that are not saved if the call now refuses them, since a `state` can do without."""
     particles: Callable[[Mapping[str, Any]], int] = lambda values: 0
     """How many particles the keys ask for, for a kind where they can ask for very many."""
     mesh_size: Callable[[Mapping[str, Any]], float] | None = None

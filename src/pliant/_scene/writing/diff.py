@@ -74,7 +74,7 @@ class Diff:
             elif stored in unequal and (
                 name != "rest_position" or self._rest_position_matters(rows)
             ):
-                exactly = table == "particles" and name in MOTION
+                exactly = table in ("particles", "liquid_particles") and name in MOTION
                 if _differ(ours[stored], theirs[stored], exactly):
                     keys[name] = one_or_each(ours[stored])
         return keys

@@ -74,11 +74,11 @@ class Planner:
         group.kind = kind
         self._waiting[kind].append(group)
 
-    def _plan(self, group: RowGroup) -> None:
+    def _plan(self, group: RowGroup, without: tuple[str, ...] = ()) -> None:
         """If its call fails, it is written as a `[[body]]`, and failing that in `[[parts]]`."""
         added, kind = AddedRows(self.resolver), KINDS[group.kind]
         try:
-            values = self._first_values(group)
+            values = {k: v for k, v in self._first_values(group).items() if k not in without}
             made = self._make(group, values, added)
             if (state := self._pose_of(group, added)) is not None:
                 self._accept(group, values, state, added)
@@ -90,7 +90,9 @@ class Planner:
         except PliantError:
             self._row_map.place(group.rows, None)
             added.undo()
-            if group.name or not kind.expired(self._select(group)):
+            if without != kind.dispensable:
+                self._plan(group, kind.dispensable)
+            elif group.name or not kind.expired(self._select(group)):
                 is_body = kind.is_recorded and group.table == "bodies"
                 self._queue(group, "body" if is_body else "parts")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pliant._base.colors import hex_of
 from pliant._errors import BadValueError, PliantError
 from pliant._scene.kinds import Kind
 from pliant._scene.kinds.selection import Selection, Values
@@ -66,11 +67,13 @@ def _comparable(kind: Kind, selection: Selection) -> Values:
         with suppress(PliantError):
             return {key: value for key, value in kind.read(selection).items() if key in keys}
         return {}
-    thing, values = selection.thing, {}
+    thing, values = selection.thing, Values()
     for key in sorted(keys.intersection(settable_names(thing)).difference(_MOTION)):
         with suppress(PliantError):
             if isinstance(value := getattr(thing, key), int | float):
                 values[key] = value
+            elif key == "color" and isinstance(value, tuple):
+                values[key] = hex_of(value)
     return values
 
 

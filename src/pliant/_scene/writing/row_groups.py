@@ -12,6 +12,7 @@ from pliant._layout.rows import NONE, refs_of
 from pliant._layout.state import ROW_TYPES
 from pliant._scene.overrides import STATE_TABLES
 from pliant._scene.source import SourceTable
+from pliant._store.column_ranges import ADDED_LATER
 from pliant._store.store import THINGS
 from pliant._world.handles.constructor_args import MAKER
 from pliant._world.handles.scope import Scope
@@ -73,6 +74,9 @@ class Grouping:
         self.group_of = {table: np.full(len(scope.store[table]), NONE) for table in STATE_TABLES}
         self._claim_bodies()
         self._claim_joints()
+        for table in ADDED_LATER:
+            for row in range(len(self._store[table])):
+                self._claim(table, [row])
         self._assign_to_owners()
         anchors = np.flatnonzero(self._store["particles"]["anchor"])
         for row in (*anchors, *self._store["carried_pins"]["owner"]):

@@ -12,15 +12,21 @@ from pliant._world.objects.particles import Particle
 
 
 class Grab(Handle, table="grabs"):
-    """A hand that holds a particle, or a point inside a body."""
+    """A hand that holds a particle or a point inside a body, or that draws liquid along."""
 
     target = LiveColumn[Floats]("Where the hand is going.")
+    liquid_reach = LiveColumn[float](
+        "How far round it liquid is drawn along: five spacings if it took hold of that, else 0.",
+        check.not_negative,
+    )
 
     @property
-    def particle(self) -> Particle:
-        """The particle that bears most of the pull."""
+    def particle(self) -> Particle | None:
+        """The particle that bears most of the pull, or None if it holds only liquid."""
         members = self._scope.store["grab_members"].rows
         members = members[members["owner"] == self._row]
+        if not len(members):
+            return None
         row = members["particle"][members["weight"].argmax()]
         return self._scope.handle("particles", row)  # type: ignore[no-any-return]
 
@@ -41,7 +47,7 @@ class Grab(Handle, table="grabs"):
 def start_grab(scope: Scope, point: Floats, reach: float | None, name: str | None) -> Grab | None:
     scope.check_name(name)
     held, columns = choose_hold(scope.store, point, reach)
-    if not len(held):
+    if not (len(held) or columns["liquid_reach"]):
         return None
     grab: Grab = scope.add_one("grabs", name, start=point, target=point, **columns)
     members = {column: held[column] for column in ("particle", "weight")}

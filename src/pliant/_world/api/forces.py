@@ -30,6 +30,7 @@ class ForceMethods:
         """Take hold of the body that contains the point, else of the nearest thing in reach.
 
         By default the reach is in scale with each thing. Returns None if there is nothing to hold.
+        In a liquid it takes hold of that, unless something else is within a `spacing`.
         """
         reach = None if reach is None else check.number("reach", reach, 0, infinite=True)
         return start_grab(self._scope, check.point("point", point), reach, name)

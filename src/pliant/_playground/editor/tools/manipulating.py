@@ -31,7 +31,7 @@ class GrabTool(Tool):
         super().drag(point)
         if self.has_moved and not self._is_edit and self.grab and not self.grab.removed:
             held = self.grab.particle
-            self._is_edit = held.pinned and held.body not in self.world.creatures
+            self._is_edit = bool(held and held.pinned and held.body not in self.world.creatures)
             self._note_move()
 
     def _note_move(self) -> None:
