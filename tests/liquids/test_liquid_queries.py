@@ -187,3 +187,11 @@ def test_a_hand_on_liquid_leaves_other_hands_as_they_were():
         return world.positions
 
     np.testing.assert_allclose(dragged([0, 1, 0, 3, 0]), dragged([1, 3]), atol=1e-9)
+
+
+def test_it_flows_in_a_world_whose_only_body_is_a_creature():
+    world, water = pool()
+    pliant.Creature(world, (15, 30), preset="fish", size=8)
+    water.drain((10, 0, 30, 40))
+    world.step(30)
+    assert water.count_in((10, 0, 30, 40)) > 30
