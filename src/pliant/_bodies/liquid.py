@@ -21,7 +21,7 @@ from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import scope_of
 from pliant._world.objects.surface import parse_bits
 from pliant._world.queries.liquids import are_in
-from pliant._world.style import StyleLike, parse_style
+from pliant._world.style import Style, StyleLike, parse_style
 from pliant._world.world import World
 
 LEAST_LIMIT = 20_000
@@ -134,6 +134,18 @@ class Liquid(Handle, table="liquids"):
     def color(self, color: Any) -> None:
         self._record["color"] = rgba = rgba_of(parse_color("color", color))
         self._scope.store["liquid_particles"]["color"][self._rows] = rgba
+
+    @property
+    def style(self) -> Style | None:
+        """How it is drawn. Setting one with a new colour dyes it, as `color` does."""
+        return super().style
+
+    @style.setter
+    def style(self, style: StyleLike) -> None:
+        before = self.style
+        Handle.style.fset(self, style)  # type: ignore[attr-defined]
+        if (color := self.style and self.style.color) and color != (before and before.color):
+            self.color = color
 
     @property
     def area(self) -> float:

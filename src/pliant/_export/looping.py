@@ -98,13 +98,15 @@ def _solids(scope: Scope) -> Iterator[tuple[int, Any]]:
 
 
 def _alike(a: Store, b: Store) -> bool:
+    """A liquid that has moved is not: its particles change places, so a blend would shrink it."""
     tables = ("particles", "links", "bodies", "obstacles", "follower_parts")
     columns = [*((table, "id") for table in tables), ("links", "broken"), ("faces", "a")]
+    columns += [("liquid_particles", "position"), ("liquid_particles", "color")]
     return all(np.array_equal(a[table][column], b[table][column]) for table, column in columns)
 
 
 def dissolved(start: Pixels, end: Pixels, share: float) -> Pixels:
-    """For when something was cut or removed on the way, so that no pose lies between."""
+    """For when something was cut, removed or poured on the way, so that no pose lies between."""
     a, b = channels(start).astype(np.float32), channels(end).astype(np.float32)
     first, second = a[..., 3:] * (1 - share), b[..., 3:] * share
     mix = (a * first + b * second) / np.maximum(first + second, 1e-6)

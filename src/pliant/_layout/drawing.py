@@ -1,7 +1,7 @@
 """The record that `build_shapes` is given: a world, a view of it, and working memory."""
 
 from pliant._layout.looks import Look, Looks
-from pliant._layout.rows import Long, Row, Rows, Vec
+from pliant._layout.rows import Long, Row, Rows, Single, Vec
 from pliant._layout.shapes import Rgba, ShapeList
 from pliant._layout.span import Span
 
@@ -154,6 +154,94 @@ class Pose(Row):
     is_opening: bool  # some new bones are still short
 
 
+class DrawnLiquid(Row):
+    """Liquids that mix and have the same edge are drawn as one layer, in the first one's row."""
+
+    layer: int  # that row, or NONE if it is hidden
+    count: int  # of its particles that are in the field
+    color: Rgba  # their mean
+    is_dyed: bool  # they differ in colour
+    spot: Vec  # where it is lightest
+    reach: float
+
+
+class Splat(Row):
+    """A particle of liquid that may be in sight. It is in the world's units."""
+
+    position: Vec
+    trail: Vec  # from there to the end of its streak
+    weight: float  # in the field
+    color: Rgba
+    layer: int
+    is_joined: bool  # its streak reaches the next particle of a jet
+
+
+class FieldNode(Row):
+    """A point of the grid on which liquids are splatted. Lengths on the grid are in cells."""
+
+    color: Rgba
+    fullness: Single  # 1 within a liquid
+    own: Single  # the part of that from the layer in hand
+    most: Single  # from any one layer
+    second: Single
+    wall_gap: Single  # to the nearest solid at which the liquid stops
+    body_gap: Single  # to the nearest that it is drawn across
+    wall: int  # those two, or NONE
+    body: int
+    layer: int  # that has the most here, or NONE in the air
+    winding: int  # its change from the node before, for the outlines of bodies
+    traced: int  # a bit for each of the four ways in which a contour has passed it
+
+
+class FieldDye(Row):
+    """Sums of the channels of colours, weighted as `own` is."""
+
+    red: Single
+    green: Single
+    blue: Single
+    alpha: Single
+
+
+class FieldSolid(Row):
+    """A capsule on the grid."""
+
+    a: Vec
+    b: Vec
+    radius: float
+
+
+class ContourPoint(Row):
+    """Where a contour crosses from a node of its layer to another. It is on the grid."""
+
+    position: Vec
+    crossing: Vec  # before smoothing
+    smoothed: Vec
+    normal: Vec  # of the wall that it has been moved on to, or zero
+    slack: float  # how far smoothing may move it
+    before: int
+    after: int
+    ring: int
+    node: int
+    beyond: int  # the other node
+    way: int  # from the one to the other
+    is_inner: bool  # another layer lies beyond it
+    is_bare: bool  # air does
+
+
+class Contour(Row):
+    points: Span
+    layer: int
+    outer: int  # the ring that it is a hole in, or itself
+    next: int  # hole of that ring
+
+
+class Field(Row):
+    origin: Vec  # in cells: where its first node is in the world
+    cell: float
+    width: int
+    height: int
+
+
 class DrawingScratch(Row):
     # These follow from the tables, and are made again when `stale`.
     particle_index: Rows[ParticleIndex]
@@ -177,6 +265,14 @@ class DrawingScratch(Row):
     roles: Rows[int]  # of the links of ropes that wear pictures
     path: Rows[PathPoint]  # this and the next have room for the longest line in the world
     spine: Rows[PathPoint]
+    liquids: Rows[DrawnLiquid]
+    splats: Rows[Splat]
+    nodes: Rows[FieldNode]  # row by row
+    dyes: Rows[FieldDye]  # for each node, if a layer is dyed
+    crossings: Rows[int]  # four for each node: its contour points, where they are `traced`
+    solids: Rows[FieldSolid]
+    contour_points: Rows[ContourPoint]
+    contours: Rows[Contour]
 
 
 class Viewport(Row):
@@ -203,3 +299,4 @@ class Drawing(Looks, DrawingScratch):
     lag: float  # how far back toward the previous positions things are drawn
     merged: Look
     pose: Pose
+    field: Field

@@ -63,6 +63,8 @@ def _write_followed(tables: PlayerTables, thing: Any) -> None:
         table, rows = "particles", [thing._record["a"]]
     elif isinstance(thing, Follower):
         table, rows = "follower_parts", [part._row for part in thing.parts]
-    if "position" in fields_of(ROW_TYPES[table]):
+    if table == "liquids":  # the page takes the mean of whatever particles it has by then
+        tables.add("followed", 1, target=tables.targets(table, [thing._row])[0])
+    elif "position" in fields_of(ROW_TYPES[table]):
         targets, position = range(*tables.targets(table, rows)), field_of(table, "position")
         tables.add("followed", len(rows), position=position, target=targets, weight=weights)

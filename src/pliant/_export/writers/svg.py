@@ -110,7 +110,7 @@ class Drawing:
     def batch(self, batch: Batch) -> None:
         if not len(batch.points):
             return
-        if isinstance(batch, Triangles) and batch.texture:
+        if isinstance(batch, Triangles) and (batch.texture or batch.colors[:, 3].max() < 254.5):
             self._textured(batch)
         elif isinstance(batch, Triangles):
             for corners in batch.corners:
@@ -162,6 +162,7 @@ class Drawing:
         """SVG cannot bend a picture, so it is bent here and embedded, finer than the page.
 
         A clipped copy for each triangle would do, but can take a viewer a minute to draw.
+        A translucent mesh comes here too, since its triangles cannot overlap to hide their seams.
         """
         places = np.column_stack([mesh.points.real, mesh.points.imag]).clip(0, self._size)
         low, high = np.floor(places.min(axis=0)), np.ceil(places.max(axis=0))

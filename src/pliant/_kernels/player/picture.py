@@ -7,7 +7,9 @@ from pliant._kernels.player.cells import read_point
 from pliant._layout.drawing import NOMINAL_DIAGONAL
 from pliant._layout.player import BUILD_SHAPES, PAINT, Player
 from pliant._layout.rows import NONE, WIDTH, Vec
-from pliant._layout.state import DONE
+from pliant._layout.state import DONE, TABLE_NUMBERS
+
+LIQUIDS = TABLE_NUMBERS["liquids"]
 
 
 @inline
@@ -23,7 +25,11 @@ def follow(p: Player) -> None:
     goal, total, framing.previous = vec(0.0, 0.0), 0.0, framing.center
     for i in range(len(p.followed)):
         point = p.followed[i]
-        if p.targets[point.target].row != NONE:
+        if p.targets[point.target].table == LIQUIDS:
+            for k in range(len(p.state.liquid_particles)):
+                if p.state.liquid_particles[k].liquid == p.targets[point.target].row:
+                    goal, total = goal + p.state.liquid_particles[k].position, total + 1.0
+        elif p.targets[point.target].row != NONE:
             goal += read_point(p, point.position, point.target) * point.weight
             total += point.weight
     if total > 0.0:

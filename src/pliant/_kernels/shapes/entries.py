@@ -15,6 +15,9 @@ from pliant._kernels.shapes.indexing import (
 )
 from pliant._kernels.shapes.joints import add_joints, add_rails
 from pliant._kernels.shapes.links import add_links, index_links
+from pliant._kernels.shapes.liquid_fittings import add_drains, add_emitters
+from pliant._kernels.shapes.liquid_solids import first_obstacle_met
+from pliant._kernels.shapes.liquids import add_liquids_behind, add_liquids_in_front, trace_liquids
 from pliant._kernels.shapes.obstacles import add_obstacles
 from pliant._kernels.shapes.particles import (
     add_grabs,
@@ -58,6 +61,9 @@ def add_things(d: Drawing, s: State) -> None:
     add_creatures(d, s)
     add_walkers(d, s)
     add_followers(d, s)
+    add_drains(d, s)
+    add_liquids_in_front(d, s)
+    add_emitters(d, s)
     add_grabs(d, s)
 
 
@@ -75,8 +81,15 @@ def build_shapes(address: int) -> int:
     resize(out.indices, 0)
     if d.viewport.layers & BACKDROP:
         add_backdrop(d, s)
+    if d.viewport.layers & THINGS and not trace_liquids(d, s):
+        return FULL
+    scenery = first_obstacle_met(s)
     if d.viewport.layers & OBSTACLES:
-        add_obstacles(d, s)
+        add_obstacles(d, s, 0, scenery)
+    if d.viewport.layers & THINGS:
+        add_liquids_behind(d, s)
+    if d.viewport.layers & OBSTACLES:
+        add_obstacles(d, s, scenery, len(s.obstacles))
     if d.viewport.layers & THINGS:
         add_things(d, s)
     return (

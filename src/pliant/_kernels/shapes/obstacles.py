@@ -122,8 +122,8 @@ def add_obstacle(d: Drawing, s: State, i: int) -> None:
 
 
 @kernel
-def add_obstacles(d: Drawing, s: State) -> None:
+def add_obstacles(d: Drawing, s: State, first: int, end: int) -> None:
     """In the order made, as a drawing has them."""
-    for i in range(len(s.obstacles)):
+    for i in range(first, end):
         if d.looks[s.obstacles[i].style].visible:
             add_obstacle(d, s, i)

@@ -5,6 +5,8 @@ from math import ceil
 from pathlib import Path
 from time import strftime
 
+import numpy as np
+
 from pliant import PliantError
 from pliant._playground.editor import things
 from pliant._playground.editor.files import Files, Source
@@ -106,7 +108,7 @@ class Editor(Files):
 
     def select_all(self) -> None:
         session = self.session
-        session.selection = session.world.query_box((-1e12, -1e12, 1e12, 1e12))
+        session.selection = things.things_in(session.world, np.full(2, -1e12), np.full(2, 1e12))
 
     def remove_selection(self) -> None:
         if doomed := self.session.selection:

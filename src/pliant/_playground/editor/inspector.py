@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from math import cos, degrees, inf, pi, radians, remainder, sin, tau
+from math import atan2, cos, degrees, hypot, inf, pi, radians, remainder, sin, tau
 from typing import Any
 
 import pliant
@@ -19,6 +19,7 @@ from pliant._playground.editor.fields import (
 )
 from pliant._playground.editor.session import Session
 from pliant._playground.editor.things import kind_of
+from pliant._playground.editor.tools.base import AREA_OF_UNIT_MASS
 
 COLORS = ("#ff7066", "#ffbe48", "#92d054", "#2dc8b2", "#54a4ff", "#a484ff", "#f07abe", "#e9edf5")
 GRAVITY = 980
@@ -122,6 +123,18 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
             yield around(
                 "Snaps at", "break_force", 20 * thing.a.mass * GRAVITY * unit, 50, endless="never"
             )
+        case pliant.Liquid():
+            yield slider("Viscosity", "viscosity", 0, 1, curve=2)
+            yield slider("Cohesion", "cohesion", 0, 1)
+            yield _density(thing, unit)
+            yield slider("Taps stop at", "limit", 0, max(20_000, thing.limit), curve=2, whole=True)
+        case pliant.Emitter():
+            spacing = thing.liquid.spacing
+            yield ToggleField("Open", *attribute(thing, "open"))
+            yield from _jet(thing, unit)
+            yield slider("Width", "width", spacing, max(12 * spacing, thing.width))
+        case pliant.Drain():
+            yield ToggleField("Open", *attribute(thing, "open"))
         case pliant.Attractor():
             most = max(5 * GRAVITY * unit, abs(thing.strength))
             yield slider("Strength", "strength", -most, most)
@@ -130,7 +143,9 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
         yield slider("Damping", "damping", 0, 15, curve=2)
         weight = thing.mass * GRAVITY * unit
         yield around("Snaps at", "break_force", 5 * weight, 100, endless="never")
-    if not isinstance(thing, pliant.Joint | pliant.Attractor):
+    if isinstance(thing, pliant.Liquid | pliant.Emitter):
+        yield _dye(thing)
+    elif not isinstance(thing, pliant.Joint | pliant.Attractor):
         yield _color(thing)
     if isinstance(thing, pliant.Body | pliant.Particle):
         yield around("Mass", "mass", 1, 50)
@@ -192,6 +207,50 @@ def _motor(joint: Any, unit: float) -> Iterator[InspectorField]:
 
     yield ToggleField("Motor", lambda: getattr(joint, name) > 0, power)
     yield SliderField("Speed", lambda: joint.speed, drive, -fastest, fastest)
+
+
+def _density(liquid: pliant.Liquid, unit: float) -> SliderField:
+    """Against that of the bodies that the tools make, which therefore float above 1."""
+    area = AREA_OF_UNIT_MASS * unit**2
+
+    def set_density(share: float) -> None:
+        liquid.density = share / area
+
+    now = liquid.density * area
+    middle = 4 if 0.4 <= now <= 40 else now
+    return SliderField(
+        "Density", lambda: liquid.density * area, set_density, middle / 10, middle * 10
+    )
+
+
+def _jet(tap: pliant.Emitter, unit: float) -> Iterator[InspectorField]:
+    def angle() -> float:
+        x, y = tap.velocity if tap.velocity.any() else tap.world.gravity
+        return degrees(atan2(y, x))
+
+    def speed() -> float:
+        return hypot(*tap.velocity)
+
+    def aim(heading: float, size: float) -> None:
+        size = size or unit  # or it would lose its heading
+        tap.velocity = size * cos(radians(heading)), size * sin(radians(heading))
+
+    fastest = max(1200 * unit, speed())
+    yield SliderField("Speed", speed, lambda size: aim(angle(), size), 0, fastest, curve=1.5)
+    yield SliderField("Angle", angle, lambda to: aim(to, speed()), -180, 180, whole=True, unit="°")
+
+
+def _dye(thing: pliant.Liquid | pliant.Emitter) -> ColorField:
+    """It stays as translucent as its liquid is."""
+    liquid = thing if isinstance(thing, pliant.Liquid) else thing.liquid
+
+    def get() -> str | None:
+        return f"#{bytes(thing.color[:3]).hex()}" if thing.color else None
+
+    def dye(color: str) -> None:
+        thing.color = f"{color}{liquid.color[3]:02x}"
+
+    return ColorField("Colour", get, dye, COLORS)
 
 
 def _color(thing: Any) -> ColorField:

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from pliant import Body, Cloth, Follower, Link, Obstacle, Particle
+from pliant import Body, Cloth, Drain, Emitter, Follower, Link, Liquid, Obstacle, Particle
 from pliant._playground.editor.viewport import Floats
 
 Role: TypeAlias = Literal["sketch", "selected", "hovered", "harm"]
@@ -53,6 +53,12 @@ def marks_of(thing: Any, role: Role) -> list[Mark]:
         return [LineMark(thing.points, role, thing.closed)]
     if isinstance(thing, Follower):
         return [LineMark(thing.drawn_positions, role)]
+    if isinstance(thing, Emitter):
+        return [RingMark(thing.position, thing.width, role)]
+    if isinstance(thing, Drain):
+        return [_box(np.reshape(thing.box, (2, 2)), 0, role)]
+    if isinstance(thing, Liquid):
+        return [_box(thing.positions, thing.spacing / 2, role)] if thing.area else []
     if isinstance(thing, Body):
         return _body(thing, role) if len(thing.particles) else []
     return [RingMark(thing.position, getattr(thing, "radius", 0), role)]
@@ -70,4 +76,9 @@ def _body(body: Body, role: Role) -> list[Mark]:
         return [LineMark(np.concatenate(hem), role, closed=True)]
     if len(broken) == len(places) - 1:  # a chain, which may have been cut
         return [LineMark(piece, role) for piece in np.split(places, np.flatnonzero(broken) + 1)]
-    return [LineMark(corners(places.min(axis=0), places.max(axis=0)), role, closed=True)]
+    return [_box(places, 0, role)]
+
+
+def _box(places: Floats, margin: float, role: Role) -> Mark:
+    low, high = places.min(axis=0) - margin, places.max(axis=0) + margin
+    return LineMark(corners(low, high), role, closed=True)

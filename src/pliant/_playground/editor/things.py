@@ -8,9 +8,12 @@ from pliant import (
     Attractor,
     Body,
     Cloth,
+    Drain,
+    Emitter,
     Follower,
     Joint,
     Link,
+    Liquid,
     Obstacle,
     Particle,
     World,
@@ -30,7 +33,7 @@ def kind_of(thing: Any) -> str:
         return "muscle" if thing.amplitude else "link" if thing.stiffness == np.inf else "spring"
     if isinstance(thing, Particle):
         return "pin" if thing.pinned else "particle"
-    return {"Rigid": "rigid body"}.get(name := type(thing).__name__, name.lower())
+    return {"Rigid": "rigid body", "Emitter": "tap"}.get(name := type(thing).__name__, name.lower())
 
 
 def _is_seen(thing: Any) -> bool:
@@ -64,9 +67,27 @@ def link_at(world: World, point: Floats, reach: float) -> Link | None:
     return next((link for link in near if link.body is None and _is_seen(link)), None)
 
 
+def _fittings(world: World) -> list[Emitter | Drain]:
+    return [each for liquid in world.liquids for each in (*liquid.emitters, *liquid.drains)]
+
+
+def _solids_within(world: World, point: Floats, radius: float) -> list[Any]:
+    return [
+        each for each in world.query_point(point, radius=radius) if not isinstance(each, Liquid)
+    ]
+
+
+def _liquid_at(world: World, point: Floats) -> Drain | Liquid | None:
+    """A drain comes before the liquid that runs into it."""
+    for drain in _fittings(world):
+        if isinstance(drain, Drain) and (abs(point - drain.position) <= drain.size / 2).all():
+            return drain
+    return next((each for each in world.query_point(point) if isinstance(each, Liquid)), None)
+
+
 def solids_at(world: World, point: Floats, reach: float) -> list[Any]:
     """The bodies and obstacles there, the uppermost first."""
-    found = world.query_point(point) or world.query_point(point, radius=reach)
+    found = _solids_within(world, point, 0) or _solids_within(world, point, reach)
     bodies = [thing for thing in found if isinstance(thing, Body)]
     for cloth in (body for body in world.bodies if isinstance(body, Cloth) and not bodies):
         mesh = cloth.links.lengths.max(initial=0)
@@ -80,16 +101,23 @@ def thing_at(world: World, point: Floats, reach: float) -> Any:
     for spot in (*(joint for joint in world.joints if not joint.broken), *world.fields):
         if isinstance(spot, Joint | Attractor) and distance(spot.position, point) <= reach:
             return spot
+    for tap in _fittings(world):
+        if isinstance(tap, Emitter) and distance(tap.position, point) <= reach + tap.width:
+            return tap
     if small := particle_at(world, point, reach / 2) or link_at(world, point, reach / 1.5):
         return small
     for follower in world.creatures:
         if isinstance(follower, Follower) and _nearest(distance(follower.positions, point), reach):
             return follower
-    return next(iter(solids_at(world, point, reach)), None)
+    return next(iter(solids_at(world, point, reach)), None) or _liquid_at(world, point)
 
 
 def things_in(world: World, corner: Floats, other: Floats) -> list[Any]:
-    return world.query_box((*np.minimum(corner, other), *np.maximum(corner, other)))
+    low, high = np.minimum(corner, other), np.maximum(corner, other)
+    boxed = [
+        each for each in _fittings(world) if (each.position.clip(low, high) == each.position).all()
+    ]
+    return [*world.query_box((*low, *high)), *boxed]
 
 
 def movers(world: World, things: list[Any]) -> list[Any]:
@@ -98,7 +126,7 @@ def movers(world: World, things: list[Any]) -> list[Any]:
     for thing in things:
         if isinstance(thing, Link):
             found += [end.host or end.body or end for end in (thing.a, thing.b)]
-        elif isinstance(thing, Body | Particle | Obstacle | Attractor):
+        elif isinstance(thing, Body | Particle | Obstacle | Attractor | Emitter | Drain):
             found.append(thing)
     if bodies := {thing for thing in found if isinstance(thing, Body)}:
         found = [thing for thing in found if getattr(thing, "body", None) not in bodies]

@@ -16,7 +16,7 @@ TURN = 0.008
 def _needs(world: World) -> Hashable:
     """Worlds that agree in this run on the same kernels."""
     meets = bool(world.obstacles) or bool(world.particles.radii.any())
-    kinds = frozenset(map(type, (*world.bodies, *world.creatures)))
+    kinds = frozenset(map(type, (*world.bodies, *world.creatures, *world.liquids)))
     return meets, bool(world.creatures), bool(len(world.particles)), kinds
 
 

@@ -49,7 +49,8 @@ def fit(world: World, steps: int, *, bounded: bool = True) -> View:
 
 def _places(world: World) -> Floats:
     store = scope_of(world).store
-    return np.concatenate([store[table]["position"] for table in ("particles", "follower_parts")])
+    tables = "particles", "follower_parts", "liquid_particles", "emitters"
+    return np.concatenate([store[table]["position"] for table in tables])
 
 
 def _scenery(world: World) -> Floats:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pliant import Grab, Link
+from pliant import Grab, Link, Liquid
 from pliant._playground.editor import things
 from pliant._playground.editor.document import HAND
 from pliant._playground.editor.marks import LineMark, Mark, corners, marks_of
@@ -79,6 +79,8 @@ class SelectTool(Tool):
 
     def drag(self, point: Floats) -> None:
         super().drag(point)
+        if self.has_moved and isinstance(self._hit, Liquid):
+            self._hit = None  # it cannot be moved, so this is a box round what lies in it
         if self.has_moved and self._hit is not None and self._loose is None:
             if self._places is None:
                 movers = things.movers(self.world, self.session.selection)
@@ -153,7 +155,16 @@ class EraseTool(Tool):
     def _erase(self, point: Floats) -> None:
         if (thing := things.thing_at(self.world, point, self.reach)) is not None:
             with self.session.editing("the erasing", self._gesture):
-                things.remove(self.world, [thing])
+                if isinstance(thing, Liquid):
+                    thing.drain(self._patch(point, thing))
+                else:
+                    things.remove(self.world, [thing])
+
+    def _patch(self, point: Floats, liquid: Liquid) -> Floats:
+        half = 2 * max(self.reach, liquid.spacing)
+        return corners(point - half, point + half)
 
     def hover(self, point: Floats) -> Sequence[Mark]:
-        return marks_of(things.thing_at(self.world, point, self.reach), "harm")
+        if isinstance(thing := things.thing_at(self.world, point, self.reach), Liquid):
+            return [LineMark(self._patch(point, thing), "harm", closed=True)]
+        return marks_of(thing, "harm")
