@@ -11,6 +11,7 @@ from benchmarks.scenes import SCENES
 
 PARTS = (
     *SCENES,
+    "liquid",
     "scaling",
     "stages",
     "budgets",

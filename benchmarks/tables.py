@@ -51,6 +51,7 @@ class Tables:
         return {
             "leads": self._leads(),
             "settings": self._settings(),
+            "liquid": self._costs("liquid"),
             "scaling": self._scaling(),
             "stages": self._stages(),
             "costs": self._costs("startup", "budgets"),

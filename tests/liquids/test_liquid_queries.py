@@ -2,16 +2,11 @@
 
 import numpy as np
 import pytest
+from tanks import box
 
 import pliant
 from pliant import Liquid, World
 from pliant._cli import main
-
-UNITS = pytest.mark.parametrize("unit", [0.02, 5])
-
-
-def box(x0, y0, x1, y1):
-    return np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)], float)
 
 
 def pool(unit=1.0, **options):
@@ -45,7 +40,6 @@ def test_a_liquid_lists_its_emitters_and_drains_and_takes_them_along():
         water.count_in((0, 0, 9, 9))
 
 
-@UNITS
 def test_points_and_boxes_find_it_by_its_layer_and_rays_pass(unit):
     world, water = pool(unit, layer=2)
     sensor = world.add_obstacle(box(0, 0, 5, 5) * unit, sensor=True)
@@ -61,7 +55,6 @@ def test_points_and_boxes_find_it_by_its_layer_and_rays_pass(unit):
     assert world.raycast(above, inside) is None
 
 
-@UNITS
 def test_counting_in_each_kind_of_region(unit):
     world, water = pool(unit)
     Liquid(world, box(0, 10, 30, 12) * unit, material="oil")
@@ -116,7 +109,6 @@ def test_what_slept_afloat_falls_when_the_liquid_goes(take):
     assert raft.center[1] < 3
 
 
-@UNITS
 def test_the_read_outs_count_it(unit):
     world = World(gravity=(0, -250 * unit))
     water = Liquid(world, box(0, 0, 10, 6) * unit, spacing=unit, density=3)
@@ -144,7 +136,6 @@ def test_check_counts_it(tmp_path, capsys):
     assert "1 liquid of 300 particles" in capsys.readouterr().out
 
 
-@UNITS
 def test_a_hand_lifts_some_and_lets_it_fall(unit):
     world, water = pool(unit)
     world.step(30)

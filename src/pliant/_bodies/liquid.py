@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pliant._base import check
 from pliant._base.check import Floats, Ints, Point, Points
-from pliant._base.colors import Color, color_of, parse_color, rgba_of
+from pliant._base.colors import COLOR_UNIT, Color, color_of, parse_color, rgba_of
 from pliant._bodies.liquid_layout import (
     MATERIALS,
     choose_density,
@@ -134,6 +135,14 @@ class Liquid(Handle, table="liquids"):
     def color(self, color: Any) -> None:
         self._record["color"] = rgba = rgba_of(parse_color("color", color))
         self._scope.store["liquid_particles"]["color"][self._rows] = rgba
+
+    @property
+    def colors(self) -> NDArray[np.uint8]:
+        """`(n, 4)`: each particle's red, green, blue and alpha, as mixing has left them."""
+        packed = self._scope.store["liquid_particles"]["color"][self._rows]
+        colors = np.rint(packed.view(np.uint16).reshape(-1, 4) / COLOR_UNIT).astype(np.uint8)
+        colors.flags.writeable = False
+        return colors
 
     @property
     def style(self) -> Style | None:

@@ -67,6 +67,7 @@ class LiquidSolver(Row):
     is_still: bool
     is_full: bool
     is_mixed: bool  # the liquids differ
+    is_dyed: bool  # the particles' colours do
     any_sensor: bool
     any_outside: bool  # `liquid_outside` is in use
     any_mover: bool
@@ -78,7 +79,6 @@ class LiquidSolver(Row):
     origin: Vec
     low: Vec  # the box round it, in the world
     high: Vec
-    top_speed: float
     gravity: Vec
     damping: float  # the share of its velocity that a substep leaves
     corner: Vec  # of the grid
@@ -95,7 +95,7 @@ class LiquidScratch(Row):
     liquid_outside: Rows[Quad]  # acceleration besides gravity; and `push`
     liquid_walls: Rows[Quad]  # the gradient of the walls' density, and that density
     liquid_pressures: Rows[Quad]  # predicted position, pressure, and inverse mass
-    liquid_changes: Rows[Quad]  # of velocity, and the density; or a new colour
+    liquid_changes: Rows[Quad]  # of velocity, |grad density|^2 and density; or a new colour
     liquid_spare: Rows[Quad]
     liquid_xs: Rows[Single]  # in the middle of the substeps that the lists serve
     liquid_ys: Rows[Single]
@@ -103,6 +103,7 @@ class LiquidScratch(Row):
     liquid_order: Rows[int]
     liquid_near: Rows[int]  # its row of `near_particles`, or NONE
     neighbours_of: Rows[int]
+    neighbour_pulls: Rows[Single]  # |grad W| / r, for each step along a batch's lists
     neighbour_counts: Rows[int]  # the most of each batch
     cell_starts: Rows[int]
     lane_lists: Rows[int]  # for each mask, the numbers of its bits

@@ -10,6 +10,8 @@ LiquidRef = Annotated[int, Ref("liquids")]
 
 CONTACT_DISTANCE = 0.5
 """In spacings: how near a particle's centre comes to a surface."""
+AT_SURFACE = 0.1
+"""The exposure of a particle in a smooth surface."""
 WIDEST_EMITTER = 60
 """In spacings."""
 

@@ -35,13 +35,14 @@ class ThreadPool:
         self._state, self._workers = state, workers
         self._size = state["scheduler"]["size"]
         self._counts, self._substeps = state["particles"]["count"], state["settings"]["substeps"]
+        self._drops = state["liquid_particles"]["count"]
         self._threads = 1 if threads == 1 else min(threads, usable_cores())
         self._waiting: list[None] = []  # an item for each helper that has yet to start
         workers.resize(self._threads)
 
     def run(self, step: Entry, address: int) -> int:
         """Call an entry point, with help if that pays."""
-        if self._threads == 1 or self._counts[0] * self._substeps[0] < LEAST_WORK:
+        if self._threads == 1 or self._work() < LEAST_WORK:
             return step(address)
         assist = entry("assist")
         try:
@@ -53,6 +54,9 @@ class ThreadPool:
             return step(address)
         finally:
             self._size[0] = 1
+
+    def _work(self) -> int:
+        return int((self._counts[0] + self._drops[0]) * self._substeps[0])
 
     def _help(self, assist: Entry, address: int) -> None:
         self._waiting.pop()

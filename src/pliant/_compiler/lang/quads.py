@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 
 from pliant._compiler.lang.memory import LONG, element
-from pliant._compiler.lang.pixel_vectors import FLOATS, INTS, broadcast, declare, filled, slot_of
+from pliant._compiler.lang.pixel_vectors import FLOATS, INTS, broadcast, declare, slot_of
 from pliant._compiler.lang.values import REALS
 from pliant._compiler.lang.vectors import INT, shuffle
 from pliant._layout.liquid_scratch import Quad
@@ -75,6 +75,11 @@ def _load_run(context: Any, b: Any, signature: Any, args: Any) -> Any:
     return b.load(slot_of(context, b, signature, args, FLOATS), align=4)
 
 
+@declare(types.none, None, types.int64, REALS)
+def _store_run(context: Any, b: Any, signature: Any, args: Any) -> None:
+    b.store(args[2], slot_of(context, b, signature, args, FLOATS), align=4)
+
+
 @declare(types.none, None, types.int64, None, types.int64, types.int64)
 def _copy_plus(context: Any, b: Any, signature: Any, args: Any) -> None:
     source = b.bitcast(element(context, b, signature.args[2], *args[2:4]), INTS.as_pointer())
@@ -82,19 +87,12 @@ def _copy_plus(context: Any, b: Any, signature: Any, args: Any) -> None:
     b.store(moved, slot_of(context, b, signature, args, INTS), align=4)
 
 
-@declare(REALS, REALS)
-def _guess_inverse_root(context: Any, b: Any, signature: Any, args: Any) -> Any:
-    halved = b.lshr(b.bitcast(args[0], INTS), filled(INTS, 1))
-    return b.bitcast(b.sub(filled(INTS, 0x5F1FFFF9), halved), FLOATS)
-
-
-guess_inverse_root: Callable[[Reals], Reals] = _guess_inverse_root
-"""Roughly 1 / sqrt(x), from its bits. A processor's own estimate differs from maker to maker."""
 load_quads: Callable[[Rows[Quad], int], FourReals] = _load_quads
 """The x, y, z and w of the rows from an index on."""
 gather_quads: Callable[[Rows[Quad], Rows[int], int, int], FourReals] = _gather_quads
 """(rows, lists, first, stride): of the row that `lists[first + lane * stride]` names."""
 store_quads: Callable[[Rows[Quad], int, Reals, Reals, Reals, Reals], None] = _store_quads
 load_run: Callable[[Rows[Single], int], Reals] = _load_run
+store_run: Callable[[Rows[Single], int, Reals], None] = _store_run
 copy_plus: Callable[[Rows[int], int, Rows[int], int, int], None] = _copy_plus
 """(into, at, source, first, number): copy `WIDTH` integers, and add a number to each."""

@@ -38,7 +38,7 @@ def _add(s: State, p: int, q: int, a: Vec, b: Vec, radius: float) -> LiquidColli
 def _add_edge(s: State, p: int, q: int, outside: float) -> None:
     first, second = s.particles[p], s.particles[q]
     radius = min(first.radius, second.radius)
-    s.wet[p] |= (first.radius == radius and outside == 0.0) or outside != 0.0
+    s.wet[p] |= first.radius == radius or outside != 0.0
     s.wet[q] |= second.radius == radius
     speed = max(norm(first.velocity), norm(second.velocity))
     glide = norm(first.target - first.position) if first.pinned else 0.0
@@ -94,11 +94,12 @@ def list_colliders(s: State) -> None:
         last = i + 1 == len(members) or members[i + 1].owner != members[i].owner
         _add_edge(s, members[i].particle, members[first if last else i + 1].particle, -1.0)
         first = i + 1 if last else first
+    for i in range(1, len(s.shape_members)):  # a core follows its body's outline
+        p, q = s.shape_members[i].particle, s.shape_members[i - 1].particle
+        s.wet[p] |= s.wet[q] and NONE != s.particles[p].body == s.particles[q].body
     for i in range(len(s.links)):
         if s.links[i].solid and not s.links[i].broken:
             _add_edge(s, s.links[i].a, s.links[i].b, 0.0)
-    for i in range(len(s.shape_members)):
-        s.wet[s.shape_members[i].particle] |= s.rigid_of[s.shape_members[i].particle] != NONE
     for i in range(len(s.triangles)):
         for p in (s.triangles[i].a, s.triangles[i].b, s.triangles[i].c):
             s.wet[p] |= s.particles[p].body != NONE
@@ -124,11 +125,6 @@ def follow_colliders(s: State) -> None:
     for k in range(len(s.liquid_colliders)):
         collider = s.liquid_colliders[k]
         if collider.p != NONE:
-            collider.a, collider.next_a = (
-                to_solver(s, s.start[collider.p]),
-                point_now(s, collider.p),
-            )
-            collider.b, collider.next_b = (
-                to_solver(s, s.start[collider.q]),
-                point_now(s, collider.q),
-            )
+            collider.a = to_solver(s, s.start[collider.p])
+            collider.b = to_solver(s, s.start[collider.q])
+            collider.next_a, collider.next_b = point_now(s, collider.p), point_now(s, collider.q)

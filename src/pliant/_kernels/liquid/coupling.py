@@ -86,23 +86,15 @@ def warm_start(s: State) -> None:
                 collider, touch.push = s.liquid_colliders[touch.collider], dot(left, touch.normal)
                 touch.push = max(touch.push, 0.0)
                 left -= touch.normal * touch.push
-                _push_back(
-                    s,
-                    collider,
-                    touch.t,
-                    touch.normal * touch.push,
-                    _mass_of(s, near, s.liquid_colliders[touch.collider]),
-                )
+                mass = _mass_of(s, near, collider)
+                _push_back(s, collider, touch.t, touch.normal * touch.push, mass)
     place_bodies(s)
 
 
 @inline
 def _relax(s: State, near: NearParticle, touch: WallTouch) -> None:
-    collider, i, mass = (
-        s.liquid_colliders[touch.collider],
-        near.particle,
-        _mass_of(s, near, s.liquid_colliders[touch.collider]),
-    )
+    collider, i = s.liquid_colliders[touch.collider], near.particle
+    mass = _mass_of(s, near, collider)
     collider.next_a, collider.next_b = point_now(s, collider.p), point_now(s, collider.q)
     move = front(s.liquid_motion[i]) - near.start - surface_move(collider, touch.t)
     soft = s.liquid_pressures[i].z * s.liquid_matter[i].x * touch.slope
@@ -122,7 +114,7 @@ def _drag(s: State, near: NearParticle, touch: WallTouch) -> None:
     slip = dot(back(motion) - surface_move(collider, touch.t) / s.h, along) - collider.surface_speed
     change = along * (-slip * share * min(1.0 - 2.0 * touch.gap, 1.0))
     if collider.can_move:
-        mass = _mass_of(s, near, s.liquid_colliders[touch.collider])
+        mass = _mass_of(s, near, collider)
         ratio = share * mass * _mobility_along(s, collider, touch.t, along) / (s.h * s.h)
         change /= 1.0 + ratio * (1.0 if _is_rigid(s, collider) else SOFT_DRAG)
         _push_back(s, collider, touch.t, change * s.h, mass)

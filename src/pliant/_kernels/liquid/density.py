@@ -14,7 +14,14 @@ also push each other apart and into order, and a wall pushes the lighter one off
 
 from pliant._compiler.lang import inline, kernel, parallel_for
 from pliant._compiler.lang.pixel_vectors import abs_reals, greater, lesser, reals, sqrt_reals
-from pliant._compiler.lang.quads import gather_quads, guess_inverse_root, load_quads, store_quads
+from pliant._compiler.lang.quads import (
+    FourReals,
+    gather_quads,
+    load_quads,
+    load_run,
+    store_quads,
+    store_run,
+)
 from pliant._kernels.liquid.grid import list_start
 from pliant._kernels.liquid.units import RADIUS, REST_DENSITY, USUAL_GRAVITY, batches
 from pliant._layout.rows import WIDTH, Reals
@@ -32,12 +39,9 @@ REST_GRADIENTS, REST_WEIGHTS = 0.733, 3.2
 
 @inline
 def weigh(dx: Reals, dy: Reals) -> tuple[Reals, Reals]:
-    """1 - r / RADIUS, or 0; and 1 / r, within 0.07% (Kadlec's step of Newton's method)."""
-    square = dx * dx + (dy * dy + 1e-12)
-    guess = guess_inverse_root(square)
-    root = square * guess
-    mended = 2.38924456 - root * guess
-    return greater(1.0 - root * (0.703952253 / RADIUS) * mended, 0.0), guess * 0.703952253 * mended
+    """1 - r / RADIUS, or 0; and r."""
+    distance = sqrt_reals(dx * dx + (dy * dy + 1e-12))
+    return greater(1.0 - distance * (1.0 / RADIUS), 0.0), distance
 
 
 @inline
@@ -60,19 +64,29 @@ def _contrast(w: Reals, other: Reals) -> Reals:
 
 
 @inline
+def _offsets(s: State, k: int, room: int, own: FourReals, ahead: float) -> FourReals:
+    """Of position and velocity. They are fetched a turn early, which hides the loads' latency."""
+    x, y, u, v = gather_quads(s.liquid_motion, s.neighbours_of, k, room)
+    u, v = u - own[2], v - own[3]
+    return x - own[0] + u * ahead, y - own[1] + v * ahead, u, v
+
+
+@inline
 def _find_pressures(s: State, batch: int, mixed: bool) -> None:
     at, first, room = WIDTH * batch, list_start(s, batch), s.liquid.room
     x, y, u, v = load_quads(s.liquid_motion, at)
     w, viscosity, cohesion, _ = load_quads(s.liquid_matter, at)
     density = gx = gy = gradients = du = dv = lift = reals(0.0)
     ahead = LOOK_AHEAD * s.h
-    for k in range(first, first + s.neighbour_counts[batch]):
-        dx, dy, ru, rv = gather_quads(s.liquid_motion, s.neighbours_of, k, room)
-        ru, rv = ru - u, rv - v
-        dx, dy = dx - x + ru * ahead, dy - y + rv * ahead
-        q, inverse = weigh(dx, dy)
+    end = first + s.neighbour_counts[batch]
+    coming = _offsets(s, first, room, (x, y, u, v), ahead)
+    for k in range(first, end):
+        dx, dy, ru, rv = coming
+        coming = _offsets(s, min(k + 1, end - 1), room, (x, y, u, v), ahead)
+        q, distance = weigh(dx, dy)
         slope = _slope(q)
-        pull, density, own = slope * inverse, density + _weight(q), slope * slope
+        pull, density, own = slope / distance, density + _weight(q), slope * slope
+        store_run(s.neighbour_pulls, first + WIDTH * (k - first), pull)
         gx, gy = gx + pull * dx, gy + pull * dy
         if mixed:
             other, thickness, _, _ = gather_quads(s.liquid_matter, s.neighbours_of, k, room)
@@ -96,12 +110,13 @@ def _find_pressures(s: State, batch: int, mixed: bool) -> None:
     else:
         gradients = gradients * w
     gx, gy, density = gx * SLOPE + wall_x, gy * SLOPE + wall_y, density + wall
-    scale = greater(gradients * (SLOPE * SLOPE) + (gx * gx + gy * gy) * w, w * REST_GRADIENTS)
+    lopsided = gx * gx + gy * gy
+    scale = greater(gradients * (SLOPE * SLOPE) + lopsided * w, w * REST_GRADIENTS)
     pressure = (density - REST_DENSITY) * STIFFNESS / scale
     pressure = greater(lesser(pressure, reals(MOST_PRESSURE) / w), reals(0.0) - cohesion / w)
     push = pressure * w * (1.0 / s.h)
     store_quads(s.liquid_pressures, at, x + u * ahead, y + v * ahead, pressure, w)
-    store_quads(s.liquid_changes, at, du - wall_x * push, dv - wall_y * push, density, density)
+    store_quads(s.liquid_changes, at, du - wall_x * push, dv - wall_y * push, lopsided, density)
 
 
 @kernel
@@ -127,8 +142,7 @@ def _move(s: State, batch: int, mixed: bool) -> None:
         dx, dy, both = dx - x, dy - y, pressure + other
         if mixed:
             both = both + abs_reals(_contrast(w, other_w)) * tension / greater(w, other_w)
-        q, inverse = weigh(dx, dy)
-        push = both * inverse * _slope(q)
+        push = both * load_run(s.neighbour_pulls, first + WIDTH * (k - first))
         fx, fy = fx + push * dx, fy + push * dy
     x, y, u, v = load_quads(s.liquid_motion, at)
     du, dv, _, _ = load_quads(s.liquid_changes, at)

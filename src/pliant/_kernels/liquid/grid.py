@@ -149,6 +149,12 @@ def _list_batches(s: State, first: int, end: int) -> None:
         s.neighbour_counts[batch] = most
 
 
+@inline
+def _make_lists(s: State) -> bool:
+    size = list_start(s, batches(s))
+    return resize(s.neighbours_of, size) & resize(s.neighbour_pulls, size)
+
+
 @kernel
 def list_neighbours(s: State) -> bool:
     """False if the lists need more room first."""
@@ -156,7 +162,7 @@ def list_neighbours(s: State) -> bool:
     if solver.substep == 0:
         _list_lanes(s)
     solver.room = max(solver.room, LEAST_ROOM)
-    while resize(s.neighbours_of, list_start(s, batches(s))):
+    while _make_lists(s):
         parallel_for(s, _list_batches, batches(s), FEW_BATCHES)
         most = 0
         for batch in range(batches(s)):

@@ -15,14 +15,6 @@ DIFFUSION, STIRRING = 0.15, 0.12
 CHANNEL = 0xFFFF
 
 
-@inline
-def _any_differ(s: State) -> bool:
-    differences = 0
-    for i in range(s.liquid.count):
-        differences |= s.liquid_particles[i].color ^ s.liquid_particles[0].color
-    return differences != 0
-
-
 @kernel
 def _mix(s: State, first: int, end: int) -> None:
     room, dt = s.liquid.room, s.settings.dt
@@ -51,7 +43,7 @@ def _channel(value: float) -> int:
 
 @kernel
 def mix_colors(s: State) -> None:
-    if not _any_differ(s):
+    if not s.liquid.is_dyed:
         return
     for i in range(len(s.liquid_spare)):
         color = s.liquid_particles[s.liquid_rows[i]].color if i < s.liquid.count else 0

@@ -3,11 +3,12 @@
 It keeps a checksum of all that bears on it, and wakes when that changes.
 """
 
-from math import sqrt
+from math import inf, sqrt
 
 from pliant._compiler.lang import inline, kernel, vec
 from pliant._kernels.collision.obstacles import is_moving
-from pliant._kernels.liquid.units import USUAL_GRAVITY
+from pliant._kernels.liquid.near import is_moved
+from pliant._kernels.liquid.units import USUAL_GRAVITY, back
 from pliant._kernels.maths import clamp, dot, norm, normalize
 from pliant._layout.rows import NONE, Vec
 from pliant._layout.state import State
@@ -70,30 +71,39 @@ def _gravity(s: State) -> float:
 
 
 @inline
-def _stirring(s: State) -> float:
-    """Its rms speed, in sqrt(gravity spacing)."""
-    total, spacing = 0.0, s.liquid.spacing
-    for i in range(len(s.liquid_particles)):
-        total += dot(s.liquid_particles[i].velocity, s.liquid_particles[i].velocity)
-    return sqrt(total / (max(len(s.liquid_particles), 1) * _gravity(s))) / spacing
+def _is_by_thing(s: State, i: int) -> bool:
+    if s.liquid_near[i] == NONE:
+        return False
+    near = s.near_particles[s.liquid_near[i]]
+    return is_moved(s, near.nearest) or is_moved(s, near.second)
+
+
+@inline
+def _stirring(s: State) -> tuple[float, float]:
+    """Its rms speed and its top speed, in sqrt(gravity spacing).
+
+    A particle that is caught under a sunken thing trembles, so the top leaves out those by things.
+    """
+    total = top = 0.0
+    for i in range(s.liquid.count):
+        square = dot(back(s.liquid_motion[i]), back(s.liquid_motion[i]))
+        total += square
+        if square > top and not _is_by_thing(s, i):
+            top = square
+    return sqrt(total / (max(s.liquid.count, 1) * _gravity(s))), sqrt(top / _gravity(s))
 
 
 @kernel
 def time_calm(s: State) -> None:
-    speed = _stirring(s)
-    depth = (
-        abs(dot(s.liquid.high - s.liquid.low, normalize(s.liquid.gravity)[0])) / s.liquid.spacing
-    )
-    calm = CALM * sqrt(clamp(depth, 10.0, 200.0))
-    seconds = (
-        s.liquids[0].still_time + s.settings.dt
-        if speed < calm
-        else max(s.liquids[0].still_time - 4.0 * s.settings.dt, 0.0)
-    )
+    solver, seconds, dt = s.liquid, s.liquids[0].still_time, s.settings.dt
+    speed, fastest = _stirring(s) if s.settings.sleep else (inf, inf)
+    depth = abs(dot(solver.high - solver.low, normalize(solver.gravity)[0])) / solver.spacing
+    is_calm = speed < CALM * sqrt(clamp(depth, 10.0, 200.0))
+    seconds = seconds + dt if is_calm else max(seconds - 4.0 * dt, 0.0)
     for k in range(len(s.liquids)):
         s.liquids[k].still_time, s.liquids[k].asleep = min(seconds, 4.0), False
-    fastest = s.liquid.top_speed / sqrt(_gravity(s))
-    s.liquid.is_still = seconds > CALM_TIME and speed < STILL and fastest < 10.0 * STILL
+    solver.is_still = seconds > CALM_TIME and speed < STILL and fastest < 10.0 * STILL
+    solver.is_still &= len(s.liquid_particles) == solver.count
 
 
 @inline

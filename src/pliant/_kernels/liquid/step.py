@@ -30,7 +30,8 @@ def _wake(s: State) -> None:
         solver.is_full = True
         return
     list_colliders(s)
-    count_particles(s)
+    if len(s.emitters) > 0:
+        count_particles(s)
     poured = most_poured(s)
     solver.is_full = overflowed(s.liquid_colliders) | (not make_room(s))
     solver.is_full |= not reserve(s.liquid_particles, solver.count + poured)
@@ -43,19 +44,17 @@ def _wake(s: State) -> None:
     for i in range(solver.count if is_asleep and len(s.drains) > 0 else 0):
         is_asleep &= drain_at(s, i) == NONE
     is_asleep = is_asleep and s.liquids[0].surroundings == sleep.surroundings(s)
-    solver.is_awake, solver.is_still = (
-        not is_asleep and solver.count + poured + len(s.liquid_touches) > 0,
-        False,
-    )
+    solver.is_awake = not is_asleep and solver.count + poured + len(s.liquid_touches) > 0
+    solver.is_still = False
 
 
 @inline
 def _load(s: State) -> None:
     solver = s.liquid
-    load_liquid(s)
     solver.substep, solver.room, solver.any_mover = 0, solver.wanted_room, False
     for k in range(len(s.liquid_colliders)):
         solver.any_mover |= s.liquid_colliders[k].can_move
+    load_liquid(s)
     solver.damping = s.settings.drag_factor / (1.0 + sleep.rest_damping(s) * s.h)
 
 

@@ -4,6 +4,7 @@ from pliant._compiler.lang import inline, kernel, resize, vec
 from pliant._kernels.maths import TINY, clamp, cross, dot, norm, vmax, vmin
 from pliant._kernels.shapes.view import between, turned
 from pliant._layout.drawing import Drawing, Splat
+from pliant._layout.liquids import AT_SURFACE
 from pliant._layout.rows import NONE, Vec
 from pliant._layout.state import State
 
@@ -15,7 +16,7 @@ MARGIN = 24.0
 """In cells: of the field beyond the picture."""
 SHUTTER, LONGEST_STREAK = 0.03, 4.0
 """A drop's streak is the path of so many seconds, and of at most so many spacings."""
-LONGEST_WAIT, LONGEST_JOIN = 0.16, 14.0
+LONGEST_WAIT, LONGEST_JOIN = 0.16, 8.0
 """The same, for the gap between two particles of a jet."""
 ROWS_SEARCHED = 24
 
@@ -89,6 +90,6 @@ def list_splats(d: Drawing, s: State) -> None:
             splat, count = d.splats[count], count + 1
             splat.position, splat.color, splat.layer = position, particle.color, layer
             splat.trail, splat.weight, splat.is_joined = vec(0.0, 0.0), 1.0, False
-            if particle.exposure > 0.1:
+            if particle.exposure > AT_SURFACE:
                 _draw_out(d, s, i, splat)
     resize(d.splats, count)
