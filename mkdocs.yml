@@ -59,6 +59,7 @@ nav:
       - engine.md
       - contacts.md
       - rigid-bodies.md
+      - liquids.md
       - creatures.md
       - walkers.md
       - drawing.md

@@ -56,6 +56,37 @@ def test_things_float_at_the_depth_of_their_density(unit, make, weight):
         assert under == pytest.approx(weight, abs=0.06)
 
 
+@pytest.mark.parametrize("weight", [0.3, 0.8, 1.3])
+@pytest.mark.parametrize("make", [disc, plank, blob])
+def test_what_lay_on_the_floor_floats_up_if_it_is_light(make, weight):
+    tank = Tank(1, WIDTH)
+    body = make(tank, weight)
+    tank.run(2)
+    tank.pour(box(0, 0, WIDTH, DEPTH))
+    start = tank.world.energy
+    # Lifting it by a spacing, before any particle can get under, takes 3% of the pool's energy.
+    assert tank.run(8, lambda: tank.world.energy).max() < 1.06 * start
+    low, high = shape_of(tank, body).bounds[1::2]
+    assert high > DEPTH - 2 if weight < 1 else low < 0.1
+
+
+def test_a_light_bucket_is_not_lifted_by_what_it_holds():
+    tank = Tank(1, WIDTH)
+    outline = [(20, 0), (40, 0), (40, 25), (39, 25), (39, 1), (21, 1), (21, 25), (20, 25)]
+    bucket = pliant.Rigid(tank.world, outline, mass=tank.mass_of(68, 0.3))
+    water = tank.pour(box(21, 1, 39, 20))
+    water.fill(box(0, 0, 20, 3)), water.fill(box(40, 0, WIDTH, 3))
+    assert tank.run(3, lambda: bucket.outline[:, 1].min()).max() < 0.1
+
+
+def test_it_fills_clear_of_what_it_meets_and_not_of_scenery():
+    tank = Tank(1, WIDTH)
+    tank.world.add_obstacle(box(0, 0, 10, 10))
+    tank.world.add_obstacle(box(10, 0, 20, 10), mask=0)
+    water = tank.pour(box(0, 0, 30, 10))
+    assert [water.count_in((x, 0, x + 10, 10)) for x in (0, 10, 20)] == [0, 100, 100]
+
+
 def test_none_passes_through_a_cup_of_lines_that_is_shaken(unit):
     tank, corners = Tank(unit, 200), [(-10, 60), (-10, 0), (10, 0), (10, 60)]
     cup = tank.world.add_obstacle(tank(np.add(corners, (100, 50))), closed=False)

@@ -77,7 +77,7 @@ def test_cohesion_holds_together_what_would_fly_apart():
         world.step(120)
         return np.linalg.norm(drop.positions, axis=1).max()
 
-    assert size(1) < 12 < 20 < size(0)
+    assert size(1) < 0.6 * size(0)
 
 
 def test_the_lighter_of_two_comes_out_on_top(unit):

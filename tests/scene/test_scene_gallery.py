@@ -148,3 +148,21 @@ def test_the_balloons_lift_the_parcel_and_set_it_down():
     assert heights.max() > 200
     assert heights[-1] == pytest.approx(28, abs=1)
     assert radii.max() == pytest.approx(2.4 * 20, rel=0.01)
+
+
+def test_the_dam_throws_the_boats_about_and_leaves_them_afloat():
+    world = pliant.load("dam")
+    boats = world["red boat"], world["yellow boat"]
+    assert min(boat.center[1] for _ in frames(world, 4) for boat in boats) < 380
+    world.step(480)
+    level = np.quantile(world["water"].positions[:, 1], 0.03)
+    assert [boat.center[1] for boat in boats] == pytest.approx([level, level], abs=45)
+
+
+def test_the_spout_turns_the_wheel_and_the_weir_keeps_the_pond_level():
+    world = pliant.load("water-wheel")
+    world.step(600)
+    count, angle = len(world["water"].positions), world["axle"].angle
+    world.step(240)
+    assert 2 < world["axle"].angle - angle < 8
+    assert len(world["water"].positions) == pytest.approx(count, rel=0.15)

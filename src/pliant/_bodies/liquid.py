@@ -231,7 +231,7 @@ class Liquid(Handle, table="liquids"):
 
     def fill(self, outline: Points, *, velocity: Point = (0, 0), color: Any = None) -> int:
         """Fill an outline, clear of whatever is there. Returns how many particles that took."""
-        places = lay_liquid(self._scope, outline, self.spacing, self.mask)
+        places = lay_liquid(self._scope, outline, self.spacing, self.mask, self.layer)
         self.add(places, velocity=check.point("velocity", velocity), color=color)
         return len(places)
 

@@ -73,7 +73,7 @@ def _clear_of_liquid(scope: Scope, places: Floats, corner: Floats, spacing: floa
     return ~np.isin(own[:, 0] + 1j * own[:, 1], np.vstack(taken).view(complex))
 
 
-def lay_liquid(scope: Scope, outline: Any, spacing: float, mask: int) -> Floats:
+def lay_liquid(scope: Scope, outline: Any, spacing: float, mask: int, layer: int) -> Floats:
     """In a square lattice, a little out of true, or its columns would stand on end for a while."""
     ring, settings = clean_ring("outline", outline), scope.store.settings
     low, high = ring.min(axis=0), ring.max(axis=0)
@@ -93,6 +93,6 @@ def lay_liquid(scope: Scope, outline: Any, spacing: float, mask: int) -> Floats:
     cells = np.indices(counts.astype(int)).reshape(2, -1, order="F").T
     places = corner + (cells + 0.5) * spacing
     places = places[are_inside(places, ring, 0.0)]
-    places = places[are_clear(scope, places, 0.4 * spacing, mask)]
+    places = places[are_clear(scope, places, 0.4 * spacing, mask, layer)]
     places = places[_clear_of_liquid(scope, places, corner, spacing)]
     return places + np.random.default_rng(0).uniform(-0.02, 0.02, places.shape) * spacing  # type: ignore[no-any-return]

@@ -2,6 +2,7 @@
 
 from pliant._layout.contact_scratch import ContactEvent
 from pliant._layout.rows import Long, Row, Rows, Single, Vec
+from pliant._layout.span import Span
 
 WAKE, LOAD, PREPARE, SOLVE, CONFINE, COMMIT, SLEEP = range(7)
 """The stages for which the step calls the liquid's entry point."""
@@ -21,6 +22,7 @@ class LiquidCollider(Row):
 
     p: int
     q: int
+    outline: int  # the body's outline that it is an edge of, or NONE
     a: Vec  # at the start of the substep
     b: Vec
     next_a: Vec  # and at its end
@@ -59,6 +61,28 @@ class NearParticle(Row):
     start: Vec
     nearest: WallTouch
     second: WallTouch  # the nearest that faces another way
+
+
+class Seal(Row):
+    """A piece of an outline that faces another surface across a narrow gap."""
+
+    collider: int
+    t: float
+    normal: Vec
+    sealed: float  # its length, in so far as no particle can get in
+    jammed: float  # and in so far as a few layers can
+
+
+class WetOutline(Row):
+    edges: Span  # of `liquid_colliders`
+    seals: Span
+    is_wet: bool
+    middle: Vec  # of its sealed gaps
+    force: Vec  # the liquid's, as the sum of its particles' moves
+    level: float  # of the highest particle on it, along gravity
+    pressure: float  # the most at the mouth of a seal, as a move for each length
+    most_pressure: float  # anywhere
+    mass: float  # of the particle that has that
 
 
 class LiquidSolver(Row):
@@ -110,6 +134,9 @@ class LiquidScratch(Row):
     liquid_colliders: Rows[LiquidCollider]
     near_colliders: Rows[NearCollider]
     near_particles: Rows[NearParticle]
+    seals: Rows[Seal]
+    wet_outlines: Rows[WetOutline]
+    colliders_beside: Rows[int]
     liquid_events: Rows[ContactEvent]
     liquid_counts: Rows[int]  # of each liquid's particles
     wet: Rows[bool]  # for each of the world's particles

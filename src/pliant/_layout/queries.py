@@ -99,7 +99,7 @@ class Request(Row):
     end: Vec
     radius: float
     mask: Long
-    subject: Long  # the row that `NEAR_THING` asks about
+    subject: Long  # the row that `NEAR_THING` asks about; or the layers of `AT_POINTS`, or 0
     table: Long  # its table; for a ray, the only one that counts, or `NONE`
     edits: Long  # the store's counts, which say whether the tree is stale
     moves: Long

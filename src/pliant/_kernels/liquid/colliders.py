@@ -28,6 +28,7 @@ def _add(s: State, p: int, q: int, a: Vec, b: Vec, radius: float) -> LiquidColli
     collider.b = collider.next_b = to_solver(s, b)
     collider.outside, collider.solid_side, collider.surface_speed = 0.0, vec(0.0, 0.0), 0.0
     collider.layer, collider.mask, collider.can_move = ALL_LAYERS, ALL_LAYERS, False
+    collider.outline = NONE
     collider.wall_share = (
         (collider.radius + 0.25) / (collider.radius + 1.0) if p == q != NONE else 1.0
     )
@@ -35,17 +36,15 @@ def _add(s: State, p: int, q: int, a: Vec, b: Vec, radius: float) -> LiquidColli
 
 
 @kernel
-def _add_edge(s: State, p: int, q: int, outside: float) -> None:
-    first, second = s.particles[p], s.particles[q]
+def _add_edge(s: State, p: int, q: int, outline: int) -> None:
+    first, second, outside = s.particles[p], s.particles[q], 0.0 if outline == NONE else -1.0
     radius = min(first.radius, second.radius)
-    s.wet[p] |= first.radius == radius or outside != 0.0
-    s.wet[q] |= second.radius == radius
     speed = max(norm(first.velocity), norm(second.velocity))
     glide = norm(first.target - first.position) if first.pinned else 0.0
     if _is_near(s, first.position, second.position, radius + glide + 2.0 * speed * s.settings.dt):
         collider = _add(s, p, q, first.position, second.position, radius)
         collider.outside, collider.layer, collider.mask = outside, first.layer, first.mask
-        collider.can_move = not (first.pinned and second.pinned)
+        collider.outline, collider.can_move = outline, not (first.pinned and second.pinned)
 
 
 @inline
@@ -92,20 +91,29 @@ def list_colliders(s: State) -> None:
     members, first = s.outline_members, 0
     for i in range(len(members)):
         last = i + 1 == len(members) or members[i + 1].owner != members[i].owner
-        _add_edge(s, members[i].particle, members[first if last else i + 1].particle, -1.0)
+        following = members[first if last else i + 1].particle
+        _add_edge(s, members[i].particle, following, members[i].owner)
+        s.wet[members[i].particle] = True
         first = i + 1 if last else first
     for i in range(1, len(s.shape_members)):  # a core follows its body's outline
         p, q = s.shape_members[i].particle, s.shape_members[i - 1].particle
         s.wet[p] |= s.wet[q] and NONE != s.particles[p].body == s.particles[q].body
     for i in range(len(s.links)):
+        a, b = s.links[i].a, s.links[i].b
+        is_rim = s.wet[a] and s.wet[b] and s.particles[a].body == s.particles[b].body
+        if s.links[i].solid and not (s.links[i].broken or is_rim):
+            _add_edge(s, a, b, NONE)
+    for i in range(len(s.links)):
+        a, b = s.links[i].a, s.links[i].b
         if s.links[i].solid and not s.links[i].broken:
-            _add_edge(s, s.links[i].a, s.links[i].b, 0.0)
+            s.wet[a] |= s.particles[a].radius <= s.particles[b].radius
+            s.wet[b] |= s.particles[b].radius <= s.particles[a].radius
     for i in range(len(s.triangles)):
         for p in (s.triangles[i].a, s.triangles[i].b, s.triangles[i].c):
             s.wet[p] |= s.particles[p].body != NONE
     for p in range(len(s.particles)):
         if s.particles[p].radius > 0.0 and not (s.wet[p] or s.particles[p].anchor):
-            _add_edge(s, p, p, 0.0)
+            _add_edge(s, p, p, NONE)
     for k in range(len(s.obstacles)):
         _add_obstacle(s, k)
     if s.settings.bounded:

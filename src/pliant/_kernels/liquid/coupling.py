@@ -29,7 +29,7 @@ HEAVIEST = 25.0
 
 
 @inline
-def _mass_of(s: State, near: NearParticle, collider: LiquidCollider) -> float:
+def mass_of(s: State, near: NearParticle, collider: LiquidCollider) -> float:
     mass = liquid_of(s, near.particle).density * s.liquid.spacing * s.liquid.spacing
     if s.rigid_of[collider.p] != NONE:
         return mass
@@ -58,7 +58,7 @@ def _mobility_along(s: State, collider: LiquidCollider, t: float, way: Vec) -> f
 
 
 @kernel
-def _push_back(s: State, collider: LiquidCollider, t: float, move: Vec, mass: float) -> None:
+def push_back(s: State, collider: LiquidCollider, t: float, move: Vec, mass: float) -> None:
     """The reaction to a particle's move. On a soft thing it turns with the edge."""
     force, p = move * (-mass * s.liquid.spacing / (s.h * s.h)), collider.p
     if _is_rigid(s, collider):
@@ -86,15 +86,15 @@ def warm_start(s: State) -> None:
                 collider, touch.push = s.liquid_colliders[touch.collider], dot(left, touch.normal)
                 touch.push = max(touch.push, 0.0)
                 left -= touch.normal * touch.push
-                mass = _mass_of(s, near, collider)
-                _push_back(s, collider, touch.t, touch.normal * touch.push, mass)
+                mass = mass_of(s, near, collider)
+                push_back(s, collider, touch.t, touch.normal * touch.push, mass)
     place_bodies(s)
 
 
 @inline
 def _relax(s: State, near: NearParticle, touch: WallTouch) -> None:
     collider, i = s.liquid_colliders[touch.collider], near.particle
-    mass = _mass_of(s, near, collider)
+    mass = mass_of(s, near, collider)
     collider.next_a, collider.next_b = point_now(s, collider.p), point_now(s, collider.q)
     move = front(s.liquid_motion[i]) - near.start - surface_move(collider, touch.t)
     soft = s.liquid_pressures[i].z * s.liquid_matter[i].x * touch.slope
@@ -104,7 +104,7 @@ def _relax(s: State, near: NearParticle, touch: WallTouch) -> None:
     change = max((needed - hard) / (1.0 + ratio), -hard if hard > 0.0 else -hard / (1.0 + ratio))
     touch.push += change
     if change != 0.0:
-        _push_back(s, collider, touch.t, touch.normal * change, mass)
+        push_back(s, collider, touch.t, touch.normal * change, mass)
 
 
 @inline
@@ -114,10 +114,10 @@ def _drag(s: State, near: NearParticle, touch: WallTouch) -> None:
     slip = dot(back(motion) - surface_move(collider, touch.t) / s.h, along) - collider.surface_speed
     change = along * (-slip * share * min(1.0 - 2.0 * touch.gap, 1.0))
     if collider.can_move:
-        mass = _mass_of(s, near, collider)
+        mass = mass_of(s, near, collider)
         ratio = share * mass * _mobility_along(s, collider, touch.t, along) / (s.h * s.h)
         change /= 1.0 + ratio * (1.0 if _is_rigid(s, collider) else SOFT_DRAG)
-        _push_back(s, collider, touch.t, change * s.h, mass)
+        push_back(s, collider, touch.t, change * s.h, mass)
         collider.next_a, collider.next_b = point_now(s, collider.p), point_now(s, collider.q)
     set_quad(motion, front(motion) + change * s.h, back(motion) + change)
 

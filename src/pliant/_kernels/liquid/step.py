@@ -10,6 +10,7 @@ from pliant._kernels.liquid.density import LOOK_AHEAD, solve_density
 from pliant._kernels.liquid.grid import list_neighbours, sort_particles
 from pliant._kernels.liquid.mixing import mix_colors
 from pliant._kernels.liquid.near import find_touches, list_near
+from pliant._kernels.liquid.seepage import find_seals, seep
 from pliant._kernels.liquid.sensors import most_touches, update_sensors
 from pliant._kernels.liquid.sources import count_particles, drain, drain_at, most_poured, pour
 from pliant._kernels.liquid.transfer import commit_liquid, load_liquid, make_room, measure_liquid
@@ -71,6 +72,9 @@ def _prepare(s: State) -> None:
         find_touches(s)
         if solver.any_mover:
             warm_start(s)
+            solver.is_full = solver.substep == 0 and not find_seals(s)
+            if len(s.seals) > 0 and not solver.is_full:
+                seep(s)
     solver.substep += 1
 
 

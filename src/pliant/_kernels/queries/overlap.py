@@ -88,7 +88,8 @@ def solid_at(q: Queries, point: Vec) -> int:
     aim_at_box(walk, point, point, q.request.radius)
     enter(walk, q.top)
     while next_thing(q, walk):
-        t = walk.found
-        if not q.things[t].sensor and holds(q, q.things[t], point, q.request.radius, False):
-            return t
+        thing, layer = q.things[walk.found], q.request.subject
+        meets = not thing.sensor and (layer == 0 or thing.mask & layer != 0)
+        if meets and holds(q, thing, point, q.request.radius, False):
+            return walk.found
     return NONE

@@ -94,9 +94,10 @@ def in_box(scope: Scope, box: check.Box, mask: int) -> list[Any]:
     return _oldest_first(scope, scope.tree.ask(IN_BOX, *box, 0.0, mask, 0, NONE))
 
 
-def are_clear(scope: Scope, points: Floats, radius: float, mask: int) -> Any:
-    """Whether a disc at each point meets nothing but sensors."""
-    hits = scope.tree.ask_many(points, points[:0], AT_POINTS, *_NO_POINTS, radius, mask, 0, NONE)
+def are_clear(scope: Scope, points: Floats, radius: float, mask: int, layer: int = 0) -> Any:
+    """Whether a disc at each point meets nothing but sensors, and what masks out a `layer`."""
+    request = AT_POINTS, *_NO_POINTS, radius, mask, layer, NONE
+    hits = scope.tree.ask_many(points, points[:0], *request)
     return hits["table"] == NONE
 
 
