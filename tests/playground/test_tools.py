@@ -46,6 +46,22 @@ def test_a_drawn_outline_keeps_its_area_and_a_scribble_is_refused(editor, loop, 
     assert len(editor.world.bodies) == len(editor.session.history.undoable) == 2
 
 
+def test_liquid_is_poured_by_a_held_pointer_and_by_a_tap_and_tuned(editor):
+    editor.pointer.choose("liquid")
+    editor.pointer.press((200, 100))
+    editor.play(1)
+    editor.pointer.release()
+    water = editor.world["water"]
+    assert len(water.positions) > 40
+    tap = editor.drag("tap", (600, 100))
+    editor.play(1)
+    editor.tune("Open", False)
+    assert (tap.liquid, tap.open, tap.poured) == (water, False, pytest.approx(90, abs=6))
+    editor.session.selection = [water]
+    editor.tune("Viscosity", 0.5)
+    assert water.viscosity == 0.5
+
+
 def test_a_spring_joins_what_it_is_dragged_between_though_that_moves(editor):
     crate, pin = editor.drag("box", (400, 100)), editor.drag("pin", (100, 100))
     crate.spin = 3

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pliant._base import check
 from pliant._base.check import Floats, Ints, Point, Points
-from pliant._base.colors import COLOR_UNIT, Color, color_of, parse_color, rgba_of
+from pliant._base.colors import Color, color_of, parse_color, rgba_of
 from pliant._bodies.liquid_layout import (
     MATERIALS,
     choose_density,
@@ -16,6 +16,7 @@ from pliant._bodies.liquid_layout import (
 )
 from pliant._bodies.liquid_sources import Drain, Emitter, parse_jet_color, parse_width
 from pliant._errors import BadValueError
+from pliant._layout.shapes import COLOR_UNIT
 from pliant._store.column_ranges import MOST_LIQUID_PARTICLES
 from pliant._world.handles.columns import Column, LiveColumn
 from pliant._world.handles.handle import Handle

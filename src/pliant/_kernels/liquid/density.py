@@ -100,7 +100,7 @@ def _find_pressures(s: State, batch: int, mixed: bool) -> None:
     du, dv = du * share, dv * share
     wall_x, wall_y, wall, _ = load_quads(s.liquid_walls, at)
     if mixed:
-        rise, shunned = s.liquid.gravity * (SORTING * s.h), 1.0 + greater(lift, 0.0)
+        rise, shunned = s.liquid.gravity * (SORTING * s.h), greater(lift, 0.0) + 1.0
         du, dv, wall_x, wall_y = (
             du - lift * rise.x,
             dv - lift * rise.y,
