@@ -31,9 +31,10 @@ def sampler():
     pliant.Jelly(world, [(130, 20), (200, 20), (200, 110), (130, 110)], holes=[hole])
     pliant.Blob(world, (260, 60), 40)
     pliant.Cloth(world, (315, 20), (70, 90), columns=6, rows=6, pin="corners")
-    pliant.Rope(
+    rope = pliant.Rope(
         world, (20, 140), (200, 140), length=220, pin="both", radius=6, style={"image": picture}
     )
+    rope.particles[0].style = rope.particles[-1].style = "white"  # or exports would hide these pins
     pliant.Rope(world, (220, 140), (380, 140), length=190, pin="both", radius=4)
     pliant.Follower(world, [(380 - 15 * k, 225) for k in range(6)], target=(380, 225))
     ends = world.add_particles([(30, 230), (140, 230)], radius=14, pinned=True)

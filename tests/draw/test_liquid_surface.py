@@ -2,11 +2,16 @@
 
 import numpy as np
 import pytest
+import test_looks
 from scipy import ndimage
-from test_looks import drawn
 
 import pliant
 from pliant import Liquid, World
+
+
+def drawn(world):
+    """Indexed by y, x and channel."""
+    return test_looks.drawn(world).swapaxes(0, 1)[:200, :200]
 
 
 def pool(spacing=5, **options):

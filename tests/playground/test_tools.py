@@ -168,9 +168,8 @@ def test_the_knife_cuts_on_release_and_spares_the_hand(opened, name):
 
 def test_every_field_of_every_kind_reads_back_over_its_whole_range(editor, loop):
     world, session = editor.world, editor.session
-    things = [
-        editor.drag(tool, *loop[: 20 if tool in "link rope cloth" else 50]) for tool in MAKERS
-    ]
+    strokes = dict.fromkeys(("link", "rope", "cloth"), loop[:20]) | {"liquid": loop[:20] - 200}
+    things = [editor.drag(tool, *strokes.get(tool, loop)) for tool in MAKERS]
     things += [world.add_hinge(world.bodies[-2], at=(0, 0)), pliant.Follower(world, [(0, 0)])]
     things += [world.add_attractor((0, 0), strength=1, radius=9)]
     things += [world.add_slider(world.bodies[-2], at=(0, 0), axis=(1, 0))]

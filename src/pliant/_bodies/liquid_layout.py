@@ -95,4 +95,5 @@ def lay_liquid(scope: Scope, outline: Any, spacing: float, mask: int, layer: int
     places = places[are_inside(places, ring, 0.0)]
     places = places[are_clear(scope, places, 0.4 * spacing, mask, layer)]
     places = places[_clear_of_liquid(scope, places, corner, spacing)]
-    return places + np.random.default_rng(0).uniform(-0.02, 0.02, places.shape) * spacing  # type: ignore[no-any-return]
+    steps = np.random.default_rng(0).integers(-2, 3, places.shape)  # few, so that files compress
+    return places + steps * (0.01 * spacing)  # type: ignore[no-any-return]

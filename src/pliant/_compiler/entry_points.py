@@ -20,3 +20,5 @@ HOMES = {
 """The module of each."""
 NOT_IN_PAGES = frozenset({"assist", "cut_mesh", "query", "use_hand"})
 """Those that a web page never calls. Its module leaves them out, to stay small."""
+SMALL_IN_PAGES = frozenset({"plan", "plan_contacts", "play", "break_parts", "build_shapes"})
+"""Those that take little of a page's time, and are compiled for size."""

@@ -121,6 +121,7 @@ def write(
 @cache
 def _font(size: int) -> pygame.font.Font:
     pygame.font.init()
+    pygame.register_quit(_font.cache_clear)
     return pygame.font.Font(None, size)
 
 

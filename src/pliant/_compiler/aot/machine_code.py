@@ -7,6 +7,7 @@ from llvmlite import binding, ir
 
 from pliant._compiler.aot.library import PREFIX, STAMP_MARK
 from pliant._compiler.aot.targets import Target
+from pliant._compiler.entry_points import SMALL_IN_PAGES
 from pliant._compiler.lang.spin_wait import define_pause
 
 # Not relaxed SIMD, whose results differ from one processor to the next.
@@ -29,9 +30,20 @@ def optimise(bitcode: bytes, target: Target) -> bytes:
             symbol.linkage = "internal"
     options = binding.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization, options.slp_vectorization = True, False  # as Numba has them
+    if target.machine == "wasm32":  # a page must be small, and a browser unrolls for itself
+        options.loop_unrolling = options.loop_interleaving = False
+        _favour_size(module)
     passes = binding.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
     return bytes(module.as_bitcode())
+
+
+def _favour_size(module: Any) -> None:
+    functions = [function for function in module.functions if not function.is_declaration]
+    if any(function.name.removeprefix(PREFIX) in SMALL_IN_PAGES for function in functions):
+        for function in functions:
+            function.add_function_attribute("optsize")
+            function.add_function_attribute("minsize")
 
 
 def object_code(optimised: bytes, target: Target) -> bytes:

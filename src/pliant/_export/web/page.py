@@ -35,8 +35,8 @@ from pliant.draw._projection import View, parse_view
 
 SCRIPTS = ("simulation.js", "pointers.js", "panel.js", "player.js")
 """In the order in which they are joined."""
-STRIDES = (1, 16)
-"""Columns of points compress to a third when shuffled by their size, and pictures do worse."""
+STRIDES = (1, 16, 48)
+"""Rows compress to a third when shuffled by a multiple of their size, and pictures do worse."""
 
 
 @dataclass(frozen=True)
