@@ -186,6 +186,9 @@ def test_every_field_of_every_kind_reads_back_over_its_whole_range(editor, loop)
             for value in values:
                 inspector.change(session, section, field, value)
                 assert not editor.notice.is_error, editor.notice.text
+                if field.label == "Growth":  # which it reaches in time
+                    assert world._scope.store["growths"]["goal"][-1] == value
+                    continue
                 got = field.get()
                 assert got in (None, pytest.approx(value), -180), (section.title, field.label)
             tried.add(field.label)

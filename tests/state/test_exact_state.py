@@ -103,8 +103,9 @@ def test_ten_thousand_cycles_of_restore_and_step():
 @pytest.mark.parametrize("make", [medley, crowd, workshop, plant])
 def test_planning_afresh_changes_no_bit(make):
     steady, replanned = make(), make()
-    for _ in range(240):
-        replanned = replanned.copy()
+    for step in range(240):
+        replanned = replanned if step % 5 else replanned.copy()  # which also forgets all scratch
+        replanned._scope.store.changed()
         assert run(replanned, 1) == run(steady, 1)
 
 

@@ -20,7 +20,6 @@ from pliant._playground.editor.fields import (
 from pliant._playground.editor.session import Session
 from pliant._playground.editor.things import kind_of
 from pliant._playground.editor.tools.base import AREA_OF_UNIT_MASS
-from pliant._world.handles.scope import scope_of
 
 COLORS = ("#ff7066", "#ffbe48", "#92d054", "#2dc8b2", "#54a4ff", "#a484ff", "#f07abe", "#e9edf5")
 GRAVITY = 980
@@ -156,8 +155,7 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
         weight = getattr(thing, "mass", 1) * GRAVITY * unit
         yield slider("Stickiness", "stickiness", 0, max(30 * weight, thing.stickiness), curve=2)
     if isinstance(thing, pliant.Body):
-        growing = partial(_growth_goal, thing), partial(setattr, thing, "growth")
-        yield SliderField("Growth", *growing, min(0.25, thing.growth), max(4, thing.growth))
+        yield around("Growth", "growth", 1, 4)
     if isinstance(thing, pliant.Body | pliant.Particle) and not isinstance(thing, pliant.Creature):
         most = max(2, abs(thing.gravity_scale))
         yield slider("Gravity", "gravity_scale", -most, most)
@@ -169,12 +167,6 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
             lambda: bool(thing.style and thing.style.by_force),
             partial(_restyle, thing, "by_force"),
         )
-
-
-def _growth_goal(body: pliant.Body) -> float:
-    """A slider must stay where it is put, though the body takes a second to get there."""
-    goals = scope_of(body.world).store["growths"]["goal"][body._part_rows("growths")]
-    return float(goals[-1]) if len(goals) else 1.0
 
 
 def _open_below(obstacle: pliant.Obstacle, is_on: bool) -> None:
