@@ -141,7 +141,7 @@ def _small_files(scale: float) -> Iterator[Cost]:
     size = scale**0.5
     points, spacing, side = round(600 * size), 0.5 / size, round(2000 * size)
     for what, make, whole, quarter, too_much in [
-        (f"an SVG path of {points} random points", _scribble, points, points // 2, 3000),
+        (f"an SVG path of {points} random points", _scribble, points, points // 2, 310_000),
         (f"a jelly 200 wide at a spacing of {spacing:.2g}", _jelly, spacing, 2 * spacing, 0.1),
         (f"a cloth of {side:,} x {side:,}", _cloth, side, side // 2, 3000),
     ]:

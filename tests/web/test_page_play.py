@@ -26,7 +26,9 @@ def test_a_gallery_scene_moves_and_looks_as_in_python(name):
     world, host = scene.build(), Host(scene.build())
     assert [loss for loss in host.losses if "segments" not in loss and "key" not in loss] == []
     picture_of(world, host, view=scene.view)
-    steps = steps_in(world, min(scene.seconds, 2 if name in ("hopper", "dam", "water-wheel") else 6))
+    steps = steps_in(
+        world, min(scene.seconds, 2 if name in ("hopper", "dam", "water-wheel") else 6)
+    )
     world.step(steps)
     host.step(steps)
     assert_same(host, world)
