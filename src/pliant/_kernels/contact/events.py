@@ -63,7 +63,7 @@ def _accumulate(
     found = _accumulator(s, s.things[p], BOUNDS if q == NONE else s.things[q])
     found.impulse += impulse
     found.pressed |= pressed
-    if impulse > found.strongest:
+    if not impulse <= found.strongest:  # so that a NaN, too, leaves the touch with its particles
         found.point, found.normal, found.strongest = point, normal, impulse
         found.touch.p, found.touch.q = p, q if q < len(s.particles) else NONE
         found.touch.obstacle = NONE if q == NONE else s.points[q].obstacle
