@@ -12,7 +12,7 @@ COMPILE = $(RUN) pliant._compiler.aot
 TARGETS ?= native
 NPM = npm install --silent --no-audit --no-fund
 SHELL_CHECKS = tools/shell_checks
-WHEEL_TESTS = tests/engine tests/state tests/scene tests/cli tests/shipping/apart_same_bits.py
+WHEEL_TESTS = tests/engine tests/state tests/scene tests/cli tests/liquids tests/shipping/apart_same_bits.py
 
 .PHONY: help demo kernels test test-manim test-apart test-ship test-platforms wheel same-bits
 .PHONY: test-web test-pyodide lint docs pictures bench clean
