@@ -79,4 +79,4 @@ jobs:
       - run: python -m pip install "$(echo dist/*.whl)[test-wheel]"
       - run: >
           python -m pytest --numprocesses 2 --dist loadfile
-          tests/engine tests/state tests/scene tests/cli tests/shipping/apart_same_bits.py
+          tests/engine tests/state tests/scene tests/cli tests/liquids tests/shipping/apart_same_bits.py
