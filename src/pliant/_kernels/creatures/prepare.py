@@ -1,9 +1,9 @@
 """Indexes each creature's rows, and takes in the grabs and teleports since the last step."""
 
 from pliant._compiler.lang import inline, kernel, resize, vec
+from pliant._kernels.spans import empty, extend
 from pliant._layout.creatures import Creature, CreatureScratch
 from pliant._layout.rows import NONE
-from pliant._layout.span import Span
 from pliant._layout.state import State
 
 
@@ -19,37 +19,25 @@ def resize_scratch(s: State) -> bool:
     return fits & resize(s.centers, len(s.bodies)) & resize(s.paths, len(s.followers))
 
 
-@inline
-def _clear(span: Span) -> None:
-    span.first = span.end = 0
-
-
-@inline
-def _extend(span: Span, i: int) -> None:
-    if span.end == 0:
-        span.first = i
-    span.end = i + 1
-
-
 @kernel
 def index_rows(s: State) -> None:
     for k in range(len(s.creature_scratch)):
         a = s.creature_scratch[k]
         for span in (a.spine, a.legs, a.route, a.touches):
-            _clear(span)
+            empty(span)
         a.held, a.fear, a.travel = NONE, vec(0.0, 0.0), 0.0
     for i in range(len(s.vertebrae)):
-        _extend(s.creature_scratch[s.vertebrae[i].owner].spine, i)
+        extend(s.creature_scratch[s.vertebrae[i].owner].spine, i)
     for i in range(len(s.legs)):
-        _extend(s.creature_scratch[s.legs[i].owner].legs, i)
+        extend(s.creature_scratch[s.legs[i].owner].legs, i)
     for i in range(len(s.route_points)):
-        _extend(s.creature_scratch[s.route_points[i].owner].route, i)
+        extend(s.creature_scratch[s.route_points[i].owner].route, i)
     for i in range(len(s.creature_touches)):
-        _extend(s.creature_scratch[s.creature_touches[i].creature].touches, i)
+        extend(s.creature_scratch[s.creature_touches[i].creature].touches, i)
     for k in range(len(s.paths)):
-        _clear(s.paths[k])
+        empty(s.paths[k])
     for i in range(len(s.waypoints)):
-        _extend(s.paths[s.waypoints[i].owner], i)
+        extend(s.paths[s.waypoints[i].owner], i)
     for k in range(len(s.creature_scratch)):
         a = s.creature_scratch[k]
         head = s.particles[s.vertebrae[a.spine.first].particle]

@@ -10,9 +10,9 @@ from pliant._compiler.lang import append, inline, kernel, overflowed, resize, ve
 from pliant._compiler.lang.spans import restore_lengths
 from pliant._kernels.direct.ordering import analyse, use_pattern
 from pliant._kernels.rigid.pose import first_point
+from pliant._kernels.spans import empty
 from pliant._layout.direct_scratch import AT_LOW, FREE, Component
 from pliant._layout.rows import NONE
-from pliant._layout.span import Span
 from pliant._layout.state import State
 
 MOST_NODES = 1500
@@ -21,19 +21,14 @@ SMALL = 2
 NO_BUDGET = 2**30
 
 
-@inline
-def _clear(span: Span) -> None:
-    span.first = span.end = 0
-
-
 @kernel
 def new_component(s: State) -> int:
     k = append(s.components)
     component = s.components[k]
     for span in (component.nodes, component.links, component.bends, component.triangles):
-        _clear(span)
+        empty(span)
     for span in (component.pins, component.joints, component.rows):
-        _clear(span)
+        empty(span)
     component.mass, component.lightest, component.bodies = 0.0, inf, 0
     append(s.systems)
     return k

@@ -18,6 +18,7 @@ from pliant._kernels.liquid.coupling import mass_of, push_back
 from pliant._kernels.liquid.near import is_moved
 from pliant._kernels.maths import TINY, clamp, closest_t, dot, norm, normalize, perp, vmax, vmin
 from pliant._kernels.rigid.pose import place_bodies
+from pliant._kernels.spans import empty, extend
 from pliant._layout.liquid_scratch import LiquidCollider, NearParticle, Seal, WallTouch, WetOutline
 from pliant._layout.rows import NONE, Vec
 from pliant._layout.state import State
@@ -110,12 +111,11 @@ def find_seals(s: State) -> bool:
     ):
         return False
     for k in range(len(s.wet_outlines)):
-        outline = s.wet_outlines[k]
-        outline.is_wet, outline.edges.first, outline.edges.end = False, 0, 0
+        s.wet_outlines[k].is_wet = False
+        empty(s.wet_outlines[k].edges)
     for c in range(len(s.liquid_colliders)):
         if s.liquid_colliders[c].outline != NONE:
-            edges = s.wet_outlines[s.liquid_colliders[c].outline].edges
-            edges.first, edges.end = edges.first if edges.end else c, c + 1
+            extend(s.wet_outlines[s.liquid_colliders[c].outline].edges, c)
     for row in range(len(s.near_particles)):
         for touch in (s.near_particles[row].nearest, s.near_particles[row].second):
             if _outline_of(s, touch) != NONE:

@@ -2,7 +2,7 @@
 
 from pliant._compiler.lang import append, indices, inline, kernel, resize, vec
 from pliant._compiler.lang.tables import clear_row, copy_row
-from pliant._kernels.maths import closest_t, cross, direction, dot, norm, rotate
+from pliant._kernels.maths import closest_t, direction, dot, norm, rotate, winding
 from pliant._layout.driver import LIQUID_EVENTS, RESIZED
 from pliant._layout.liquids import CONTACT_DISTANCE
 from pliant._layout.rows import NONE, Vec
@@ -35,7 +35,7 @@ def _holds(s: State, k: int, point: Vec, reach: float) -> bool:
         gap = a + (b - a) * closest_t(-a, b - a)
         if dot(gap, gap) < reach * reach:
             return True
-        inside ^= (a.y > 0.0) != (b.y > 0.0) and (cross(a, b) > 0.0) == (b.y > 0.0)
+        inside ^= winding(a, b) != 0
     return inside and closed
 
 

@@ -2,10 +2,11 @@
 
 from math import radians
 
-from pliant._compiler.lang import inline, kernel, resize
+from pliant._compiler.lang import kernel, resize
 from pliant._kernels.maths import angle_between, vmax, vmin
 from pliant._kernels.shapes.curves import neighbours
 from pliant._kernels.shapes.view import body_of, kind_of
+from pliant._kernels.spans import empty, extend
 from pliant._layout.drawing import Drawing
 from pliant._layout.looks import BLOB, RIGID
 from pliant._layout.rows import NONE
@@ -40,16 +41,6 @@ def make_room(d: Drawing, s: State) -> bool:
     fits &= resize(d.follower_parts, len(s.follower_parts)) & resize(d.roles, len(s.links))
     fits &= resize(d.marks, max(particles, len(s.follower_parts)))
     return fits & resize(d.path, longest) & resize(d.spine, max(particles, len(s.vertebrae)))
-
-
-@inline
-def empty(span: Span) -> None:
-    span.first = span.end = 0
-
-
-@inline
-def extend(span: Span, row: int) -> None:
-    span.first, span.end = span.first if span.end else row, row + 1
 
 
 @kernel

@@ -10,11 +10,11 @@ from pliant._kernels.maths import norm, perp, vmax, vmin
 from pliant._kernels.shapes.colors import WHITE, either, faded, shaded
 from pliant._kernels.shapes.creature_parts import EDGE_SHADE, add_repeats, add_stripe
 from pliant._kernels.shapes.curves import add_spline, pieces_for, set_point, unit
-from pliant._kernels.shapes.indexing import empty, extend
 from pliant._kernels.shapes.output import add_shape
 from pliant._kernels.shapes.strips import add_strip
 from pliant._kernels.shapes.view import body_of, in_pixels, in_sight, look_of, turned
 from pliant._kernels.shapes.walker_limbs import FILL, INNER_EDGE, OUTER_EDGE, add_limbs
+from pliant._kernels.spans import empty, extend
 from pliant._layout.drawing import Drawing, DrawnWalker
 from pliant._layout.looks import STRIPE_PART, Anatomy, Look, Part
 from pliant._layout.rows import NONE

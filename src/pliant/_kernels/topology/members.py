@@ -1,44 +1,32 @@
 """Finds each list-like constraint's span of members, which are stored in their owners' order."""
 
-from pliant._compiler.lang import append, indices, inline, kernel, vec
+from pliant._compiler.lang import append, indices, kernel, vec
 from pliant._kernels.maths import TINY, dot
+from pliant._kernels.spans import empty, extend
 from pliant._layout.plan import Part
 from pliant._layout.rows import NONE
-from pliant._layout.span import Span
 from pliant._layout.state import State
-
-
-@inline
-def _clear(span: Span) -> None:
-    span.first = span.end = 0
-
-
-@inline
-def _extend(span: Span, member: int) -> None:
-    if span.end == 0:
-        span.first = member
-    span.end = member + 1
 
 
 @kernel
 def span_members(s: State, kept: Part) -> None:
     """For all that follows this part."""
     for k in range(kept.areas.end, len(s.area_states)):
-        _clear(s.area_states[k].members)
+        empty(s.area_states[k].members)
     for i in range(kept.area_members.end, len(s.area_members)):
-        _extend(s.area_states[s.area_members[i].owner].members, i)
+        extend(s.area_states[s.area_members[i].owner].members, i)
     for k in range(kept.shapes.end, len(s.shape_states)):
-        _clear(s.shape_states[k].members)
+        empty(s.shape_states[k].members)
     for i in range(kept.shape_members.end, len(s.shape_members)):
-        _extend(s.shape_states[s.shape_members[i].owner].members, i)
+        extend(s.shape_states[s.shape_members[i].owner].members, i)
     for k in range(kept.grabs.end, len(s.grab_states)):
-        _clear(s.grab_states[k].members)
+        empty(s.grab_states[k].members)
     for i in range(kept.grab_members.end, len(s.grab_members)):
-        _extend(s.grab_states[s.grab_members[i].owner].members, i)
+        extend(s.grab_states[s.grab_members[i].owner].members, i)
     for k in range(len(s.paths)):
-        _clear(s.paths[k])
+        empty(s.paths[k])
     for i in range(len(s.waypoints)):
-        _extend(s.paths[s.waypoints[i].owner], i)
+        extend(s.paths[s.waypoints[i].owner], i)
 
 
 @kernel
