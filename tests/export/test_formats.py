@@ -1,5 +1,6 @@
 """Each format, read back by code that did not write it: FFmpeg, libwebp's demuxer, SDL, resvg."""
 
+import gc
 import json
 import struct
 import sys
@@ -158,14 +159,18 @@ def test_names_stay_plain_text_in_an_svg(tmp_path):
 @pytest.mark.parametrize("name", ["a.gif", "a.webp", "a.mp4", "f/###.png"])
 def test_a_long_render_does_not_hold_its_frames(tmp_path, name):
     def peak(seconds):
+        # A world is cyclic, so when a copy is freed, and with it the peak, is up to the collector.
+        gc.disable()
         tracemalloc.start()
-        pliant.render(glider(), tmp_path / name, seconds=seconds, fps=20, size=(300, 200))
-        most = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return most
+        try:
+            pliant.render(glider(), tmp_path / name, seconds=seconds, fps=20, size=(300, 200))
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+            gc.enable()
 
-    # The lesser of two, since one of the interpreter's own tables may grow during a render.
-    assert -peak(0.25) + min(peak(2), peak(2)) < 4 * (300 * 200 * 4)
+    peak(0.05)  # imports and caches
+    assert peak(2) - peak(0.25) < 4 * (300 * 200 * 4)
 
 
 def test_a_missing_extra_names_the_install_line(tmp_path, monkeypatch):
