@@ -49,6 +49,7 @@ nav:
       - game-loop.md
       - tuning.md
       - art.md
+      - characters.md
       - exporting.md
       - web-pages.md
       - adapters.md

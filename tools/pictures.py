@@ -1,6 +1,7 @@
 """Draws the manual's pictures, and writes the gallery's page: `make pictures`."""
 
 import re
+import shutil
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -46,6 +47,16 @@ def draw_readme() -> None:
     pliant.render(names["world"], PICTURES / "readme.gif", seconds=4, fps=16, size=(400, 200))
 
 
+def draw_character() -> None:
+    """From the scene on its page."""
+    page = (ROOT / "docs" / "characters.md").read_text("utf-8")
+    with TemporaryDirectory() as folder, chdir(folder):
+        shutil.copy(pliant.open_scene("bunny").path.parent / "art/bunny.svg", ".")
+        Path("hop.toml").write_text(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[0], "utf-8")
+        hop = pliant.open_scene("hop.toml")
+    pliant.render(hop, PICTURES / "bunny.gif", fps=20, size=(200, 240), background="#cfe8f5")
+
+
 def draw_scene(name: str) -> str:
     """Returns its row of the page."""
     scene, path = pliant.open_scene(name), PICTURES / f"{name}.png"
@@ -60,5 +71,6 @@ def draw_scene(name: str) -> str:
 
 if __name__ == "__main__":
     draw_readme()
+    draw_character()
     page = GALLERY + "".join(map(draw_scene, pliant.gallery_names()))
     (ROOT / "docs" / "gallery.md").write_text(page, "utf-8", newline="\n")

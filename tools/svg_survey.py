@@ -42,7 +42,10 @@ def pictures(file: Path, level: bool) -> list[Image.Image]:
     if level:
         world.add_level(file, scale=scale)
     else:
-        pliant.Jelly.from_svg(world, file, scale=scale)
+        # resvg rounds the page to whole pixels and fits each side of that, which stretches it.
+        stretch = theirs.size / np.maximum(np.round((width, height)), 1) / scale
+        points = pliant.Jelly.from_svg(world, file, scale=scale).particles
+        points.positions = points.positions * stretch
     view = Projection.showing((0, 0, *theirs.size), theirs.size)
     ours = Image.fromarray(channels(render_pixels(world, view, theirs.size, CLEAR)))
     return [theirs.reduce(REDUCTION), ours.reduce(REDUCTION)]

@@ -19,6 +19,7 @@ from pliant._world.actions.grab import Grab
 from pliant._world.api.state import Snapshot
 from pliant._world.handles.handle import Handle
 from pliant._world.objects.body import Body
+from pliant._world.objects.bones import Bone
 from pliant._world.objects.constraints import Area, Bend, Bends, Shape, Triangles
 from pliant._world.objects.forces import Attractor, Force, Wind
 from pliant._world.objects.joints import Hinge, Joint, Slider, Weld, WheelJoint
@@ -51,6 +52,7 @@ __all__ = [
     "Bends",
     "Blob",
     "Body",
+    "Bone",
     "Cloth",
     "Contacts",
     "Creature",

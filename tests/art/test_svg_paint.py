@@ -15,8 +15,9 @@ import resvg_py
 
 import pliant
 from pliant import Jelly, PliantError, World
-from pliant._assets import drawings, svg_fonts
+from pliant._assets import drawings, parts, svg_fonts
 from pliant._assets.contours import contours
+from pliant._assets.svg_document import open_drawing
 
 HEAD = (
     '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
@@ -243,12 +244,8 @@ def test_a_part_is_painted_alone_in_the_pixels_of_the_whole(svg):
         <g id="g1" inkscape:label="Ears"><use href="#ear" x="10" y="10"/>
         <use href="#ear" x="70" y="10"/></g>
         <rect id="head" y="10" width="80" height="70" fill="pink"/>""")
-    assert drawings.part_names(path) == ["Ears", "g1", "ear", "head"]
-    art = drawings.drawing_art(path)
+    drawing, box = open_drawing(path), drawings.drawing_art(path).box
     for name, area in {"Ears": 200 * pi, "ear": 200 * pi, "head": 5600}.items():
-        mask = drawings.part_mask(path, name)
-        assert mask.shape == art.image.pixels.shape[:2]
+        mask = sum(parts.mask_of(drawing, box, c) for c in parts.named_chains(drawing, "", name))
         assert mask.mean() / 255 * 80 * 80 == pytest.approx(area, rel=0.01)
     assert not mask[:30].any()
-    with pytest.raises(PliantError, match=r"part 'heads' .* did you mean 'head'"):
-        drawings.part_mask(path, "heads")

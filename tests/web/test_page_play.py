@@ -171,3 +171,18 @@ def test_metres_with_y_up_on_a_clear_ground():
     host.ask("move", 0, 150, 100)
     host.step(120)
     assert host.positions == pytest.approx(np.array([(1.5, 1)]), abs=0.01)
+
+
+def test_bones_holds_and_eased_motions_play_as_in_python():
+    world = pliant.World()
+    top = [(-5, -5), (35, -5), (35, 30), (-5, 30)]
+    bar = pliant.Jelly(world, [(0, 0), (30, 0), (30, 150), (0, 150)], hold=1, spacing=15)
+    bone = bar.add_bone(top)
+    world.add_motion(bone, property="angle", amplitude=0.4)
+    world.add_motion(bone, times=[0, 0.5], values=[(0, 0), (40, 0)], ease="out-back", relative=True)
+    world.add_motion(bar, property="hold", times=[0.7, 0.9], values=[3, 0], ease="step")
+    world.add_cue(1, remove=bone)
+    page = Host(world)
+    page.step(80), world.step(80)
+    assert page.losses == []
+    assert_same(page, world)

@@ -14,7 +14,6 @@ from pliant._assets.placement import Art
 from pliant._assets.sources import cost_limit, is_format_1
 from pliant._assets.svg_document import Drawing, open_drawing
 from pliant._assets.svg_outlines import islands_of
-from pliant._base import check
 from pliant._base.check import Floats
 from pliant._base.libraries import shapely
 from pliant._base.user_warnings import warn_user
@@ -41,24 +40,6 @@ def drawing_art(path: Any, name: str = "path") -> Art:
     art, faults = _art(drawing := open_drawing(path, name))
     warn_of(drawing, faults + _off_page(drawing, art))
     return art
-
-
-def part_names(path: Any) -> list[str]:
-    """The labels and ids of a drawing's layers, groups and shapes, from back to front."""
-    return open_drawing(path).names
-
-
-def part_mask(path: Any, part: str, name: str = "part") -> Any:
-    """The alpha of one of `part_names` alone, in the pixels of the picture of `drawing_art`."""
-    drawing = open_drawing(path)
-    art = _art(drawing)[0]
-    mask = np.zeros_like(art.image.pixels[..., 3])
-    for chain in drawing.named(check.instance(name, part, str)):
-        pixels = painting.paint(drawing, np.reshape(art.box, (2, 2)), mask.shape[::-1], chain)
-        np.maximum(mask, pixels[..., 3], out=mask)
-    if not mask.any():
-        raise drawing.missing(name, part)
-    return mask
 
 
 def warn_of(drawing: Drawing, faults: Sequence[str]) -> None:

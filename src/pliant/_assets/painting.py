@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import Element
@@ -10,6 +11,7 @@ import numpy as np
 
 from pliant._assets.backgrounds import dilated
 from pliant._assets.images import Rgba
+from pliant._assets.svg import SERIAL
 from pliant._assets.svg_document import Chain, Drawing
 from pliant._assets.svg_fonts import font_options
 from pliant._assets.svg_safety import as_text
@@ -54,7 +56,13 @@ def page_of(drawing: Drawing) -> Floats:
 
 
 def paint(
-    drawing: Drawing, box: Floats, size: Size, part: Chain | None = None, *, filters: bool = True
+    drawing: Drawing,
+    box: Floats,
+    size: Size,
+    part: Chain | None = None,
+    *,
+    filters: bool = True,
+    hidden: Sequence[Element] = (),
 ) -> Rgba:
     """As the root is put inside another, what is off its page shows too."""
     definitions, root = drawing.isolated(part) if part else (Element("defs"), drawing.root)
@@ -64,10 +72,12 @@ def paint(
     page.set("style", page.attrib["style"].lstrip("; "))
     page.extend(root)
     options: dict[str, Any] = font_options() if drawing.has_text else {"skip_system_fonts": True}
+    rules = [
+        f'[{SERIAL}="{each.attrib[SERIAL]}"] {{ display: none !important }}' for each in hidden
+    ]
+    sheet = "\n".join(rules if filters else [_NO_FILTERS, *rules])
     try:
-        return _render(
-            [definitions, page], box, size, style_sheet=None if filters else _NO_FILTERS, **options
-        )
+        return _render([definitions, page], box, size, style_sheet=sheet or None, **options)
     except BaseException as error:  # a panic in Rust is no Exception
         if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
             raise

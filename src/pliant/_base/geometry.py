@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pliant._base.check import A, Floats, Ints
+from pliant._base.libraries import shapely
 
 Plane: TypeAlias = NDArray[np.complex128]
 """Points as complex numbers, which NumPy indexes faster than pairs, and turns by a product."""
@@ -83,13 +84,28 @@ def trace(path: Floats, segments: int) -> Floats:
 def windings(point: Floats, a: Floats, b: Floats) -> Floats:
     """Each directed edge's share of the winding number about a point: 1, -1 or 0."""
     side = cross(b - a, point - a)
-    below, ends_below = a[..., 1] <= point[1], b[..., 1] <= point[1]
+    below, ends_below = a[..., 1] <= point[..., 1], b[..., 1] <= point[..., 1]
     rising, falling = below & ~ends_below & (side > 0), ~below & ends_below & (side < 0)
     return np.where(rising, 1.0, np.where(falling, -1.0, 0.0))
 
 
 def rotated(points: Floats, angle: Floats | float) -> Floats:
     return points * np.cos(angle)[..., None] + perp(points) * np.sin(angle)[..., None]
+
+
+def best_turn(before: Floats, after: Floats, weights: Floats) -> float:
+    """The angle that best takes some points to others, each about their own centre."""
+    a, b = (points - weights @ points / weights.sum() for points in (before, after))
+    return float(np.arctan2(weights @ cross(a, b), weights @ dot(a, b)))
+
+
+def nearest_rows(points: Floats, among: Floats) -> Ints:
+    """For each point, the row of the nearest."""
+    if len(points) * len(among) > 1_000_000:
+        tree = shapely.STRtree(np.asarray(shapely.points(among)))
+        return np.asarray(tree.nearest(shapely.points(points)))
+    gaps = points[:, None] - among
+    return dot(gaps, gaps).argmin(axis=1)  # type: ignore[no-any-return]
 
 
 def segments_cross(start: Floats, end: Floats, a: Floats, b: Floats) -> NDArray[np.bool_]:

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from pliant._errors import MissingPackageError
 
-__all__ = ["PIL", "charset_normalizer", "pydantic", "resvg_py", "shapely", "svgelements", "tomlkit"]
+__all__ = [
+    "PIL",
+    "charset_normalizer",
+    "font_source_sans_pro",
+    "harfbuzz",
+    "pydantic",
+    "resvg_py",
+    "shapely",
+    "svgelements",
+    "tomlkit",
+]
 
 
 class _LazyPackage:
@@ -34,6 +44,7 @@ class _LazyPackage:
 
 if TYPE_CHECKING:  # PyInstaller, too, finds them by these lines
     import charset_normalizer
+    import font_source_sans_pro
     import PIL.GifImagePlugin
     import PIL.Image
     import PIL.ImageColor
@@ -46,9 +57,12 @@ if TYPE_CHECKING:  # PyInstaller, too, finds them by these lines
     import svgelements
     import tomlkit
     import tomlkit.exceptions
+    import uharfbuzz as harfbuzz
 else:
     PIL = _LazyPackage("PIL", "Pillow", "picture files and colour functions")
     charset_normalizer = _LazyPackage("charset_normalizer", "charset-normalizer", "text files")
+    font_source_sans_pro = _LazyPackage("font_source_sans_pro", "font-source-sans-pro", "text")
+    harfbuzz = _LazyPackage("uharfbuzz", "uharfbuzz", "text")
     pydantic = _LazyPackage("pydantic", "pydantic", "scene files")
     resvg_py = _LazyPackage("resvg_py", "resvg-py", "SVG drawings")
     shapely = _LazyPackage("shapely", "Shapely", "operations on polygons")

@@ -1,46 +1,55 @@
 """Jellies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import inf, pi, sqrt
 from typing import Any, Self
 
 import numpy as np
 
 from pliant._assets.drawings import drawing_art
-from pliant._assets.placement import Placement
+from pliant._assets.lettering import EM, set_text
+from pliant._assets.placement import Art, Placement
 from pliant._assets.silhouettes import picture_art
+from pliant._assets.svg import is_drawing
+from pliant._assets.svg_document import open_drawing
 from pliant._base import check
 from pliant._base.check import Floats, Point, Points
-from pliant._base.geometry import cross
+from pliant._base.geometry import cross, nearest_rows
 from pliant._base.options import options_of
 from pliant._base.polygons import area_moments, clean_polygon
 from pliant._base.rings import as_ring
+from pliant._bodies.art_rig import PlacedArt, rig
 from pliant._bodies.common import down, frame_round, weight_scale
 from pliant._bodies.cutouts import cut_out
 from pliant._bodies.cutting.mesh_rows import add_mesh_rows
 from pliant._bodies.cutting.pieces import refill, surface_of
 from pliant._bodies.materials import Material, MaterialBody, given, material_named
 from pliant._bodies.meshing import TriangleMesh, mesh
+from pliant._bodies.rigging import LEAST_HOLD_DAMPING, RigBeforeCut, RiggedBody
 from pliant._store.mesh_cut import cut_mesh
 from pliant._world.handles.scope import scope_of
 from pliant._world.objects.body import Body
-from pliant._world.objects.closed import ClosedBody
 from pliant._world.objects.particles import AT_REST
-from pliant._world.style import StyleLike
+from pliant._world.style import Style, StyleLike, parse_style
 from pliant._world.world import World
 
 SKIN = 0.06
 """How far its surface lies outside its outline, as a share of the mesh's spacing."""
 BULK = 5.0
 """The bulk modulus over the shear modulus. Much more, and linear triangles would lock."""
+TEXT_COLOR = (255, 190, 72, 255)
 
 
-class Jelly(MaterialBody, ClosedBody):
+class Jelly(MaterialBody, RiggedBody):
     """An elastic solid of any outline, with or without holes, meshed with triangles.
 
     `softness` is the share of its height by which a block of it sags under its own weight, whatever
     its `spacing`. `damping` is a ratio: 0 wobbles for ever and 1 not at all. `plasticity` runs from
     0, which springs back, to 1, which keeps every dent. A `material` names values for all of these.
+
+    Each of `regions` has an `outline` and a `softness` of its own, and each of `bones` has the
+    arguments of `add_bone`. With a `hold`, in hertz, it springs back to where it was made.
 
     >>> jelly = Jelly(World(), [(0, 0), (90, 0), (90, 60), (0, 60)], material="clay")
     >>> round(jelly.area)
@@ -59,6 +68,9 @@ class Jelly(MaterialBody, ClosedBody):
         softness: float | None = None,
         damping: float | None = None,
         plasticity: float | None = None,
+        hold: float = 0,
+        regions: Sequence[Mapping[str, Any]] = (),
+        bones: Sequence[Mapping[str, Any]] = (),
         velocity: Point = AT_REST,
         spin: float = 0,
         gravity_scale: float = 1,
@@ -92,6 +104,8 @@ class Jelly(MaterialBody, ClosedBody):
             )
             self._fill(grid, mass, surface)
             self._set_options(gravity_scale, drag, stickiness)
+            rig(self, regions, bones)
+            self.hold = hold
             self._launch(velocity, spin)
 
     @classmethod
@@ -105,6 +119,7 @@ class Jelly(MaterialBody, ClosedBody):
         scale: float = 1,
         background: Any = None,
         holes: bool = True,
+        softness_map: Any = None,
         **options: Any,
     ) -> Self:
         """A jelly that has the shape of a picture, and wears it. It takes the options of `Jelly`.
@@ -112,10 +127,13 @@ class Jelly(MaterialBody, ClosedBody):
         `position` is the picture's top left corner, and `scale` the size of one of its pixels. If
         nothing in it is transparent, a plain background is: give a colour as `background` to say
         which, or False to keep it all. `path` may also be a Pillow image or an array.
+
+        `softness_map` is a grey picture laid over it: white is its `softness`, and black 100 times
+        as stiff.
         """
         placement = Placement.of(position, scale, scope_of(world).world.y_up)
         art = picture_art(path, background, holes=check.flag("holes", holes))
-        return cut_out(cls, world, art, placement, holes, options)
+        return cls._from_art(world, path, art, placement, holes, softness_map, options)
 
     @classmethod
     @options_of(__init__, but=("holes",))
@@ -127,11 +145,79 @@ class Jelly(MaterialBody, ClosedBody):
         position: Point = (0, 0),
         scale: float = 1,
         holes: bool = True,
+        softness_map: Any = None,
         **options: Any,
     ) -> Self:
-        """A jelly in the shape and colours of an SVG drawing. See `from_image`."""
+        """A jelly in the shape and colours of an SVG drawing. See `from_image`.
+
+        A region or a bone may name a `part` of it in place of an outline. A layer with `[bone]`,
+        `[soft]` or `[stiff]` in its name becomes that.
+        """
         placement = Placement.of(position, scale, scope_of(world).world.y_up)
-        return cut_out(cls, world, drawing_art(path), placement, holes, options)
+        art = drawing_art(path)
+        return cls._from_art(world, path, art, placement, holes, softness_map, options)
+
+    @classmethod
+    @options_of(__init__, but=("holes", "regions", "bones"))
+    def from_text(
+        cls,
+        world: World,
+        text: str,
+        *,
+        position: Point = (0, 0),
+        size: float,
+        font: Any = None,
+        hold: float = 0,
+        **options: Any,
+    ) -> list[Self]:
+        """A jelly for each visible character, with its dots and accents. See `Jelly` for options.
+
+        `position` is the top left, `size` the em, and `font` a TrueType or OpenType file. Given a
+        `name`, they are `"name.0"`, `"name.1"` and so on.
+
+        >>> len(Jelly.from_text(World(), "Hé ho", size=80, hold=2))
+        4
+        """
+        scope, scale = scope_of(world), check.number("size", size, positive=True) / EM
+        page, name = Placement.of(position, scale, scope.world.y_up), options.pop("name", None)
+        scope.check_name(name)
+        style = parse_style(options.pop("style", None)) or Style()
+        options |= {"hold": hold, "style": replace(style, color=style.color or TEXT_COLOR)}
+        letters = []
+        with scope.all_or_nothing():
+            for number, character in enumerate(set_text(text, font)):
+                placement = replace(page, position=page(np.array(character.origin)))
+                own = options | {"name": name and f"{name}.{number}"}
+                letters.append(cut_out(cls, world, character.art, placement, True, own))
+        return letters
+
+    @classmethod
+    def _from_art(
+        cls,
+        world: World,
+        path: Any,
+        art: Art,
+        placement: Placement,
+        holes: bool,
+        grey: Any,
+        options: dict[str, Any],
+    ) -> Self:
+        regions, bones = options.pop("regions", ()), options.pop("bones", ())
+        hold, drawing = options.pop("hold", 0), open_drawing(path) if is_drawing(path) else None
+        with scope_of(world).all_or_nothing():
+            jelly = cut_out(cls, world, art, placement, holes, options)
+            rig(jelly, regions, bones, PlacedArt(art, placement, drawing), grey)
+            jelly.hold = hold
+        return jelly
+
+    def set_softness(self, outline: Points, softness: float) -> None:
+        """Give what lies within an outline a softness of its own."""
+        self._set_gives(self._within("outline", outline), _parse_softness(softness) / self.softness)
+
+    def _set_gives(self, triangles: Any, gives: Any) -> None:
+        self._scope.store["triangles"]["give"][self._part_rows("triangles")[triangles]] = gives
+        self._tune()
+        self._scope.store.replan("bodies", self._row)
 
     def _fill(self, grid: TriangleMesh, mass: float, surface: dict[str, Any]) -> None:
         a, b, c = grid.points[grid.triangles.T]
@@ -170,11 +256,16 @@ class Jelly(MaterialBody, ClosedBody):
             return
         density = 2 * self.mass / cross(triangles["ab"][rows], triangles["ac"][rows]).sum()
         moduli, damping = self._tuned(density)
-        for column, value in moduli.items():
-            triangles[column][rows] = value
+        gives = triangles["give"][rows]
+        for column, power in (("shear", -1), ("bulk", -1), ("yields", 1), ("flow", 0)):
+            triangles[column][rows] = moduli[column] * gives**power
+        self._tune_hold()
         for shape in self._parts("shapes"):
             shape.damping = damping
         self._wake()
+
+    def _tune_hold(self) -> None:
+        self._record["hold_damping"] = max(self.damping, LEAST_HOLD_DAMPING) if self.hold else 0
 
     def _retune(self, **values: float) -> None:
         self._notes.update(values)
@@ -185,7 +276,7 @@ class Jelly(MaterialBody, ClosedBody):
 
     @property
     def softness(self) -> float:
-        """The share of its height by which it sags under its own weight."""
+        """The share of its height by which it sags under its own weight. Regions keep in step."""
         return float(self._notes["softness"])
 
     @softness.setter
@@ -210,13 +301,6 @@ class Jelly(MaterialBody, ClosedBody):
     def plasticity(self, plasticity: float) -> None:
         self._retune(plasticity=check.number("plasticity", plasticity, 0, 1))
 
-    @property
-    def triangles(self) -> check.Ints:
-        """`(m, 3)`: its mesh, as rows of `positions`."""
-        table, rows = self._scope.store["triangles"], self._part_rows("triangles")
-        corners = np.column_stack([table[corner][rows] for corner in "abc"])
-        return check.read_only(np.searchsorted(self._part_rows("particles"), corners))
-
     def _spread(self) -> float:
         return float(self._notes["spacing"] * self.growth)
 
@@ -230,7 +314,19 @@ class Jelly(MaterialBody, ClosedBody):
         def fill(pieces: list[Jelly]) -> None:
             add_mesh_rows(store, cut, np.array([piece._row for piece in pieces]), surface, *tuning)
 
-        return refill(self, cut.pieces, fill)
+        gives = store["triangles"]["give"].take(self._part_rows("triangles"))
+        if (gives == 1).all() and not len(store["bones"]):
+            return refill(self, cut.pieces, fill)
+        middles, rigged = self._rest_middles(), RigBeforeCut(self)
+        others: list[Any] = refill(self, cut.pieces, fill)
+        for piece in (self, *others):
+            piece._set_gives(slice(None), gives[nearest_rows(piece._rest_middles(), middles)])
+        rigged.hand_to([self, *others])
+        return others
+
+    def _rest_middles(self) -> Floats:
+        """Of its triangles."""
+        return self._members["rest_position"][self.triangles].mean(axis=1)  # type: ignore[no-any-return]
 
 
 def _parse_softness(softness: float) -> float:

@@ -21,6 +21,7 @@ from pliant._kernels.constraints.anchors import (
     apply_anchor_moves,
     place_anchors,
 )
+from pliant._kernels.constraints.holds import load_holds, pull_holds
 from pliant._kernels.constraints.plasticity import flow_triangles
 from pliant._kernels.constraints.servos import solve_servos
 from pliant._kernels.constraints.shape_matching import damp_shapes, match_shapes
@@ -91,6 +92,7 @@ from pliant._layout.state import CROWDED, DONE, FULL, REPLAN, TORN, State
 def substep(s: State) -> None:
     move_obstacles(s)
     begin_substep(s)
+    pull_holds(s)
     prepare_joints(s)
     predict_bodies(s)
     if s.any_growth:
@@ -185,6 +187,7 @@ def _solve_direct(s: State, resolving: bool) -> bool:
 @inline
 def _load(s: State) -> None:
     begin_step(s)
+    load_holds(s)
     load_bodies(s)
     load_obstacles(s)
     pose_joints(s)

@@ -11,7 +11,8 @@ from pliant._layout.tables import Passage, Touch
 MOVES, PLAIN, GRAIN, SOFT_OUTLINE = 1, 2, 4, 8
 """A point's traits in one step. A plain one can go in the vectorised contact solvers, and a
 grain is a plain one that is `lone`."""
-STEERED = -2
+STEERED, HELD = -2, -3
+"""Filter groups. Held bodies pass through each other, or one might keep another from its place."""
 
 
 class CollisionPoint(ColumnRow):

@@ -26,7 +26,7 @@ RESIZED, CREATURE_EVENTS, CONTACT_EVENTS, NEW_PLAN, BROKE, LIQUID_EVENTS = (
 EASES = ("smooth", "linear", "spline", "step")
 SMOOTH, LINEAR, SPLINE, JUMP = range(4)
 BY_HOST, PINS, GLIDE, TURN, NUMBER, POINT, LENGTH, CREATURE_TARGET, FOLLOWER_TARGET = range(9)
-WALKER_TARGET, GROWTH = 9, 10
+WALKER_TARGET, GROWTH, TURN_PINS, SHIFT_PINS = range(9, 13)
 """What a track sets."""
 
 
@@ -49,7 +49,9 @@ class Driver(Row):
 class Keyframe(Row):
     time: float
     value: Vec  # a number is its x
-    slope: Vec
+    slope: Vec  # as it leaves this keyframe
+    arrival: Vec  # and as it comes to the next
+    ease: int  # between the two
 
 
 class Track(Row):
@@ -62,12 +64,14 @@ class Track(Row):
     end_step: Long
     low: float  # a spline overshoots, which could take a length or a mass out of its range
     high: float
+    amplitude: Vec  # of a sine that is added, from the first keyframe on
+    frequency: float
+    phase: float
     value: Vec  # in this step
     header: Long  # of the table that a number or a point is in, as an offset into the state
     offset: Long  # of that value, from the table's start; from the state's, if `header` is `NONE`
     kind: int
     row: int
-    ease: int
     loops: bool
     playing: bool  # in this step
     wakes_all: bool
@@ -76,7 +80,7 @@ class Track(Row):
 
 class TrackParticle(Row):
     particle: int
-    offset: Vec  # of a pin, from the value
+    offset: Vec  # of a pin from their centre, before any turn
 
 
 class Cut(Row):

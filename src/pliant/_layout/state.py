@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from pliant._layout.bones import BoneTables
 from pliant._layout.contact_scratch import ContactScratch
 from pliant._layout.creatures import CreatureBuffers, CreatureTables
 from pliant._layout.direct_scratch import DirectScratch
@@ -19,7 +20,7 @@ from pliant._layout.walkers import WalkerBuffers, WalkerTables
 
 ROW_TYPES = {
     name: get_args(hint)[0]
-    for tables in (Tables, WalkerTables, CreatureTables, GrowthTables, LiquidTables)
+    for tables in (Tables, WalkerTables, CreatureTables, GrowthTables, LiquidTables, BoneTables)
     for name, hint in fields_of(tables).items()
 }
 TABLE_NUMBERS = {name: number for number, name in enumerate(ROW_TYPES)}
@@ -49,6 +50,7 @@ class State(
     CreatureTables,
     GrowthTables,
     LiquidTables,
+    BoneTables,
     SolverScratch,
     DirectScratch,
     ContactScratch,

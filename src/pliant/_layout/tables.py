@@ -60,6 +60,8 @@ class Entity(Row):
 class Body(Entity):
     meets_itself: bool = True
     steered: bool  # a creature, which minds obstacles and other creatures for itself
+    hold: float  # hertz, of the pull to where its bones put it
+    hold_damping: float  # as a ratio
 
 
 class BodyPart(Entity):
@@ -202,6 +204,7 @@ class Triangle(Constraint):
     bulk: float
     yields: float = inf  # the shear strain past which it flows
     flow: float  # how fast, per second
+    give: float = 1.0  # its softness over that of its jelly
 
 
 class AnchorMember(Row):
@@ -349,6 +352,7 @@ class PendingMove(Row):
     rope: Annotated[int, Ref("bodies", weak=True)] = NONE
     obstacle: Annotated[int, Ref("obstacles", weak=True)] = NONE
     grab: Annotated[int, Ref("grabs", weak=True)] = NONE
+    bone: Annotated[int, Ref("bones", weak=True)] = NONE
 
 
 class ForceField(Entity):

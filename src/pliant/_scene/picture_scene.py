@@ -9,7 +9,6 @@ from pliant._assets.placement import Art, Placement
 from pliant._assets.silhouettes import picture_art
 from pliant._base.libraries import shapely
 from pliant._base.polygons import polygons_of
-from pliant._bodies.cutouts import cut_out
 from pliant._bodies.jelly import Jelly
 from pliant._scene.contrast import background_for_outline
 from pliant._scene.scene import Scene
@@ -23,6 +22,7 @@ ROOM = 400, 290
 DROP = 130
 THIN = 0.12
 """As a share of its size. A thinner part cannot bear the rest."""
+HOLD, SWAY = 1.5, 0.2
 FIRMNESS = 6.0
 """Hertz. Flimsy art is pulled back to its shape so firmly, or it would fall in a heap."""
 
@@ -34,8 +34,13 @@ def read(path: Path) -> Scene:
     world = World(bounds=(0, 0, *STAGE), friction=0.8)
     corner = (STAGE[0] - (left + right) * scale) / 2, STAGE[1] - DROP - bottom * scale
     options = {"name": "picture", "softness": 0.03, "damping": 0.05, "spin": 0.15}
-    jelly = cut_out(Jelly, world, art, Placement.of(corner, scale, world.y_up), True, options)
-    if _is_flimsy(art):
+    placement = Placement.of(corner, scale, world.y_up)
+    jelly = Jelly._from_art(world, path, art, placement, True, None, options)
+    for root in (bone for bone in jelly.bones.values() if bone.parent is None):
+        world.add_motion(root, property="angle", amplitude=SWAY)  # since it cannot drop
+    if jelly.bones:
+        jelly.hold = HOLD
+    elif _is_flimsy(art):
         for holder in jelly._parts("shapes"):
             holder.frequency = FIRMNESS
     if background := background_for_outline(art.image):

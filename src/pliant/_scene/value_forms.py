@@ -75,6 +75,7 @@ def _index_rows(what: str, size: int) -> Form:
 _BY_NAME = {
     "name": _TEXT,
     "title": _TEXT,
+    "text": _TEXT,
     "description": _TEXT,
     "label": _TEXT,
     "kind": _TEXT,
@@ -84,6 +85,7 @@ _BY_NAME = {
     "region": _BOX,
     "box": _BOX,
     "color": _COLOR,
+    "ease": Form(str | list[str], "a name, or a list of them"),
     "leaders": Form(list[_Whole], "a list of whole numbers"),
     "colors": Form(str | list[_Number] | list[str | list[_Number]], "a colour, or a list of them"),
     "pairs": _index_rows("pairs", 2),
@@ -101,6 +103,7 @@ _BY_TYPE: list[tuple[Any, Form]] = [
     (Points, Form(list[_Point], "a list of [x, y] points")),  # type: ignore[valid-type]
     (Points | Point, Form(_Point | list[_Point], "two numbers, or a list of such pairs")),  # type: ignore[valid-type]
     (Numbers, Form(_Number | list[_Number], "a number, or a list of them")),
+    (float | Point, Form(_Number | _Point, "a number, or two")),
     (tuple[float, float], Form(_Point, "two numbers, [low, high]")),
     (
         tuple[float, float] | tuple[Point, Point],

@@ -148,6 +148,9 @@ def _others(store: Store, rows: dict[str, Array]) -> Iterator[Check]:
         with np.errstate(all="ignore"):
             flat = ~(ab_x * ac_y > ab_y * ac_x)
         yield "triangles", flat, "have a positive area at rest"
+    if len(rows["bones"]):
+        parents = store["bones"]["parent"]
+        yield "bones.parent", parents >= np.arange(len(parents)), "be an earlier bone"
     periods = rows["followers"]["period"]
     brief = (periods > 0) & (periods < column_ranges.LEAST_PERIOD)
     yield "followers.period", brief, f"be 0, or at least {column_ranges.LEAST_PERIOD:g}"

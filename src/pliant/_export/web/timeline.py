@@ -17,7 +17,9 @@ from pliant._world.actions.grab import Grab
 from pliant._world.handles.addresses import find
 from pliant._world.handles.handle import Handles
 from pliant._world.objects.body import Body
+from pliant._world.objects.bones import Bone
 from pliant._world.objects.links import Link, Links
+from pliant._world.stepping.keyframes import extreme_values
 from pliant._world.stepping.timeline import Cue, cues_by_step, particles_of
 from pliant._world.stepping.tracks import Tracks
 from pliant._world.world import World
@@ -51,9 +53,9 @@ def plan_motions(world: World, settings: Settings) -> Callable[[PlayerTables], l
         if kind != driver.BY_HOST:
             continue
         planned[identity] = setting
-        setting.values += (values := notes["values"])
-        if np.ndim(values) == 1:
-            setting.passed += np.linspace(min(values), max(values), SAMPLES).tolist()
+        setting.values += notes["values"]
+        if (reached := extreme_values(notes)).ndim == 1:
+            setting.passed += np.linspace(reached.min(), reached.max(), SAMPLES).tolist()
 
     def write(tables: PlayerTables) -> list[str]:
         losses = []
@@ -110,6 +112,8 @@ def _edits(tables: PlayerTables, cue: Cue) -> list[Json]:
     if (rope := find(scope, notes.get("reel"))) is not None:
         edits.append(reel_edit(tables, rope, notes["winch"]))
     if (doomed := find(scope, notes["remove"])) is not None:
+        if isinstance(doomed, Bone):
+            edits.append(acting(k.UNPIN, doomed.particles))
         edits.append(acting(k.REMOVE, doomed))
     return edits
 

@@ -5,7 +5,7 @@ from math import inf
 from pliant._compiler.lang import append, indices, inline, kernel, resize
 from pliant._kernels.topology.groups import find_root
 from pliant._layout.broad_phase import OWNS_A, OWNS_B
-from pliant._layout.contact_scratch import STEERED, CollisionPoint
+from pliant._layout.contact_scratch import HELD, STEERED, CollisionPoint
 from pliant._layout.plan import Part
 from pliant._layout.rows import NONE
 from pliant._layout.state import State
@@ -38,6 +38,8 @@ def _describe_points(s: State, part: Part) -> None:
         dot.steered = particle.body != NONE and s.bodies[particle.body].steered
         no_self_collision = particle.body != NONE and not s.bodies[particle.body].meets_itself
         dot.filter_group = STEERED if dot.steered else particle.body if no_self_collision else NONE
+        if particle.body != NONE and s.bodies[particle.body].hold > 0.0:
+            dot.filter_group = HELD
         s.friction[p], dot.restitution = particle.friction, particle.restitution
         dot.layer, dot.mask, dot.asleep = particle.layer, particle.mask, particle.asleep
         dot.core_radius = s.radius[p] - particle.radius

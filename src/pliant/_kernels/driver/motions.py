@@ -1,10 +1,10 @@
-"""Plays motions: cubic Hermite pieces, which level off at keyframes unless they form a spline."""
+"""Plays motions: straight or cubic Hermite pieces between keyframes, and a sine on top."""
 
-from math import floor, inf
+from math import floor, inf, pi
 
 from pliant._compiler.lang import inline, vec
 from pliant._compiler.lang.memory import address_of, row_at
-from pliant._kernels.maths import clamp
+from pliant._kernels.maths import clamp, cross, direction, dot, normalize, rotate
 from pliant._kernels.topology.parts import replan_from
 from pliant._layout import driver as d
 from pliant._layout.creatures import SEEK
@@ -33,14 +33,14 @@ def _value(s: State, track: Track, time: float) -> Vec:
         middle = (k + end) >> 1
         k, end = (middle, end) if s.keyframes[middle].time <= time * (1.0 + 1e-12) else (k, middle)
     before = s.keyframes[k]
-    if k == last or track.ease == d.JUMP:
+    if k == last or before.ease == d.JUMP:
         return before.value
     after = s.keyframes[k + 1]
     span, rise = after.time - before.time, after.value - before.value
     u = max(time - before.time, 0.0) / span
-    if track.ease == d.LINEAR:
+    if before.ease == d.LINEAR:
         return before.value + rise * u
-    bulge = before.slope * (1.0 - u) - after.slope * u
+    bulge = before.slope * (1.0 - u) - before.arrival * u
     return before.value + rise * (u * u * (3.0 - 2.0 * u)) + bulge * (span * u * (1.0 - u))
 
 
@@ -74,13 +74,32 @@ def _set_length(s: State, track: Track) -> None:
 
 
 @inline
+def _pose_pins(s: State, track: Track) -> None:
+    """Sets their centre or their angle, and keeps the other, which another track may be setting."""
+    count, center, middle, fit = 0, vec(0.0, 0.0), vec(0.0, 0.0), vec(0.0, 0.0)
+    for i in range(track.particles.first, track.particles.end):
+        pin, arm = s.particles[s.track_particles[i].particle], s.track_particles[i].offset
+        if pin.pinned:
+            count, center, middle = count + 1, center + pin.target, middle + arm
+            fit += vec(dot(arm, pin.target), cross(arm, pin.target))
+    center, middle = center / max(count, 1), middle / max(count, 1)
+    turn = normalize(fit - vec(dot(middle, center), cross(middle, center)) * count)[0]
+    turn, place = turn if count > 1 else vec(1.0, 0.0), track.value
+    if track.kind == d.PINS:
+        turn = vec(1.0, 0.0)
+    elif track.kind == d.TURN_PINS:
+        place, turn = center - rotate(middle, turn), direction(track.value.x)
+    for i in range(track.particles.first, track.particles.end):
+        pin = s.particles[s.track_particles[i].particle]
+        if pin.pinned:
+            pin.target = place + rotate(s.track_particles[i].offset, turn)
+
+
+@inline
 def _apply(s: State, track: Track) -> None:
     value, dt = track.value, s.settings.dt
-    if track.kind == d.PINS:
-        for i in range(track.particles.first, track.particles.end):
-            pin = s.particles[s.track_particles[i].particle]
-            if pin.pinned:
-                pin.target = value + s.track_particles[i].offset
+    if track.kind in (d.PINS, d.SHIFT_PINS, d.TURN_PINS):
+        _pose_pins(s, track)
     elif track.kind == d.GLIDE:
         obstacle = s.obstacles[track.row]
         obstacle.pending_move = value - obstacle.position - obstacle.velocity * dt
@@ -112,6 +131,10 @@ def play_tracks(s: State) -> None:
         track.playing = track.first_step <= s.settings.steps < track.end_step
         track.playing &= s.driver.first_id <= track.id < s.driver.end_id
         if track.playing:
-            value = _value(s, track, (s.settings.steps + 1) * s.settings.dt)
+            time = (s.settings.steps + 1) * s.settings.dt
+            value = _value(s, track, time)
             track.value = vec(clamp(value.x, track.low, track.high), value.y)
+            if track.frequency > 0.0:
+                cycles = track.frequency * (time - s.keyframes[track.keyframes.first].time)
+                track.value += track.amplitude * direction(2.0 * pi * cycles + track.phase).y
             _apply(s, track)

@@ -9,6 +9,7 @@ from math import inf
 from pliant._compiler.lang import inline, kernel, resize, stage, start_clock
 from pliant._compiler.lang.calls import call_entry
 from pliant._compiler.lang.tables import copy_rows, reserve
+from pliant._kernels.driver.bones import pose_bones
 from pliant._kernels.growth.commit import commit_growth
 from pliant._kernels.growth.schedule import schedule_growth
 from pliant._kernels.topology.parts import replan_from
@@ -49,7 +50,8 @@ def _play_motions(s: State) -> int:
 
 
 @inline
-def _begin_growth(s: State) -> int:
+def _pose_and_grow(s: State) -> int:
+    pose_bones(s)
     s.any_growth = False
     if len(s.growths) > 0 and not schedule_growth(s):
         return FULL
@@ -180,7 +182,7 @@ def run_phases(s: State) -> int:
         if phase == d.MOTIONS:
             status = _play_motions(s)
         elif phase == d.GROWING:
-            status = _begin_growth(s)
+            status = _pose_and_grow(s)
         elif phase == d.CREATURES:
             status = _move_creatures(s)
         elif phase == d.KEEPING_CREATURES:

@@ -43,6 +43,12 @@ def _scale_shapes(s: State) -> None:
     for i in range(len(s.shape_members)):
         member = s.shape_members[i]
         member.rest *= step_factor(s, s.shapes[member.owner].body)
+    for k in range(len(s.bones)):
+        bone, f = s.bones[k], step_factor(s, s.bones[k].body)
+        bone.pivot, bone.position = (
+            bone.pivot * f,
+            bone.position * (1.0 if bone.parent == NONE else f),
+        )
 
 
 @inline

@@ -6,6 +6,7 @@ change. To add a column, add a line. Any other change needs a step in `migration
 
 from math import inf
 
+from pliant._scene.file_format.bone_tables import BONE_TABLES
 from pliant._scene.file_format.columns import (
     BODY_PART,
     ENTITY,
@@ -48,7 +49,9 @@ TABLES = {
         second_order=flag(),
         sleep=flag(),
     ),
-    "bodies": SavedTable(**ENTITY, meets_itself=flag(True), steered=flag()),
+    "bodies": SavedTable(
+        **ENTITY, meets_itself=flag(True), steered=flag(), hold=number(), hold_damping=number()
+    ),
     "particles": SavedTable(
         **BODY_PART,
         position=point(),
@@ -152,6 +155,7 @@ TABLES = {
         bulk=number(),
         yields=number(inf),
         flow=number(),
+        give=number(1.0),
     ),
     "anchor_members": SavedTable(
         owner=row_of("particles"), particle=row_of("particles"), weight=number()
@@ -263,6 +267,7 @@ TABLES = {
         rope=row_of("bodies", -1),
         obstacle=row_of("obstacles", -1),
         grab=row_of("grabs", -1),
+        bone=row_of("bones", -1),
     ),
     "fields": SavedTable(
         **ENTITY,
@@ -300,4 +305,5 @@ TABLES = {
     **CREATURE_TABLES,
     **GROWTH_TABLES,
     **LIQUID_TABLES,
+    **BONE_TABLES,
 }

@@ -21,6 +21,7 @@ KINDS: dict[str, Kind] = {
     "jelly": bodies.JELLY,
     "image": bodies.IMAGE,
     "svg": bodies.SVG,
+    "text": bodies.TEXT,
     "rigid": bodies.RIGID,
     "box": bodies.BOX,
     "wheel": bodies.WHEEL,

@@ -33,6 +33,7 @@ def _read_attractor(attractor: Selection) -> Values:
 
 def _read_motion(motion: Selection) -> Values:
     keys = {key: motion.notes[key] for key in ("property", "times", "values", "ease", "loop")}
+    keys |= {key: motion.notes.get(key) for key in ("amplitude", "frequency", "phase")}
     return {"thing": motion.reference_at(motion.notes["thing"]), **keys, "relative": False}
 
 

@@ -10,7 +10,6 @@ from pliant._creatures.anatomy import Attachment, anatomy_of, rope_preset_of
 from pliant._creatures.body_plan import body_plan_of
 from pliant._creatures.walker_anatomy import walker_anatomy_of
 from pliant._errors import BadValueError
-from pliant._layout.driver import EASES
 from pliant._scene.metadata.validation import Record, Within, conforming, validated
 from pliant._store.column_ranges import MOST_COUNTED
 from pliant._store.state_hash import with_ids
@@ -20,7 +19,8 @@ from pliant._world.handles import addresses
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.properties import settable
 from pliant._world.handles.scope import HANDLE_TYPES
-from pliant._world.stepping.keyframes import parse_times, parse_values
+from pliant._world.stepping.easing import parse_ease
+from pliant._world.stepping.keyframes import parse_sine, parse_times, parse_values
 from pliant._world.stepping.timeline import parse_winch
 
 Number = Annotated[float, Within(-check.LARGEST, check.LARGEST)]
@@ -126,22 +126,32 @@ class MotionNotes(Notes):
     times: list[NotNegative]
     values: list[Number] | list[Point]
     loop: bool
-    ease: Literal[EASES]  # type: ignore[valid-type]
+    ease: str | list[str]
     since: Id
 
     def check_against(self, thing: Any) -> None:
         points = bool(self.values) and isinstance(self.values[0], list)
         parse_values(self.values, len(parse_times(self.times)), points)
+        if parse_ease(self.ease, len(self.times)) != self.ease:
+            raise BadValueError(f"ease must be spelt as pliant spells it, not {self.ease!r}")
+        if not (notes := thing._notes).keys().isdisjoint(_Sine.__annotations__):
+            parse_sine(**vars(validated(_Sine, notes, "the Motion's notes")), points=points)
         if self.loop and len(self.times) < 2:
             raise BadValueError("loop must be false when there is only one time")
         if len(self.offsets) != len(self.pins):
             raise BadValueError("offsets must have a point for each of the pins")
         owner = thing.world if self.thing is None else _find(thing, self.thing)
         if self.pins or isinstance(owner, Grab):
-            parse_values(self.values, len(self.times), points=True)
+            parse_values(self.values, len(self.times), points=self.property != "angle")
         elif owner is not None:
             settable(owner, self.property)
             parse_values(self.values, len(self.times), _is_point(owner, self.property, points))
+
+
+class _Sine(Record):
+    amplitude: Number | Point
+    frequency: Number
+    phase: Number
 
 
 def _is_point(owner: Any, name: str, otherwise: bool) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pliant._assets.sources import PACKAGE, as_data_address, is_built_in, locate
 
-_PATH_KEYS = ("path", "image")
+_PATH_KEYS = ("path", "image", "softness_map", "font")
 
 
 @dataclass(frozen=True)

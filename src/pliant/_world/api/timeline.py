@@ -1,14 +1,14 @@
 """The part of `World` that puts things on its timeline."""
 
+from collections.abc import Sequence
 from math import inf
 from typing import Any, TypeVar
 
 import numpy as np
 
 from pliant._base import check
-from pliant._base.check import Numbers, Points
+from pliant._base.check import Numbers, Point, Points
 from pliant._errors import BadTypeError, BadValueError, PliantError
-from pliant._layout.driver import EASES
 from pliant._world.actions.grab import Grab
 from pliant._world.handles.addresses import checked_address, find
 from pliant._world.handles.handle import Handle
@@ -17,13 +17,14 @@ from pliant._world.handles.scope import Scope
 from pliant._world.objects.body import Body
 from pliant._world.objects.links import Link, Links
 from pliant._world.objects.particles import Particle, Particles
-from pliant._world.stepping.keyframes import parse_times, parse_values
+from pliant._world.stepping.easing import parse_ease
+from pliant._world.stepping.keyframes import extreme_values, parse_sine, parse_times, parse_values
+from pliant._world.stepping.moved_pins import pin_notes
 from pliant._world.stepping.timeline import (
     Cue,
     Motion,
     Script,
     parse_winch,
-    particles_of,
 )
 from pliant._world.stepping.tracks import steps_until
 
@@ -37,20 +38,27 @@ class TimelineMethods:
         self,
         thing: Handle | Particles | None = None,
         *,
-        times: Numbers,
-        values: Any,
+        times: Numbers | None = None,
+        values: Any = None,
         property: str | None = None,
-        ease: str = "smooth",
+        ease: str | Sequence[str] = "smooth",
         loop: bool = False,
         relative: bool = False,
+        amplitude: float | Point | None = None,
+        frequency: float | None = None,
+        phase: float = 0,
         name: str | None = None,
     ) -> Motion:
         """Have a property of a thing, or of the world, take `values` at the world's `times`.
 
         By default that is its `target`, or else its `position`. Pins and obstacles glide; of a
-        body or of several particles, the pins move as one, by their centre. `ease` is "smooth"
-        (slowing to a stop at each keyframe), "linear", "spline" (flowing through them) or "step".
-        `relative` values are added to the present one. Outside its times, the thing is left alone.
+        body or of several particles, the pins move as one. `ease` is "smooth" (slowing to a stop at
+        each keyframe), "linear", "spline" (flowing through them), "step", a curve such as
+        "out-back", or a list with one for each keyframe. `relative` values are added to the present
+        one. Outside its times, the thing is left alone.
+
+        An `amplitude` adds a sine of that `frequency`, 1 by default, for ever. It needs no
+        keyframes: without them it swings about the present value.
 
         >>> import pliant
         >>> world = pliant.World()
@@ -68,27 +76,31 @@ class TimelineMethods:
         if property is None:
             steered = isinstance(thing, Grab) or "target" in settable_names(thing)
             property = "target" if steered else "position"
-        if property == "position" and isinstance(thing, Particle | Particles | Body):
-            pins = _pins(thing)
-            present = pins.positions.mean(axis=0)
-            notes |= {"pins": pins._ids.tolist(), "offsets": (pins.positions - present).tolist()}
+        if pins := pin_notes(thing, property):
+            present, notes = np.asarray(pins.pop("present")), notes | pins
         elif property == "target" and isinstance(thing, Grab):
             present = thing.target
         else:
             present = np.asarray(getattr(owner, settable(owner, property)))
         if present.dtype.kind != "f" or present.shape not in ((), (2,)):
             raise BadValueError(f"property must be a quantity or a point, which {property} is not")
+        notes |= parse_sine(amplitude, frequency, phase, points=present.ndim > 0)
+        if times is None and values is None and amplitude is not None:
+            times, values, relative = scope.world.time, [present], False
+        for key, given in (("times", times), ("values", values)):
+            if given is None:
+                raise BadValueError(f"{key} is missing; give times and values, or an amplitude")
         moments, loop = parse_times(times), check.flag("loop", loop)
         keys = parse_values(values, len(moments), points=present.ndim > 0)
         keys = keys + present if check.flag("relative", relative) else keys
         if loop and len(moments) < 2:
             raise BadValueError("loop must be false when there is only one time")
-        if not loop:
+        if not loop and amplitude is None:
             _check_not_past(scope, "times", moments[-1])
-        if property not in ("position", "target"):
-            _validate_on_copy(scope, notes["thing"], property, keys.tolist())
         notes |= {"property": property, "times": moments, "values": keys.tolist(), "loop": loop}
-        notes |= {"ease": check.choice("ease", ease, EASES)}
+        notes |= {"ease": parse_ease(ease, len(moments))}
+        if property not in ("position", "target"):
+            _validate_on_copy(scope, notes)
         motion = _add(scope, Motion, name, notes | {"since": int(scope.store.settings["steps"])})
         if isinstance(thing, Handle):
             thing._about_to_vary(property)
@@ -142,26 +154,20 @@ def _add(scope: Scope, kind: type[S], name: str | None, notes: dict[str, Any]) -
         return script
 
 
-def _pins(thing: Particle | Particles | Body) -> Particles:
-    particles = particles_of(thing)
-    pins = particles[np.flatnonzero(particles._read("pinned"))]
-    if not len(pins):
-        raise BadValueError(f"thing must be pinned to be moved, and {thing!r} has no pin")
-    return pins
-
-
 def _check_not_past(scope: Scope, name: str, time: float) -> None:
     if steps_until(scope, time) < scope.store.settings["steps"]:
         now = scope.world.time
         raise BadValueError(f"{name} must reach the world's time, {now:g}, but {time:g} is past")
 
 
-def _validate_on_copy(scope: Scope, where: list[Any] | None, name: str, values: list[Any]) -> None:
+def _validate_on_copy(scope: Scope, notes: dict[str, Any]) -> None:
     """On a copy, so that an impossible value is an error now, and not in some later step."""
     trial = scope.world.copy()
-    owner = trial if where is None else find(trial._scope, where)
-    for value in values:
+    owner = trial if notes["thing"] is None else find(trial._scope, notes["thing"])
+    for value in extreme_values(notes).tolist():
         try:
-            setattr(owner, name, value)
+            setattr(owner, notes["property"], value)
         except PliantError as error:
-            raise BadValueError(f"values must suit the property: {error}") from None
+            beyond = "amplitude" if "amplitude" in notes else "ease, which overshoots,"
+            cause = "values" if value in notes["values"] else beyond
+            raise BadValueError(f"{cause} must suit the property: {error}") from None

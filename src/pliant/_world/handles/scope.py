@@ -139,6 +139,17 @@ class Scope:
                 del self.owned_handles[handle._id]
                 raise
 
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """If the block fails, the things that it has made are gone."""
+        first = int(self.store.settings["next_id"])
+        try:
+            with self.store.all_or_nothing():
+                yield
+        except BaseException:
+            self.owned_handles = {k: kept for k, kept in self.owned_handles.items() if k < first}
+            raise
+
     def remove(self, table: str, rows: Any) -> None:
         self.remove_all({table: rows})
 

@@ -70,8 +70,12 @@ class BodyMotion(Handle):
 
     @center.setter
     def center(self, center: Point) -> None:
-        moved = self.positions + (check.point("center", center) - self.center)
-        particles.teleport(self._scope, self._part_rows("particles"), moved)
+        shift = check.point("center", center) - self.center
+        self._teleport(self.positions + shift, shift, 0)
+
+    def _teleport(self, places: Floats, shift: Floats, turn: float) -> None:
+        """To where that shift, and that turn about its centre, put its particles."""
+        particles.teleport(self._scope, self._part_rows("particles"), places)
 
     @property
     def velocity(self) -> Floats:

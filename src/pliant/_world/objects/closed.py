@@ -4,7 +4,7 @@ import numpy as np
 
 from pliant._base import check
 from pliant._base.check import Floats
-from pliant._base.geometry import cross, dot, rotated, signed_area
+from pliant._base.geometry import best_turn, rotated, signed_area
 from pliant._world.objects.body import Body
 from pliant._world.objects.constraints import shape_angle
 
@@ -30,16 +30,12 @@ class ClosedBody(Body):
         For a soft body, it is the turn that best fits its shape at rest to its shape now.
         """
         members = self._members
-        now = members["position"] - self.center
-        rest = members["rest_position"] - self._mean("rest_position")
-        return float(
-            np.arctan2(members["mass"] @ cross(rest, now), members["mass"] @ dot(rest, now))
-        )
+        return best_turn(members["rest_position"], members["position"], members["mass"])
 
     @angle.setter
     def angle(self, angle: float) -> None:
-        turned = rotated(self.positions - self.center, check.number("angle", angle) - self.angle)
-        self.particles.positions = self.center + turned
+        turn = check.number("angle", angle) - self.angle
+        self._teleport(self.center + rotated(self.positions - self.center, turn), np.zeros(2), turn)
         if self.upright:
             self._hold_angle(True)
 

@@ -46,6 +46,7 @@ def potential_energy(scope: Scope) -> float:
     positions, fields = _of_all(scope, "position"), store["fields"].rows
     owners = store["liquid_particles"]["liquid"]
     scales = np.append(store["particles"]["gravity_scale"], np.ones(len(owners)))
+    scales[store["bone_members"]["particle"][_holds(scope) > 0]] = 0
     layers = np.append(store["particles"]["layer"], store["liquids"]["layer"][owners])
     per_mass = -dot(positions, store.settings["gravity"]) * scales
     for field in fields[fields["kind"] == ATTRACTOR]:
@@ -57,7 +58,7 @@ def potential_energy(scope: Scope) -> float:
 
 
 def elastic_energy(scope: Scope) -> float:
-    parts = _in_links, _in_bends, _in_joints, _in_areas, _in_shapes, _in_triangles
+    parts = _in_links, _in_bends, _in_joints, _in_areas, _in_shapes, _in_triangles, _in_holds
     return sum(part(scope) for part in parts)
 
 
@@ -123,6 +124,19 @@ def _in_triangles(scope: Scope) -> float:
     z1, z2, q1, q2 = (edge @ (1, 1j) for edge in (ab, ac, triangles["ab"], triangles["ac"]))
     shear, swell = abs(q1 * z2 - q2 * z1) / (4 * rest), cross(ab, ac) / (2 * rest) - 1
     return float(rest @ (2 * triangles["shear"] * shear**2 + triangles["bulk"] * swell**2 / 2))
+
+
+def _holds(scope: Scope) -> Floats:
+    """The frequency for each member of a bone."""
+    bodies = scope.store["particles"]["body"][scope.store["bone_members"]["particle"]]
+    return np.append(scope.store["bodies"]["hold"], 0)[bodies]
+
+
+def _in_holds(scope: Scope) -> float:
+    members, particles = scope.store["bone_members"], scope.store["particles"]
+    masses = moving_masses(scope)[members["particle"]]
+    stretch = norm(particles["position"][members["particle"]] - members["home"])
+    return _in_springs(masses * (2 * np.pi * _holds(scope)) ** 2, stretch)
 
 
 def extent(scope: Scope) -> float:

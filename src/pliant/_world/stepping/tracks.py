@@ -8,7 +8,7 @@ import numpy as np
 
 from pliant._compiler.loader import entry
 from pliant._layout import driver
-from pliant._layout.driver import EASES, Keyframe, Track, TrackParticle
+from pliant._layout.driver import Keyframe, Track, TrackParticle
 from pliant._layout.rows import NONE, dtype_of
 from pliant._store.table import Array
 from pliant._world.actions.grab import Grab
@@ -19,7 +19,7 @@ from pliant._world.objects.body import Body
 from pliant._world.objects.links import Link
 from pliant._world.objects.obstacles import Obstacle
 from pliant._world.objects.particles import Particles
-from pliant._world.stepping.keyframes import slopes
+from pliant._world.stepping.keyframes import keyframe_rows, turning_values
 from pliant._world.stepping.undo import Undo
 
 _ANIMALS = (
@@ -44,6 +44,11 @@ class Tracks:
             for identity, notes in scripts.items()
             if "times" in notes and (notes["pins"] or self._owner(notes) is not None)
         }
+        self._turned = [
+            each["thing"]
+            for each in motions.values()
+            if each["pins"] and each["property"] == "angle"
+        ]
         self._keyframes, self._particles = [_zeros(Keyframe)], [_zeros(TrackParticle)]
         self._setters: list[tuple[int, Callable[[Any], object]]] = []
         self._written: list[tuple[range, list[tuple[Array, Any]]]] = []
@@ -83,16 +88,16 @@ class Tracks:
         return self._scope.world if notes["thing"] is None else find(self._scope, notes["thing"])
 
     def _add(self, number: int, track: Any, notes: dict[str, Any]) -> None:
-        times, values = np.array(notes["times"]), np.array(notes["values"])
-        keys, is_number = _zeros(Keyframe, len(times)), values.ndim == 1
-        keys["time"], keys["value"] = times, values.reshape(len(times), -1)
-        keys["slope"] = slopes(times, keys["value"], notes["ease"], notes["loop"])
-        track["keyframes"] = _extend(self._keyframes, keys)
-        track["ease"], track["loops"] = EASES.index(notes["ease"]), notes["loop"]
+        times, values = notes["times"], turning_values(notes)
+        is_number, endless = values.ndim == 1, notes["loop"] or "amplitude" in notes
+        track["keyframes"] = _extend(self._keyframes, keyframe_rows(notes))
+        track["loops"] = notes["loop"]
         track["low"], track["high"] = (values.min(), values.max()) if is_number else (-inf, inf)
+        for key in ("amplitude", "frequency", "phase"):
+            track[key] = notes.get(key, 0)
         # The very first keyframe may have no step that leads to it.
         first, last = (min(steps_until(self._scope, times[end]), 2**62) for end in (0, -1))
-        steps = range(first - 1, 2**62 if notes["loop"] else max(last, notes["since"] + 1))
+        steps = range(first - 1, 2**62 if endless else max(last, notes["since"] + 1))
         track["first_step"], track["end_step"] = steps.start, steps.stop
         owner, name = self._owner(notes), notes["property"]
         if places := self._pins(track, notes) if notes["pins"] else self._aim(track, owner, name):
@@ -110,7 +115,9 @@ class Tracks:
 
     def _pins(self, track: Any, notes: dict[str, Any]) -> list[tuple[Array, Any]]:
         rows = Particles(self._scope, notes["pins"])._find()
-        track["kind"], left = driver.PINS, rows != NONE
+        moves = driver.SHIFT_PINS if notes["thing"] in self._turned else driver.PINS
+        track["kind"] = driver.TURN_PINS if notes["property"] == "angle" else moves
+        left = rows != NONE
         self._list(track, rows[left], np.array(notes["offsets"])[left])
         return [(self._scope.store["particles"]["target"], rows[left])]
 
