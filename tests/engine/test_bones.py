@@ -261,3 +261,16 @@ def test_a_jelly_with_bones_is_moved_by_them():
     world, jelly = limb()
     with pytest.raises(pliant.PliantError, match="which bones carry"):
         world.add_motion(jelly, amplitude=(5, 0))
+
+
+@pytest.mark.parametrize("seed", [0, 3, 6, 7])
+def test_a_held_letter_is_not_left_knotted_by_a_wild_drag(seed):
+    world, random = pliant.World(), np.random.default_rng(seed)
+    made = pliant.Jelly.from_text(world, "k", size=200, hold=1.5)[0].positions
+    hand = world.grab(made[made[:, 1].argmin()] + np.array([0, 8]), reach=20)
+    for _ in range(6):
+        hand.move_to(random.normal(100, 300, 2))
+        world.step(12)
+    hand.release()
+    world.step(700)
+    assert world.positions == pytest.approx(made, abs=1e-3)

@@ -21,7 +21,7 @@ from pliant._kernels.constraints.anchors import (
     apply_anchor_moves,
     place_anchors,
 )
-from pliant._kernels.constraints.holds import load_holds, pull_holds
+from pliant._kernels.constraints.holds import find_knots, load_holds, pull_holds
 from pliant._kernels.constraints.plasticity import flow_triangles
 from pliant._kernels.constraints.servos import solve_servos
 from pliant._kernels.constraints.shape_matching import damp_shapes, match_shapes
@@ -117,6 +117,7 @@ def substep(s: State) -> None:
     sweep_in(s)
     sweep_triangles(s, False)
     collect_pushes(s, s.any_swept)
+    find_knots(s)
     match_shapes(s)
     sweep_triangles(s, True)
     sweep_out(s)
