@@ -26,6 +26,7 @@ from pliant._world.objects.joints import Hinge, Joint, Slider, Weld, WheelJoint
 from pliant._world.objects.links import Link, Links
 from pliant._world.objects.obstacles import Obstacle
 from pliant._world.objects.particles import Particle, Particles
+from pliant._world.objects.scenery import Scenery
 from pliant._world.queries.contacts import Contacts
 from pliant._world.queries.events import Event
 from pliant._world.queries.spatial import Hit, Hits
@@ -83,6 +84,7 @@ __all__ = [
     "Rigid",
     "Rope",
     "Scene",
+    "Scenery",
     "Shape",
     "Slider",
     "Snapshot",

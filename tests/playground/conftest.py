@@ -63,8 +63,13 @@ def opened(tmp_path):
 
 
 @pytest.fixture
-def editor(opened):
-    return opened()
+def editor(opened, tmp_path_factory):
+    """An empty room with walls, which has no file of its own."""
+    room = tmp_path_factory.mktemp("room") / "untitled.toml"
+    room.write_text("world = { bounds = [0, 0, 900, 600], friction = 0.6 }")
+    editor = opened(room)
+    editor.session.document.source = editor._own = None
+    return editor
 
 
 @pytest.fixture

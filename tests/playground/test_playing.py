@@ -125,7 +125,7 @@ def test_a_world_that_grows_keeps_its_span_within_the_memory(editor, monkeypatch
     monkeypatch.setattr(history, "MOST_TIMELINE_BYTES", most := 2 << 20)
     monkeypatch.setattr(history, "MOST_UNDO_BYTES", most)
     for _ in range(24):
-        with editor.session.editing("more"):
+        with editor.session.playing("more"):
             editor.world.add_particles(np.full((20, 2), 50.0))
         for _ in range(4):
             editor.tick(0.25)

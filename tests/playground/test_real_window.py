@@ -116,8 +116,13 @@ def desktop(drafts_folder):
 
 
 @pytest.fixture
-def player(desktop, tmp_path):
-    (tmp_path / "court.toml").write_text(SCENE)
+def scene():
+    return SCENE
+
+
+@pytest.fixture
+def player(desktop, tmp_path, scene):
+    (tmp_path / "court.toml").write_text(scene)
     program = "from pliant._playground import play; import sys; play(sys.argv[1])"
     command = [sys.executable, "-c", program, tmp_path / "court.toml"]
     with subprocess.Popen(command, env=desktop.environment) as process:
@@ -225,3 +230,59 @@ def test_mouse_and_keys(desktop, player, window):
     until(desktop.ball_at(200, 200))
     do("key", "Escape")
     assert player.wait(15) == 0
+
+
+MASS_VALUE = 1152, 370
+"""Where the inspector shows a rigid body's mass, in the window."""
+YARD = """
+scene = { title = "Court", background = "#0000ff" }
+world = { bounds = [0, 0, 800, 400], friction = 0.6 }
+
+[[particle]]
+position = [780, 200]
+pinned = true
+style = { shape = "square", color = "#00ff00", size = 9 }
+"""
+
+
+@pytest.mark.parametrize("scene", [YARD], ids=["yard"])
+def test_a_catapult_is_fired_tuned_fired_again_and_saved_as_it_was_built(
+    desktop, player, window, tmp_path
+):
+    do, file = desktop.do, tmp_path / "court.toml"
+
+    def drag(key, *points):
+        do("key", key, *desktop.moves(points[0]), "mousedown", 1, *desktop.moves(*points))
+        do("mouseup", 1)
+
+    def shot():
+        """Where the only amber thing is, once the stage has been drawn."""
+        (low, high), _ = until(desktop.boxes)
+        screen = np.asarray(ImageGrab.grab((*low, *high), xdisplay=desktop.display)).astype(int)
+        places = np.argwhere(abs(screen[..., :3] - (255, 190, 72)).max(axis=-1).T < 22)
+        places = places / (high - low) * (800, 400)
+        places = places[places[:, 1] > 40]  # the badge of a pause is amber too
+        return np.median(places, axis=0) if len(places) else np.full(2, np.nan)
+
+    do("key", "p", "key", "Home")
+    drag("h", (150, 350), (400, 362))  # the arm
+    drag("n", (310, 356))
+    drag("q", (190, 338))  # the shot
+    drag("d", (345, 20), (445, 20), (445, 130), (345, 130))  # a weight to drop on it
+    do("key", "p")
+    until(lambda: shot()[0] > 222)
+    do("key", "p", "key", "v")
+    until(lambda: desktop.titled("Court* (paused)"))
+    do("mousemove", "--window", window, *MASS_VALUE, "sleep", 0.2, "click", 1, "sleep", 0.3)
+    do("type", "12")
+    do("key", "Return", "sleep", 0.2, "key", "Home")
+    until(lambda: abs(shot() - (190, 338)).max() < 6)
+    do("key", "bracketleft", "key", "p")
+    until(lambda: shot()[1] < 170)  # higher than the lighter weight sent it
+    do("key", "ctrl+s")
+    until(lambda: desktop.titled("Court - pliant"))
+    world = pliant.load(file)
+    arm, weight = world.bodies
+    assert (world.time, len(world.hinges), weight.mass) == (0, 1, pytest.approx(12))
+    assert (*arm.center, arm.angle, *weight.center) == pytest.approx((275, 356, 0, 395, 75), abs=2)
+    assert world.positions[:2, 1] == pytest.approx([200, 338], abs=2)

@@ -205,7 +205,15 @@ def test_thousands_of_random_events_raise_nothing(shown, tmp_path, monkeypatch):
         return random.integers(np.subtract(room.topleft, 9), np.add(room.bottomright, 9)).tolist()
 
     while len(posted) < EVENTS:
-        match random.choice(8, p=[0.4, 0.34, 0.1, 0.06, 0.05, 0.03, 0.012, 0.008]):
+        match random.choice(9, p=[0.3, 0.34, 0.08, 0.04, 0.04, 0.03, 0.012, 0.008, 0.15]):
+            case 8 if user.editor.world.bodies and user.editor.is_ready:  # joints need a body
+                body = user.editor.world.bodies[random.integers(len(user.editor.world.bodies))]
+                middle = user.editor.session.viewport.camera.to_screen(body.positions[0])
+                near = (
+                    user.stage.rect.topleft + middle.clip(-99, 9999) + random.normal(0, 14, (4, 2))
+                )
+                user.key(str(random.choice(list("nxzz14wv23"))))
+                user.drag(*near.astype(int).tolist())
             case 0:
                 button = int(random.choice([1, 2, 3], p=[0.85, 0.05, 0.1]))
                 user.drag(*[somewhere() for _ in range(random.integers(1, 6))], button=button)
@@ -237,7 +245,8 @@ def test_thousands_of_random_events_raise_nothing(shown, tmp_path, monkeypatch):
             user.frames(1)
             edits |= {label for label, _ in user.editor.session.history.undoable}
             assert np.isfinite(user.editor.world.positions).all()
-    assert len(edits) > 12
+    assert len(edits) > 20
+    assert {f"the new {tool}" for tool in ("weld", "slider", "axle", "biped", "text")} <= edits
 
 
 @pytest.mark.parametrize("when", ["start", "edit"])
@@ -291,3 +300,42 @@ def test_without_a_display_the_error_says_so(monkeypatch):
     monkeypatch.setattr(pygame.display, "get_driver", lambda: "offscreen")
     with pytest.raises(PliantError, match="there is no display"):
         play()
+
+
+def on_stage(user, *points):
+    pixels = user.editor.session.viewport.camera.to_screen(points) + user.stage.rect.topleft
+    return pixels.round().astype(int).tolist()
+
+
+def test_a_car_is_built_and_driven_with_the_mouse_alone(shown):
+    user = shown()
+    user.click(user.bars.buttons["box"])
+    user.drag(*on_stage(user, (300, 500), (480, 550)))
+    user.frames(40)
+    user.click(user.bars.buttons["wheel"])
+    for x in (325, 455):
+        user.drag(*on_stage(user, (x, 590), (x, 562)))
+        user.frames()
+    user.click(user.bars.buttons["start"])
+    user.click(user.bars.buttons["pause"])
+    chassis, button = user.editor.world.bodies[0], user.bars.keys["right"].rect.center
+    user.move(button)
+    user.post(pygame.MOUSEBUTTONDOWN, pos=button, button=1)
+    for _ in range(12):
+        user.frame(0.15)
+    assert chassis.center[0] > 750
+    user.post(pygame.MOUSEBUTTONUP, pos=button, button=1)
+    for _ in range(15):
+        user.frame(0.15)
+    assert abs(chassis.velocity[0]) < 5
+
+
+def test_a_muscle_s_phase_is_dragged_along_the_wave(shown):
+    user = shown()
+    muscles = [user.editor.drag("muscle", (x, 500), (x + 80, 500)) for x in (500, 700)]
+    user.key("f9")
+    user.frames()
+    row = user.stage.muscles.rows[muscles[1]].move(user.stage.rect.topleft)
+    user.drag(row.midleft, (row.left + row.width // 4, row.centery + 40))
+    user.frames()
+    assert [muscle.phase for muscle in muscles] == pytest.approx([0, np.pi / 2])

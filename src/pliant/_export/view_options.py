@@ -10,6 +10,8 @@ from pliant._base.colors import Color, parse_color
 from pliant._export.frame_source import WorldFrames
 from pliant._export.pins import without_pins_on_art
 from pliant._export.playback import parse_seconds, steps_in
+from pliant._export.subjects import world_and_defaults
+from pliant._layout.scenery import GRADIENT
 from pliant._scene.contrast import background_for
 from pliant._world.handles.addresses import checked_address
 from pliant._world.handles.scope import scope_of
@@ -60,11 +62,12 @@ class ViewOptions:
             box = None
         else:
             box = world.bounds if view is None else parse_view(view)
+        color = background_for(world) if background is None else parse_background(background)
         return cls(
-            world,
+            world if background is None else _on_background(world, color),
             None if size is None else parse_pixels(size, LONGEST_SIDE),
             box,
-            background_for(world) if background is None else parse_background(background),
+            color,
             world.y_up if y_up is None else check.flag("y_up", y_up),
             None if follow is None else _parse_follow(world, follow),
             check.number("zoom", zoom, 1e-6, 1e6),
@@ -109,6 +112,16 @@ def parse_background(background: Any) -> Color:
     if isinstance(background, str) and background.strip().lower() in ("transparent", "none"):
         return CLEAR
     return BACKGROUND if background is None else parse_color("background", background)
+
+
+def _on_background(world: World, color: Color) -> World:
+    """Another colour than the scene's replaces a backdrop. A clear one leaves no scenery at all."""
+    kinds = scope_of(world).store["scenery"]["kind"]
+    rows = np.flatnonzero((kinds == GRADIENT) | (color[3] < 255))
+    if not len(rows) or color == world_and_defaults(world)[1]["background"]:
+        return world
+    scope_of(world := world.copy()).remove("scenery", rows)
+    return world
 
 
 def _parse_follow(world: World, follow: Any) -> list[object] | None:

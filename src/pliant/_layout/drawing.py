@@ -242,6 +242,21 @@ class Field(Row):
     height: int
 
 
+class ShadowNode(Row):
+    shade: Single
+    winding: int  # its change from the node before
+    vertex: int
+
+
+class FacePose(Row):
+    """The one in hand. A point z of it is drawn at `center + size (a z + b conj(z))`."""
+
+    center: Vec
+    size: float
+    a: Vec
+    b: Vec
+
+
 class DrawingScratch(Row):
     # These follow from the tables, and are made again when `stale`.
     particle_index: Rows[ParticleIndex]
@@ -273,6 +288,7 @@ class DrawingScratch(Row):
     solids: Rows[FieldSolid]
     contour_points: Rows[ContourPoint]
     contours: Rows[Contour]
+    shadow_nodes: Rows[ShadowNode]  # row by row
 
 
 class Viewport(Row):
@@ -300,3 +316,5 @@ class Drawing(Looks, DrawingScratch):
     merged: Look
     pose: Pose
     field: Field
+    shadow_grid: Field  # in the picture, and not in the world
+    face: FacePose

@@ -31,6 +31,9 @@ class Look(Row):
     size: float
     force_scale: float
     aspect: float  # its picture's height over its width
+    eyes: float
+    smile: float  # below -1 if it has no mouth
+    eyes_at: Vec
     shape: int
     by_mass: int
     by_force: int
@@ -156,6 +159,30 @@ class StreamerLook(Row):
     flat: bool
 
 
+class SceneryPiece(Row):
+    """A shape, a picture or one colour of a gradient."""
+
+    form: Span  # of a picture: its corners, in the order of reading
+    radius: float
+    color: Rgba
+    texture: int
+    closed: bool
+
+
+class SceneryLook(Row):
+    id: Long
+    pieces: Span
+    left: float  # of those, from its position
+    right: float
+    # The rest are for shadows, and have the names of the arguments of `add_shadows`.
+    color: Rgba
+    softness: float
+    offset: Vec
+    floor: float
+    slant: Vec
+    on_floor: bool
+
+
 class Looks(Row):
     looks: Rows[Look]  # one for each of the store's styles
     # These are written anew after an edit.
@@ -166,6 +193,7 @@ class Looks(Row):
     walker_looks: Rows[int]  # the anatomy of each walker
     obstacle_looks: Rows[ObstacleLook]
     follower_colors: Rows[Rgba]
+    scenery_looks: Rows[SceneryLook]
     # These are only added to, and are shared by the things that look alike.
     figures: Rows[Span]  # of `forms`, from `DISC` to `CAP`, and then parts'
     speckles: Rows[float]  # from 0 to 1: how much darker a grain is
@@ -180,3 +208,4 @@ class Looks(Row):
     particle_ids: Rows[Long]
     anatomies: Rows[Anatomy]
     parts: Rows[Part]
+    scenery_pieces: Rows[SceneryPiece]

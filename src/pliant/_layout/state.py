@@ -13,6 +13,7 @@ from pliant._layout.liquids import LiquidTables
 from pliant._layout.profiling import Clock
 from pliant._layout.rigid_scratch import RigidScratch
 from pliant._layout.rows import fields_of
+from pliant._layout.scenery import SceneryTables
 from pliant._layout.scheduler import Scheduler
 from pliant._layout.solver_scratch import SolverScratch
 from pliant._layout.tables import Settings, Tables
@@ -20,7 +21,15 @@ from pliant._layout.walkers import WalkerBuffers, WalkerTables
 
 ROW_TYPES = {
     name: get_args(hint)[0]
-    for tables in (Tables, WalkerTables, CreatureTables, GrowthTables, LiquidTables, BoneTables)
+    for tables in (
+        Tables,
+        WalkerTables,
+        CreatureTables,
+        GrowthTables,
+        LiquidTables,
+        BoneTables,
+        SceneryTables,
+    )
     for name, hint in fields_of(tables).items()
 }
 TABLE_NUMBERS = {name: number for number, name in enumerate(ROW_TYPES)}
@@ -51,6 +60,7 @@ class State(
     GrowthTables,
     LiquidTables,
     BoneTables,
+    SceneryTables,
     SolverScratch,
     DirectScratch,
     ContactScratch,

@@ -4,7 +4,7 @@ from typing import Any
 
 from pliant._scene.controls import Control, control
 from pliant._scene.diagnostics import Mistakes
-from pliant._scene.key_bindings import Binding, bind
+from pliant._scene.key_bindings import Binding, bind, with_motors
 from pliant._scene.reading import scene_options
 from pliant._scene.references import Resolver
 from pliant._scene.scene_tables import SceneTable
@@ -43,4 +43,4 @@ def inputs_of(world: World, losses: list[str]) -> tuple[list[Binding], list[Cont
             else:
                 kept[table.kind].append(SceneTable(table.kind, table.values, Mistakes("")))
     controls = [try_call(table, control, world, resolver=resolver) for table in kept["control"]]
-    return bind(kept["key"], resolver), controls
+    return with_motors(bind(kept["key"], resolver), world), controls

@@ -1,23 +1,17 @@
 """The `[[key]]` tables, which bind keys of the keyboard to actions."""
 
-import string
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pliant._base import check
-from pliant._errors import BadValueError, PliantError
+from pliant._base.keys import parse_key
+from pliant._errors import PliantError
 from pliant._scene.actions import ACTIONS, Press
 from pliant._scene.references import Resolver
 from pliant._scene.scene_tables import SceneTable
 from pliant._scene.signatures import signature_of, try_call, without_keys
+from pliant._world.handles.handle import Handle
 from pliant._world.world import World
-
-NAMED_KEYS = (
-    *("up", "down", "left", "right", "space", "return", "backspace", "delete", "insert"),
-    *("home", "end", "page up", "page down"),
-)
-_SINGLE_KEYS = set(string.ascii_lowercase + string.digits + string.punctuation)
-_ALIASES = {" ": "space", "spacebar": "space", "enter": "return"}
 
 
 @dataclass
@@ -25,6 +19,7 @@ class Binding:
     key: str  # as `pygame.key.name` gives it
     label: str
     steps: list[tuple[str, dict[str, Any]]] = field(default_factory=list, repr=False)
+    release: "Binding | None" = None  # what letting go of it does
 
     def run(self, world: World, start: World, count: int) -> None:
         for action, values in self.steps:
@@ -38,15 +33,27 @@ class Binding:
 
 def arguments_of(world: World, action: str, values: dict[str, Any]) -> dict[str, Any]:
     signature, resolver = signature_of(ACTIONS[action]), Resolver(world)
-    return {key: signature.find(resolver, key, value) for key, value in values.items()}
+    return {
+        key: value if isinstance(value, Handle) else signature.find(resolver, key, value)
+        for key, value in values.items()
+    }
+
+
+def with_motors(bindings: list[Binding], world: World) -> list[Binding]:
+    """And those of the joints whose motors run while a key is held."""
+    found = {each.key: replace(each, steps=list(each.steps)) for each in bindings}
+    for joint in world.joints:
+        for key, sign in zip(getattr(joint, "keys", None) or (), (-1, 1), strict=False):
+            binding = found.setdefault(key, Binding(key, "reverse" if sign < 0 else "drive"))
+            binding.release = binding.release or Binding(key, "")
+            speed = {"thing": joint, "property": "speed"}
+            binding.steps.append(("set", speed | {"to": sign * joint.key_speed}))  # type: ignore[attr-defined]
+            binding.release.steps.append(("set", speed | {"to": 0.0}))
+    return list(found.values())
 
 
 def key_heading(key: str, action: str, label: str = "") -> tuple[str, str, str]:
-    key = _ALIASES.get(key, key)
-    if key not in _SINGLE_KEYS and key not in NAMED_KEYS:
-        wanted = f"a letter, a digit, a sign or one of {', '.join(NAMED_KEYS)}"
-        raise BadValueError(f"key must be {wanted}, not {key!r}{check.suggestion(key, NAMED_KEYS)}")
-    return key, check.choice("action", action, ACTIONS), label
+    return parse_key("key", key), check.choice("action", action, ACTIONS), label
 
 
 def bind(tables: list[SceneTable], resolver: Resolver) -> list[Binding]:

@@ -46,7 +46,7 @@ class Scene:
     @property
     def keys(self) -> dict[str, str]:
         """The label of each key of the keyboard that does something, by its name for `press`."""
-        return {binding.key: binding.label for binding in self._bindings}
+        return {binding.key: binding.label for binding in self._bindings_in(self._start)}
 
     def build(self) -> World:
         """A new world, at the start of the scene."""
@@ -54,7 +54,7 @@ class Scene:
 
     def press(self, world: World, key: str) -> bool:
         """Do what the key does to a world of this scene. False if it is not one of its keys."""
-        for binding in self._bindings:
+        for binding in self._bindings_in(world):
             if binding.key == key.lower():
                 presses = self._presses.setdefault(world, Counter())
                 with relative_to(self.path.parent):
@@ -62,3 +62,18 @@ class Scene:
                 presses[binding.key] += 1
                 return True
         return False
+
+    def release(self, world: World, key: str) -> bool:
+        """Let go of a key, which stops the motors that it drives. False if it drives none."""
+        for binding in self._bindings_in(world):
+            if binding.key == key.lower() and binding.release:
+                binding.release.run(world, self._start, 0)
+                return True
+        return False
+
+    def _bindings_in(self, world: World) -> "list[Binding]":
+        if not any(getattr(joint, "keys", None) for joint in world.joints):
+            return self._bindings
+        from pliant._scene.key_bindings import with_motors
+
+        return with_motors(self._bindings, world)

@@ -86,6 +86,7 @@ _BY_NAME = {
     "box": _BOX,
     "color": _COLOR,
     "ease": Form(str | list[str], "a name, or a list of them"),
+    "keys": Form(_list_of(_Reference, 2), 'two keys, such as ["left", "right"]'),
     "leaders": Form(list[_Whole], "a list of whole numbers"),
     "colors": Form(str | list[_Number] | list[str | list[_Number]], "a colour, or a list of them"),
     "pairs": _index_rows("pairs", 2),

@@ -73,6 +73,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "triangles": {"shear": _POSITIVE, "bulk": _POSITIVE, "yields": _POSITIVE, "flow": (0, inf)}
     | {"give": (1e-12, 1e12)},
     "bodies": {"hold": (0, MOST_HOLD), "hold_damping": _NOT_NEGATIVE},
+    "scenery": {"kind": (0, 2), "depth": (-10, 1), "repeat": _NOT_NEGATIVE},
     "bones": {"scale": BONE_SCALES, "stretch": BONE_SCALES, "share": (TINY, 1)},
     "joints": dict.fromkeys(("strength", "stiffness", "damping"), _NOT_NEGATIVE)
     | {"kind": (HINGE, WHEEL_JOINT), "axis": (-1.001, 1.001), "break_force": _POSITIVE},

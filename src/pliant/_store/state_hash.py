@@ -17,13 +17,14 @@ NOT_MOTION = ("style", "color", "next_id", "interpolation_alpha", "accumulator")
 
 def digest(store: Store) -> str:
     """Only the order of ids bears on a step, so each counts as its rank among those in use."""
-    ids = np.sort(np.concatenate([store[table]["id"] for table in THINGS]))
+    ids = np.sort(np.concatenate([store[table]["id"] for table in THINGS if table != "scenery"]))
 
     def ranks(some: Any) -> Array:
         return np.where(np.isin(some, ids), np.searchsorted(ids, some), -1).astype(np.int64)
 
     total = hashlib.sha256()
     tables = {name: table.rows for name, table in store.tables.items() if len(table)}
+    tables.pop("scenery", None)
     for table, rows in ({"settings": store.state["settings"]} | tables).items():
         for name, column in columns_of(rows).items():
             if name not in NOT_MOTION:

@@ -50,6 +50,12 @@ class Style:
     """A picture that it wears: a file's name, a Pillow image or an RGBA array."""
     sampling: str | None = None
     """`"smooth"` or `"nearest"`; by default nearest only if the picture is tiny."""
+    eyes: float | None = None
+    """Gives a body eyes that look about and blink. 1, or True, is their usual size."""
+    eyes_at: tuple[float, float] | None = None
+    """Where they are on it, from (-1, -1) at its top left to (1, 1) at its bottom right."""
+    smile: float | None = None
+    """Gives it a mouth under its eyes, from -1 for a frown to 1 for a grin."""
 
     def __init__(
         self,
@@ -66,6 +72,9 @@ class Style:
         visible: bool | None = None,
         image: Any = None,
         sampling: str | None = None,
+        eyes: float | bool | None = None,
+        eyes_at: check.Point | None = None,
+        smile: float | None = None,
     ) -> None:
         given = locals()
         for key, parse in _PARSERS.items():
@@ -86,6 +95,9 @@ _PARSERS: dict[str, Callable[[str, Any], Any]] = {
     "visible": check.flag,
     "image": parse_image,
     "sampling": partial(check.choice, options=("smooth", "nearest")),
+    "eyes": lambda name, size: check.number(name, +size if type(size) is bool else size, 0, 100),
+    "eyes_at": check.xy,
+    "smile": partial(check.number, low=-1, high=1),
 }
 
 

@@ -12,6 +12,8 @@ from pliant._world.api.add_constraints import ConstraintMethods
 from pliant._world.api.add_joints import JointMethods
 from pliant._world.api.add_links import LinkMethods
 from pliant._world.api.add_particles import ParticleMethods
+from pliant._world.api.add_scenery import SceneryMethods
+from pliant._world.api.editing import EditingMethods
 from pliant._world.api.forces import ForceMethods
 from pliant._world.api.queries import QueryMethods
 from pliant._world.api.settings import SettingsProperties
@@ -31,6 +33,8 @@ class World(
     JointMethods,
     ConstraintMethods,
     ForceMethods,
+    SceneryMethods,
+    EditingMethods,
     QueryMethods,
     Accessors,
     StateMethods,

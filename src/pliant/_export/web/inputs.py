@@ -26,10 +26,12 @@ EditWriter = Callable[[PlayerTables], Json]
 
 def plan_key(world: World, settings: Settings, binding: Binding) -> Callable[[PlayerTables], Json]:
     planned = [edit for step in binding.steps for edit in _plan_edits(world, settings, *step)]
+    release = binding.release and plan_key(world, settings, binding.release)
 
     def write(tables: PlayerTables) -> Json:
-        tables.add("keys", values=tables.edits([edit(tables) for edit in planned]))
-        return {"key": binding.key, "label": binding.label}
+        number = tables.add("keys", values=tables.edits([edit(tables) for edit in planned]))[0]
+        key = {"key": binding.key, "label": binding.label, "number": number}
+        return key | {"release": release(tables)["number"] if release else None}
 
     return write
 

@@ -79,13 +79,18 @@ def _scale_creatures(s: State) -> None:
 
 
 @kernel
-def commit_growth(s: State) -> None:
+def scale_tables(s: State) -> None:
     for p in range(s.first_growing, len(s.particles)):
         particle, f = s.particles[p], step_factor(s, s.particles[p].body)
         particle.radius, particle.rest_position = particle.radius * f, particle.rest_position * f
     _scale_constraints(s)
     _scale_shapes(s)
     _scale_creatures(s)
+
+
+@kernel
+def commit_growth(s: State) -> None:
+    scale_tables(s)
     morph_rings(s)
     for k in range(len(s.growths)):
         growth = s.growths[k]

@@ -18,6 +18,7 @@ WHITE, SUNLIGHT = _opaque(255, 255, 255), _opaque(255, 252, 240)
 SHADOW = _opaque(28, 16, 58)  # a little blue, which keeps dark colours from going muddy
 AMBER, HEMP = _opaque(255, 190, 72), _opaque(214, 170, 112)
 MUSCLE, SENSOR = _opaque(238, 92, 112), _opaque(96, 200, 255)
+PUPIL, BLUSH = _opaque(44, 26, 56), _opaque(255, 118, 140)
 TENSION, COMPRESSION = _opaque(255, 72, 64), _opaque(64, 156, 255)
 
 

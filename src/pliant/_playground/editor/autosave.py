@@ -41,7 +41,7 @@ class Autosave:
             return
         if document.is_unsaved:
             where = document.draft, document.scene.name
-            world = document.copy_of_world()
+            world = document.copy_of_design()
             self._job = self._drafts.keep(*where, world, document.file, document.stamp)
         else:  # it has been saved, or all its edits undone
             self._drafts.forget(document.draft)

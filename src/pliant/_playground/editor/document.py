@@ -11,6 +11,7 @@ from typing import Self
 
 import pliant
 from pliant import PliantError, Scene, World
+from pliant._playground.editor.design import Design
 from pliant._playground.editor.drafts import Draft, Stamp, new_key
 from pliant._playground.editor.history import DocumentState
 
@@ -64,7 +65,12 @@ class Document:
         self._start_version = self._saved_version = next(_versions)
         self.draft = new_key()
         self.given_up: set[str] = set()  # the drafts of edits that the user has gone back on
-        self.world, self.version = scene.build(), self._start_version
+        self.version = self._start_version
+        self._begin()
+
+    def _begin(self) -> None:
+        self.world = self.scene.build()
+        self.design = Design(self.world.snapshot())
 
     @classmethod
     def recovered(cls, draft: Draft) -> Self:
@@ -95,7 +101,7 @@ class Document:
         return self.file is not None and stamp_of(self.file) not in (None, self.stamp)
 
     def restart(self) -> None:
-        self.world = self.scene.build()
+        self._begin()
         self.fall_back(self._start_version)
 
     def fall_back(self, version: int) -> None:
@@ -108,21 +114,31 @@ class Document:
         self.version = next(_versions)
 
     def state(self) -> DocumentState:
-        return DocumentState(self.world, self.world.snapshot(), self.version, self.draft)
+        return DocumentState(
+            self.world, self.world.snapshot(), self.design, self.version, self.draft
+        )
 
     def go_to(self, state: DocumentState) -> None:
         state.world.restore(state.snapshot)
         self.world = _without_hand(state.world)
-        self.version, self.draft = state.version, state.draft
+        self.design, self.version, self.draft = state.design, state.version, state.draft
 
-    def copy_of_world(self) -> World:
-        return _without_hand(self.world.copy())
+    def leave_start(self) -> None:
+        if not self.design.has_run:
+            self.design = replace(self.design, has_run=True)
+
+    def copy_of_design(self) -> World:
+        now = self.world.snapshot()
+        self.world.restore(self.design.snapshot)
+        design = _without_hand(self.world.copy())
+        self.world.restore(now)
+        return design
 
     def save(self, path: str | os.PathLike[str]) -> list[str]:
         """Returns what the file could not hold."""
         file = Path(os.path.expanduser(path)).absolute()
         with _collected_warnings() as losses:
-            self.copy_of_world().save(file)
+            self.copy_of_design().save(file)
             self.source = file
             self._adopt(pliant.open_scene(file), stamp_of(file), self.version)
         return losses
@@ -132,7 +148,7 @@ class Document:
         scene = self.scene
         look = {"view": scene.view, "background": scene.background, "title": scene.title}
         with _collected_warnings() as losses:
-            pliant.render(self.copy_of_world(), path, **look)  # type: ignore[arg-type]
+            pliant.render(self.copy_of_design(), path, **look)  # type: ignore[arg-type]
         return losses
 
     def changed_scene(self) -> tuple[Scene, Stamp] | None:
@@ -151,7 +167,8 @@ class Document:
     def reload(self, scene: Scene, stamp: Stamp) -> None:
         """The user did not choose to give up the edits, so no save will remove their draft."""
         self._adopt(scene, stamp, next(_versions))
-        self.world, self.version, self.draft = scene.build(), self._start_version, new_key()
+        self.version, self.draft = self._start_version, new_key()
+        self._begin()
 
     def _adopt(self, scene: Scene, stamp: Stamp, version: int) -> None:
         self.scene, self.stamp, self._seen, self.fault = scene, stamp, stamp, ""

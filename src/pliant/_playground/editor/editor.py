@@ -8,15 +8,17 @@ from time import strftime
 import numpy as np
 
 from pliant import PliantError
-from pliant._playground.editor import things
+from pliant._playground.editor import arranging, things
 from pliant._playground.editor.files import Files, Source
 from pliant._playground.editor.gallery import Thumbnails
 from pliant._playground.editor.gauges import EnergyLog, FrameTimes
+from pliant._playground.editor.instruments import force_marks, note_pushes
+from pliant._playground.editor.marks import Mark
 from pliant._playground.editor.recording import Recording
 from pliant._playground.editor.warmup import Warmup
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0)
-OVERLAYS = ("tension", "velocity", "contacts", "mesh", "energy", "frame time")
+OVERLAYS = ("tension", "velocity", "contacts", "mesh", "energy", "frame time", "forces", "muscles")
 LONGEST_FRAME = 0.25
 """Seconds. `World.advance` drops any more than this."""
 WATCH_INTERVAL = 0.3
@@ -33,6 +35,7 @@ class Editor(Files):
         self.overlays: set[str] = set()
         self.energies, self.times = EnergyLog(), FrameTimes()
         self.recording: Recording | None = None
+        self.clipping: arranging.Clipping | None = None
         self._unwatched = 0.0
         self._tried: tuple[object, int, Future[None]] | None = None
 
@@ -55,9 +58,47 @@ class Editor(Files):
             if self.is_ready and not self.session.paused and not self.dialog:
                 with self.notice.reporting():
                     self._play(min(seconds, LONGEST_FRAME))
-        if "energy" in self.overlays:
-            with self.times.timing("overlays"):
+        with self.times.timing("overlays"):
+            self.instruments.sample(self.session.world)
+            if "energy" in self.overlays:
                 self.energies.sample(self.session.world)
+        if self.is_ready and not self.pointer.is_down:
+            for thing in (each for each in self.followed if not each.removed):
+                self.session.viewport.follow(things.place_of(thing), seconds)
+
+    def marks(self) -> list[Mark]:
+        forces = (
+            force_marks(self.session, self.instruments.pushes) if "forces" in self.overlays else []
+        )
+        return [*self.instruments.marks(), *forces, *self.pointer.marks()]
+
+    def back_to_start(self) -> None:
+        twins = self.session.document.design.twins
+        self.session.back_to_start()
+        self.instruments.pushes = {}
+        self.instruments.hand_over(twins, self.session.viewport.unit)
+        self.followed = [twins.get(thing, thing) for thing in self.followed]
+
+    def toggle_following(self) -> None:
+        chosen = arranging.wholes(self.session.selection)[:1]
+        if not (chosen or self.followed):
+            raise PliantError("Select a thing for the camera to follow")
+        self.followed = [] if chosen in ([], self.followed) else chosen
+
+    def copy(self) -> None:
+        self.clipping = arranging.copy(self.session)
+
+    def cut(self) -> None:
+        self.copy()
+        self.remove_selection()
+
+    def paste(self) -> None:
+        if self.clipping is None:
+            raise PliantError("Nothing has been copied")
+        arranging.paste(self.session, self.clipping, self.pointer.point)
+
+    def duplicate(self) -> None:
+        arranging.paste(self.session, arranging.copy(self.session), None)
 
     def _poll_files(self, seconds: float) -> None:
         try:
@@ -85,6 +126,8 @@ class Editor(Files):
     def _advance(self, seconds: float | None) -> None:
         self.session.advance(seconds)
         self.times.add(self.session.world.timings)
+        if "forces" in self.overlays:
+            note_pushes(self.session, self.instruments.pushes)
 
     def toggle_pause(self) -> None:
         self.session.paused = not self.session.paused
@@ -105,15 +148,17 @@ class Editor(Files):
 
     def toggle_overlay(self, name: str) -> None:
         self.overlays ^= {name}
+        self.instruments.pushes = {}
 
     def select_all(self) -> None:
         session = self.session
-        session.selection = things.things_in(session.world, np.full(2, -1e12), np.full(2, 1e12))
+        found = things.things_in(session.world, np.full(2, -1e12), np.full(2, 1e12))
+        session.selection = [t for t in found if not things.is_ground(t, session.viewport.home)]
 
     def remove_selection(self) -> None:
         if doomed := self.session.selection:
-            with self.session.editing("the removal"):
-                things.remove(self.session.world, doomed)
+            world = self.session.world
+            self.session.edit("the removal", lambda at: things.remove(world, at.all(doomed)))
 
     def toggle_recording(self) -> None:
         if self.recording is None:

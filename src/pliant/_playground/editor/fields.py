@@ -24,6 +24,11 @@ class ToggleField(InspectorField):
 
 
 @dataclass(frozen=True)
+class TextField(InspectorField):
+    pass
+
+
+@dataclass(frozen=True)
 class ChoiceField(InspectorField):
     """`get` gives None for presets, which are applied and not remembered."""
 
@@ -45,10 +50,11 @@ class SliderField(InspectorField):
     whole: bool = False
     endless: str = ""  # what infinity is called, if the far end means that
     unit: str = ""
+    linear: bool = False  # whatever its ends
 
     @property
     def _is_geometric(self) -> bool:
-        return 0 < 20 * self.low <= self.high
+        return 0 < 20 * self.low <= self.high and not self.linear
 
     def share(self) -> float:
         """Where along it the value lies, from 0 to 1."""
@@ -100,6 +106,7 @@ class Section:
     fields: Sequence[InspectorField]
     edits: bool = True  # whether its fields change the world, or only the editor
     note: str = ""
+    things: Sequence[Any] = ()  # that its fields belong to; none for the world's
 
 
 def attribute(owner: Any, name: str) -> tuple[Callable[[], Any], Callable[[Any], None]]:

@@ -11,6 +11,7 @@ import pliant
 from pliant import PliantError
 from pliant._playground.editor.document import SCENE_EXTENSIONS, Document, is_built_in
 from pliant._playground.editor.drafts import Draft, Drafts
+from pliant._playground.editor.instruments import Instruments
 from pliant._playground.editor.notices import Notice
 from pliant._playground.editor.pictures import import_picture
 from pliant._playground.editor.pointer import Pointer
@@ -35,6 +36,7 @@ class Files:
 
     def _begin(self, document: Document) -> None:
         self.session = Session(document, self.drafts, self.notice)
+        self.instruments, self.followed = Instruments(), list[Any]()
         self.pointer.attach(self.session)
         self._own = document.source or self._own
         self.folder = document.source.parent if document.source else self.folder
@@ -86,10 +88,12 @@ class Files:
         else:
             self.save_as(document.file)
 
-    def save_as(self, path: Source) -> bool:
+    def save_as(self, path: Source, *, this_moment: bool = False) -> bool:
+        """The design, which `this_moment` first becomes."""
         self.pointer.cancel()
         session = self.session
-        session.resume_here()
+        if this_moment:
+            session.start_from_here()
         self.drafts.wait()  # warnings are caught for all threads at once
         with self.notice.reporting():
             losses = session.document.save(path)
@@ -100,9 +104,11 @@ class Files:
             return True
         return False
 
-    def export(self, path: Path) -> bool:
-        """The moment on show, as a web page."""
+    def export(self, path: Path, *, this_moment: bool = False) -> bool:
+        """The same, as a web page."""
         self.pointer.cancel()
+        if this_moment:
+            self.session.start_from_here()
         self.drafts.wait()
         with self.notice.reporting():
             losses = self.session.document.export(path)

@@ -5,6 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from pliant import Snapshot, World
+from pliant._playground.editor.design import Design
 
 MOST_EDITS = 300
 MOST_UNDO_BYTES = 128 << 20
@@ -19,12 +20,17 @@ class DocumentState:
 
     world: World
     snapshot: Snapshot
+    design: Design
     version: int  # every edit makes a new one
     draft: str  # where it is kept until it is saved
 
     @property
     def time(self) -> float:
         return self.snapshot.time
+
+    @property
+    def nbytes(self) -> int:
+        return self.snapshot.nbytes + self.design.snapshot.nbytes
 
 
 class History:
@@ -37,11 +43,17 @@ class History:
         """Edits in a row that name the same `gesture`, as a slider's do, count as one."""
         if gesture is None or gesture is not self._gesture:
             self.undoable.append((label, before))
-            held = sum(state.snapshot.nbytes for _, state in self.undoable)
+            held = sum(state.nbytes for _, state in self.undoable)
             while held > MOST_UNDO_BYTES and len(self.undoable) > 1:
-                held -= self.undoable.popleft()[1].snapshot.nbytes
+                held -= self.undoable.popleft()[1].nbytes
         self.redoable.clear()
         self._gesture = gesture
+
+    def forget(self, labels: set[str]) -> None:
+        for entries in (self.undoable, self.redoable):
+            kept = [entry for entry in entries if entry[0] not in labels]
+            entries.clear()
+            entries.extend(kept)
 
     def travel(self, now: DocumentState, *, back: bool) -> tuple[str, DocumentState]:
         """The edit to undo or redo, and the state to go to. The opposite move returns to `now`."""

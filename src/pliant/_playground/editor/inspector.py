@@ -1,13 +1,16 @@
 """What can be tuned, for each kind of thing and for the world, over ranges that suit the scene."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from math import atan2, cos, degrees, hypot, inf, pi, radians, remainder, sin, tau
+from math import atan2, cos, degrees, hypot, inf, radians, remainder, sin, tau
 from typing import Any
+
+import numpy as np
 
 import pliant
 from pliant import PliantError
+from pliant._playground.editor.design import Site
 from pliant._playground.editor.fields import (
     ChoiceField,
     ColorField,
@@ -17,9 +20,11 @@ from pliant._playground.editor.fields import (
     ToggleField,
     attribute,
 )
+from pliant._playground.editor.joint_fields import joint_fields
 from pliant._playground.editor.session import Session
-from pliant._playground.editor.things import kind_of
-from pliant._playground.editor.tools.base import AREA_OF_UNIT_MASS
+from pliant._playground.editor.things import kind_of, place_of, put
+from pliant._playground.editor.tools.base import AREA_OF_UNIT_MASS, materials_for
+from pliant._playground.editor.viewport import Viewport
 
 COLORS = ("#ff7066", "#ffbe48", "#92d054", "#2dc8b2", "#54a4ff", "#a484ff", "#f07abe", "#e9edf5")
 GRAVITY = 980
@@ -27,19 +32,38 @@ GRAVITY = 980
 
 
 def selection_section(session: Session) -> Section | None:
-    """The fields that all the selected things have. They show the first, and set every one."""
-    if not (things := session.selection):
-        return None
-    unit = session.viewport.unit
-    each = [{field.label: field for field in _fields(thing, unit)} for thing in things]
+    return _section_of(session.selection, session.viewport) if session.selection else None
+
+
+def _section_of(things: Sequence[Any], viewport: Viewport) -> Section:
+    """The fields that all the things have. They show the first, and set every one."""
+    each = [{field.label: field for field in _fields(thing, viewport.unit)} for thing in things]
     shared = [
         replace(field, set=_for_all([fields[label].set for fields in each]))
         for label, field in each[0].items()
-        if all(label in fields for fields in each)
+        if all(label in fields and _is_alike(field, fields[label]) for fields in each)
     ]
     if len(things) > 1:
-        return Section(f"{len(things)} things", shared)
-    return Section(kind_of(things[0]).capitalize(), shared, note=things[0].name or "")
+        return Section(f"{len(things)} things", shared, things=things)
+    title, name = kind_of(things[0]).capitalize(), things[0].name or ""
+    return Section(title, [*shared, *_position(things[0], viewport)], note=name, things=things)
+
+
+def _is_alike(one: InspectorField, other: InspectorField) -> bool:
+    return getattr(one, "options", None) == getattr(other, "options", None)
+
+
+def _position(thing: Any, viewport: Viewport) -> Iterator[InspectorField]:
+    def coordinate(axis: int) -> SliderField:
+        def move(value: float) -> None:
+            put(thing, np.where(np.arange(2) == axis, value, place_of(thing)))
+
+        low, high = viewport.home[axis::2]
+        return SliderField("XY"[axis], lambda: place_of(thing)[axis], move, low, high, linear=True)
+
+    movable = pliant.Body | pliant.Particle | pliant.Obstacle | pliant.Bone | pliant.Attractor
+    if isinstance(thing, movable | pliant.Emitter | pliant.Drain):
+        yield from map(coordinate, (0, 1))
 
 
 def _for_all(setters: list[Callable[[Any], None]]) -> Callable[[Any], None]:
@@ -63,8 +87,8 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
         middle = usual if now in (0, inf) or usual / spread <= now <= usual * spread else now
         return slider(label, name, middle / spread, middle * spread, **more)
 
-    if hasattr(thing, "apply_material") and not isinstance(thing, pliant.Streamer):
-        yield ChoiceField("Material", lambda: None, thing.apply_material, pliant.MATERIALS)
+    if materials := materials_for(type(thing)):
+        yield ChoiceField("Material", lambda: None, thing.apply_material, materials)
     match thing:
         case pliant.Link():
             mass = min(thing.a.mass, thing.b.mass)
@@ -78,6 +102,7 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
             yield slider("Beat", "frequency", 0, 5, curve=1.5, unit=" Hz")
             yield _angle("Phase", thing, "phase")
             yield ToggleField("Goes slack", *attribute(thing, "slack"))
+            yield ToggleField("Solid", *attribute(thing, "solid"))
         case pliant.Particle():
             yield ToggleField("Pinned", *attribute(thing, "pinned"))
             yield slider("Radius", "radius", 0, max(80 * unit, thing.radius), curve=1.5)
@@ -88,6 +113,11 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
             yield slider("Softness", "softness", 0.002, 0.4)
             yield slider("Damping", "damping", 0, 2, curve=2)
             yield slider("Plasticity", "plasticity", 0, 1)
+            yield slider("Hold", "hold", 0, 5, unit=" Hz")
+        case pliant.Bone():
+            yield _angle("Angle", thing, "angle")
+            yield slider("Scale", "scale", 0.5, 2)
+            yield slider("Stretch", "stretch", 0.5, 2)
         case pliant.Rigid():
             yield _angle("Angle", thing, "angle")
             yield ToggleField("Upright", *attribute(thing, "upright"))
@@ -118,11 +148,7 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
             )
             yield slider("Thickness", "radius", 0, max(80 * unit, thing.radius), curve=1.5)
         case pliant.Joint():
-            if not isinstance(thing, pliant.Weld):
-                yield from _motor(thing, unit)
-            yield around(
-                "Snaps at", "break_force", 20 * thing.a.mass * GRAVITY * unit, 50, endless="never"
-            )
+            yield from joint_fields(thing, unit)
         case pliant.Liquid():
             yield slider("Viscosity", "viscosity", 0, 1, curve=2)
             yield slider("Cohesion", "cohesion", 0, 1)
@@ -145,8 +171,12 @@ def _fields(thing: Any, unit: float) -> Iterator[InspectorField]:
         yield around("Snaps at", "break_force", 5 * weight, 100, endless="never")
     if isinstance(thing, pliant.Liquid | pliant.Emitter):
         yield _dye(thing)
-    elif not isinstance(thing, pliant.Joint | pliant.Attractor):
+    elif not isinstance(thing, pliant.Joint | pliant.Attractor | pliant.Bone):
         yield _color(thing)
+    if isinstance(thing, pliant.Blob | pliant.Jelly | pliant.Rigid):
+        yield ToggleField(
+            "Face", lambda: bool(thing.style and thing.style.eyes), partial(_face, thing)
+        )
     if isinstance(thing, pliant.Body | pliant.Particle):
         yield around("Mass", "mass", 1, 50)
     if isinstance(thing, pliant.Body | pliant.Particle | pliant.Obstacle):
@@ -191,22 +221,6 @@ def _angle(label: str, thing: Any, name: str) -> SliderField:
         setattr(thing, name, radians(angle))
 
     return SliderField(label, get, turn, -180, 180, whole=True, unit="°")
-
-
-def _motor(joint: Any, unit: float) -> Iterator[InspectorField]:
-    name, fastest = (
-        ("thrust", 400 * unit) if isinstance(joint, pliant.Slider) else ("torque", 4 * pi)
-    )
-
-    def power(on: bool) -> None:
-        setattr(joint, name, inf if on else 0)
-
-    def drive(speed: float) -> None:
-        joint.speed = speed
-        setattr(joint, name, getattr(joint, name) or inf)
-
-    yield ToggleField("Motor", lambda: getattr(joint, name) > 0, power)
-    yield SliderField("Speed", lambda: joint.speed, drive, -fastest, fastest)
 
 
 def _density(liquid: pliant.Liquid, unit: float) -> SliderField:
@@ -261,6 +275,11 @@ def _color(thing: Any) -> ColorField:
     return ColorField("Colour", get, partial(_restyle, thing, "color"), COLORS)
 
 
+def _face(body: pliant.Body, is_on: bool) -> None:
+    _restyle(body, "eyes", 1 if is_on else None)
+    _restyle(body, "smile", 1 if is_on else None)
+
+
 def _restyle(thing: Any, key: str, value: Any) -> None:
     thing.style = {**(vars(thing.style) if thing.style else {}), key: value}
 
@@ -309,12 +328,21 @@ def change(
     session: Session, section: Section, field: InspectorField, value: Any, gesture: object = None
 ) -> None:
     """Set a field, as an edit if it bears on the world. Text is read as a slider's number."""
+
+    def edit(at: Site) -> None:
+        there = at.all(section.things)
+        if not at.is_design:
+            field.set(value)
+            return
+        same = _section_of(there, session.viewport) if there else world_section(session)
+        for own in (each for each in same.fields if each.label == field.label):
+            own.set(value)
+
     with session.notice.reporting():
         if isinstance(field, SliderField) and isinstance(value, str):
             value = field.parse(value)
         if section.edits:
-            with session.editing(f"the change of {field.label.lower()}", gesture):
-                field.set(value)
+            session.edit(f"the change of {field.label.lower()}", edit, gesture)
         elif isinstance(field, SliderField) and not field.low <= value <= field.high:
             raise PliantError(f"{field.label.lower()} must be from {field.low:g} to {field.high:g}")
         else:

@@ -5,10 +5,12 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from pliant import Body, Cloth, Drain, Emitter, Follower, Link, Liquid, Obstacle, Particle
+from pliant import Body, Bone, Cloth, Drain, Emitter, Follower, Link, Liquid, Obstacle, Particle
 from pliant._playground.editor.viewport import Floats
 
-Role: TypeAlias = Literal["sketch", "selected", "hovered", "harm"]
+Role: TypeAlias = Literal[
+    "sketch", "selected", "hovered", "harm", "trail", "earlier", "weight", "push", "pull"
+]
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,21 @@ class KnobMark:
     role: Role
 
 
-Mark: TypeAlias = LineMark | RingMark | KnobMark
+@dataclass(frozen=True)
+class ArrowMark:
+    tail: Floats
+    way: Floats
+    role: Role
+
+
+@dataclass(frozen=True)
+class TextMark:
+    center: Floats
+    words: str
+    role: Role
+
+
+Mark: TypeAlias = LineMark | RingMark | KnobMark | ArrowMark | TextMark
 
 
 def corners(corner: Floats, other: Floats) -> Floats:
@@ -53,6 +69,8 @@ def marks_of(thing: Any, role: Role) -> list[Mark]:
         return [LineMark(thing.points, role, thing.closed)]
     if isinstance(thing, Follower):
         return [LineMark(thing.drawn_positions, role)]
+    if isinstance(thing, Bone):
+        return [KnobMark(point, role) for point in thing.particles.positions[:200]]
     if isinstance(thing, Emitter):
         return [RingMark(thing.position, thing.width, role)]
     if isinstance(thing, Drain):

@@ -34,8 +34,8 @@ def import_picture(session: Session, path: Path, point: Floats, *, as_obstacles:
         if (bounds := session.world.bounds) is not None:
             half = np.minimum(scale * (high - low), np.subtract(bounds[2:], bounds[:2])) / 2
             point = np.clip(point, bounds[:2] + half, bounds[2:] - half)
-        with session.editing(f"the new {path.name}"):
-            corner = point - scale * (low + high) / 2
-            session.selection = make(session.world, position=corner, scale=scale)
+        placing = {"position": point - scale * (low + high) / 2, "scale": scale}
+        label = f"the new {path.name}"
+        session.selection = session.edit(label, lambda at: make(session.world, **placing))
     if omissions:
         session.notice.say(str(omissions[0].message), error=True)

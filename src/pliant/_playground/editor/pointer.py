@@ -11,6 +11,7 @@ from pliant._playground.editor.marks import Mark, marks_of
 from pliant._playground.editor.session import Session
 from pliant._playground.editor.tools import TOOLBAR
 from pliant._playground.editor.tools.base import Tool
+from pliant._playground.editor.tools.freehand import FreehandTool
 from pliant._playground.editor.viewport import Floats
 
 MOST_MARKED = 100
@@ -24,13 +25,14 @@ class Pointer:
         self.tools = {kind.name: kind() for group in TOOLBAR for kind in group}
         self.tool = self.tools["grab"]
         self.point: Floats | None = None  # None while it is off the stage
+        self.snaps = False
         self._gestures: dict[bool, Tool] = {}
         self._knife = type(self.tools["knife"])()
 
     def attach(self, session: Session) -> None:
         self._session = session
         for tool in (*self.tools.values(), self._knife):
-            tool.session = session
+            tool.session, tool.has_moved = session, False
 
     @property
     def is_down(self) -> bool:
@@ -66,7 +68,9 @@ class Pointer:
                     creature.beckon(self.point)
 
     def _for(self, tool: Tool, point: Floats) -> Floats:
-        bounds = self._session.world.bounds
+        bounds, tool.grid = self._session.world.bounds, self._session.viewport.grid * self.snaps
+        if tool.grid and tool.keeps_to_walls and not isinstance(tool, FreehandTool):
+            point = np.round(point / tool.grid) * tool.grid
         return point.clip(bounds[:2], bounds[2:]) if bounds and tool.keeps_to_walls else point
 
     def hold(self, share: float) -> None:
@@ -91,6 +95,8 @@ class Pointer:
                 marks += marks_of(thing, "selected")
             for tool in self._gestures.values():
                 marks += tool.sketch()
+            marks += [mark for tool in self.tools.values() for mark in tool.left_behind()]
+            marks += [] if self._gestures else self.acting.idle()
             if self.point is not None and not self._gestures:
                 marks += self.acting.hover(self._for(self.acting, self.point))
         return marks

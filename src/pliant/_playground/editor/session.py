@@ -3,18 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from pliant import PliantError, World
+from pliant._playground.editor import design
 from pliant._playground.editor.autosave import Autosave
+from pliant._playground.editor.design import Design, Edit
 from pliant._playground.editor.document import Document
 from pliant._playground.editor.drafts import Drafts
 from pliant._playground.editor.history import DocumentState, History, RewindBuffer
 from pliant._playground.editor.notices import Notice
 from pliant._playground.editor.viewport import Viewport
 
+T = TypeVar("T")
 _SCENE_KEYS = object()
 """The gesture of a scene's own keys, so that driving a car does not crowd out the real edits."""
+
+
+def _at_start(state: DocumentState) -> DocumentState:
+    return replace(state, snapshot=state.design.snapshot, design=state.design.at_start())
 
 
 class Session:
@@ -24,6 +31,9 @@ class Session:
         self.history, self.timeline = History(), RewindBuffer()
         self.paused, self.changes = False, 0  # the latter rises with whatever is not a step
         self._selection: list[Any] = []
+        self._is_building = True  # at the start, where undo and redo then stay
+        self._play_labels: set[str] = set()
+        self._held: list[str] = []  # keys that drive motors
         # The past moment on show. The present is the last.
         self._scrubbed: DocumentState | None = None
         self._reset_present()
@@ -42,14 +52,31 @@ class Session:
     def selection(self, things: list[Any]) -> None:
         self._selection = list(dict.fromkeys(things))
 
-    @contextmanager
-    def editing(
-        self, label: str, gesture: object = None, *, lasting: bool = True
-    ) -> Iterator[None]:
-        """The block is one edit, which can be undone. If it fails, nothing of it is left.
+    def edit(self, label: str, edit: Edit[T], gesture: object = None) -> T:
+        """Make it to the run and to the design. If it fails in the run, nothing of it is left."""
+        with self._undoable(label, gesture):
+            result, revised = design.apply(edit, self.world, self.document.design)
+            if revised is None:
+                self.notice.say("That is not in the design, so the change lasts only for this run")
+            else:
+                self.document.design = revised
+                self.document.revise()
+        return result
 
-        One that is not `lasting` is part of playing, and leaves nothing to be saved.
-        """
+    @contextmanager
+    def playing(self, label: str, gesture: object = None) -> Iterator[None]:
+        """The block can be undone, but it is part of this run, and leaves nothing to be saved."""
+        with self._undoable(label, gesture):
+            self._play_labels.add(label)
+            yield
+            self._leave_start()
+
+    def _leave_start(self) -> None:
+        self._is_building = False
+        self.document.leave_start()
+
+    @contextmanager
+    def _undoable(self, label: str, gesture: object) -> Iterator[None]:
         self.resume_here()
         before = self.document.state()
         try:
@@ -57,22 +84,41 @@ class Session:
         except PliantError:
             before.world.restore(before.snapshot)
             raise
-        self.note_edit(label, before, gesture, lasting=lasting)
-
-    def note_edit(
-        self, label: str, before: DocumentState, gesture: object = None, *, lasting: bool = True
-    ) -> None:
         self.history.note(label, before, gesture)
-        if lasting:
-            self.document.revise()
-        self._reset_present(is_edit=lasting)
+        self._reset_present()
+
+    @property
+    def motor_keys(self) -> dict[str, str]:
+        pairs = filter(None, (getattr(joint, "keys", None) for joint in self.world.joints))
+        return {
+            key: use for keys in pairs for key, use in zip(keys, ("reverse", "drive"), strict=True)
+        }
+
+    @property
+    def keys(self) -> dict[str, str]:
+        """What each of the scene's keys does."""
+        motors, scene = self.motor_keys, self.document.scene
+        return motors | {k: v for k, v in scene.keys.items() if v not in ("reverse", "drive")}
 
     def press_scene_key(self, key: str) -> bool:
-        scene = self.document.scene
-        if key not in scene.keys:
+        if key in self.motor_keys:
+            self.resume_here()
+            self._leave_start()
+            self._held = [*(each for each in self._held if each != key), key]
+            return self.document.scene.press(self.world, key)
+        if key not in self.keys:
             return False
-        with self.editing("the scene's keys", _SCENE_KEYS, lasting=False):
-            return scene.press(self.world, key)
+        with self.playing("the scene's keys", _SCENE_KEYS):
+            return self.document.scene.press(self.world, key)
+
+    def release_scene_key(self, key: str | None = None) -> None:
+        """Or all of them. One that is still held takes over."""
+        freed = [each for each in self._held if key in (each, None)]
+        self._held = [each for each in self._held if each not in freed]
+        for each in freed:
+            self.document.scene.release(self.world, each)
+        for each in self._held if freed else ():
+            self.document.scene.press(self.world, each)
 
     def undo(self) -> None:
         self._travel(back=True)
@@ -87,8 +133,7 @@ class Session:
         label, state = self.history.travel(self._present(), back=back)
         if state.draft != self.document.draft:
             self.autosave.start()
-        self.document.go_to(state)
-        self._reset_present()
+        self._go_to(_at_start(state) if self._is_building else state)
         self.notice.say(f"{'Undid' if back else 'Redid'} {label}")
 
     def restart(self) -> None:
@@ -114,23 +159,39 @@ class Session:
             self.history.note(label, self._present())
             self.notice.say(f"Undo {label} to have your edits back")
         yield
+        self._is_building = False  # so that an undo brings back the very moment
         self._reset_present()
 
     def _present(self) -> DocumentState:
         return self.timeline.states[-1] if self._scrubbed else self.document.state()
 
-    def _reset_present(self, *, is_edit: bool = True) -> None:
+    def _reset_present(self) -> None:
         """The world as it stands is the present."""
-        self.timeline.add(state := self.document.state())
+        self.timeline.add(self.document.state())
         self._scrubbed, self.changes = None, self.changes + 1
-        if is_edit:
-            self._last_edit = state
 
-    def back_to_last_edit(self) -> None:
-        """So that what was built can be run, and run again."""
-        self.document.go_to(self._last_edit)
-        self.paused = True
+    def _go_to(self, state: DocumentState) -> None:
+        twins = self.document.design.twins
+        self.document.go_to(state)
+        if not state.design.has_run:
+            self._selection = [twins.get(thing, thing) for thing in self._selection]
+        for joint in self.world.joints:  # no key is down any more
+            if getattr(joint, "keys", None):
+                joint.speed = 0  # type: ignore[attr-defined]
         self._reset_present()
+
+    def back_to_start(self) -> None:
+        """With every edit, so that what was built can be run again."""
+        self._go_to(_at_start(self._present()))
+        self.history.forget(self._play_labels)
+        self.paused = self._is_building = True
+
+    def start_from_here(self) -> None:
+        """Make the moment on show the design."""
+        with self._undoable("the new start", None):
+            self.release_scene_key()
+            self.document.design = Design(self.world.snapshot())
+            self.document.revise()
 
     @property
     def span(self) -> tuple[float, float]:
@@ -156,15 +217,17 @@ class Session:
     def resume_here(self) -> None:
         """Make the moment on show the present. That is an edit, if it leaves any behind."""
         if (past := self._scrubbed) is not None:
-            if undoes_edits := past.version != self.document.version:
+            if past.version != self.document.version:
                 self.history.note("the rewind", self.timeline.states[-1])
                 self.document.fall_back(past.version)
                 self.notice.say("Undo the rewind to have your later edits back")
-            self._reset_present(is_edit=undoes_edits)
+            self.document.design = past.design
+            self._reset_present()
 
     def advance(self, seconds: float | None) -> None:
         """Run for so long, or for one step. A step that fails pauses it."""
         self.resume_here()
+        self._leave_start()
         try:
             if seconds is None:
                 self.world.step()

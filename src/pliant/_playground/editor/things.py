@@ -7,6 +7,7 @@ import numpy as np
 from pliant import (
     Attractor,
     Body,
+    Bone,
     Cloth,
     Drain,
     Emitter,
@@ -18,7 +19,7 @@ from pliant import (
     Particle,
     World,
 )
-from pliant._playground.editor.viewport import Floats
+from pliant._playground.editor.viewport import Box, Floats
 
 CANDIDATES = 12
 """So many of the nearest particles or links are looked at one by one."""
@@ -33,7 +34,9 @@ def kind_of(thing: Any) -> str:
         return "muscle" if thing.amplitude else "link" if thing.stiffness == np.inf else "spring"
     if isinstance(thing, Particle):
         return "pin" if thing.pinned else "particle"
-    return {"Rigid": "rigid body", "Emitter": "tap"}.get(name := type(thing).__name__, name.lower())
+    return {"Rigid": "rigid body", "Emitter": "tap", "WheelJoint": "axle"}.get(
+        name := type(thing).__name__, name.lower()
+    )
 
 
 def _is_seen(thing: Any) -> bool:
@@ -52,9 +55,20 @@ def particle_at(world: World, point: Floats, reach: float) -> Particle | None:
         particle = particles[index]
         if (particle.body or particle.host) is None:
             return particle
-        if particle.pinned and particle.body not in world.creatures:
+        if particle.pinned and particle.body not in world.creatures and not bone_of(particle):
             return particle
     return None
+
+
+def bone_of(particle: Particle) -> Bone | None:
+    bones = getattr(particle.body, "bones", {}).values()
+    return next((bone for bone in bones if particle.index in bone.particles.indices), None)
+
+
+def is_ground(thing: Any, home: Box) -> bool:
+    """An obstacle that reaches far beyond the scene, which is only selected by a click."""
+    width = float(np.ptp(thing.points[:, 0])) if isinstance(thing, Obstacle) else 0
+    return width > 10 * (home[2] - home[0])
 
 
 def link_at(world: World, point: Floats, reach: float) -> Link | None:
@@ -67,7 +81,7 @@ def link_at(world: World, point: Floats, reach: float) -> Link | None:
     return next((link for link in near if link.body is None and _is_seen(link)), None)
 
 
-def _fittings(world: World) -> list[Emitter | Drain]:
+def fittings(world: World) -> list[Emitter | Drain]:
     return [each for liquid in world.liquids for each in (*liquid.emitters, *liquid.drains)]
 
 
@@ -79,7 +93,7 @@ def _solids_within(world: World, point: Floats, radius: float) -> list[Any]:
 
 def _liquid_at(world: World, point: Floats) -> Drain | Liquid | None:
     """A drain comes before the liquid that runs into it."""
-    for drain in _fittings(world):
+    for drain in fittings(world):
         if isinstance(drain, Drain) and (abs(point - drain.position) <= drain.size / 2).all():
             return drain
     return next((each for each in world.query_point(point) if isinstance(each, Liquid)), None)
@@ -101,7 +115,7 @@ def thing_at(world: World, point: Floats, reach: float) -> Any:
     for spot in (*(joint for joint in world.joints if not joint.broken), *world.fields):
         if isinstance(spot, Joint | Attractor) and distance(spot.position, point) <= reach:
             return spot
-    for tap in _fittings(world):
+    for tap in fittings(world):
         if isinstance(tap, Emitter) and distance(tap.position, point) <= reach + tap.width:
             return tap
     if small := particle_at(world, point, reach / 2) or link_at(world, point, reach / 1.5):
@@ -109,13 +123,15 @@ def thing_at(world: World, point: Floats, reach: float) -> Any:
     for follower in world.creatures:
         if isinstance(follower, Follower) and _nearest(distance(follower.positions, point), reach):
             return follower
-    return next(iter(solids_at(world, point, reach)), None) or _liquid_at(world, point)
+    solid = next(iter(solids_at(world, point, reach)), None)
+    bone = bone_of(solid.nearest(point)) if getattr(solid, "bones", None) else None  # type: ignore[union-attr]
+    return bone or solid or _liquid_at(world, point)
 
 
 def things_in(world: World, corner: Floats, other: Floats) -> list[Any]:
     low, high = np.minimum(corner, other), np.maximum(corner, other)
     boxed = [
-        each for each in _fittings(world) if (each.position.clip(low, high) == each.position).all()
+        each for each in fittings(world) if (each.position.clip(low, high) == each.position).all()
     ]
     return [*world.query_box((*low, *high)), *boxed]
 
@@ -126,7 +142,7 @@ def movers(world: World, things: list[Any]) -> list[Any]:
     for thing in things:
         if isinstance(thing, Link):
             found += [end.host or end.body or end for end in (thing.a, thing.b)]
-        elif isinstance(thing, Body | Particle | Obstacle | Attractor | Emitter | Drain):
+        elif isinstance(thing, Body | Particle | Obstacle | Attractor | Emitter | Drain | Bone):
             found.append(thing)
     if bodies := {thing for thing in found if isinstance(thing, Body)}:
         found = [thing for thing in found if getattr(thing, "body", None) not in bodies]
@@ -141,6 +157,8 @@ def place_of(thing: Any) -> Floats:
 def put(thing: Any, place: Floats) -> None:
     """It is held still there."""
     if isinstance(thing, Body):
+        if any(hasattr(j, "axis") and j.a is thing and j.b is None for j in thing.world.joints):
+            thing.world.transform([thing], offset=place - thing.center)  # with its rail
         thing.center, thing.velocity, thing.spin = place, (0, 0), 0
     else:
         thing.position = place
@@ -161,7 +179,10 @@ def remove(world: World, things: list[Any]) -> None:
 def remove_unused_points(world: World) -> None:
     """Remove the unseen points of bodies that nothing is fixed to any more."""
     linked = set(world.links.pairs.ravel().tolist())
-    for point in [p for p in _points(world) if not (p.pinned or p.name or p.index in linked)]:
+    # A joint that slides has points too, which no link holds.
+    sliding = {side for j in world.joints if hasattr(j, "axis") for side in (j.a, j.b)}
+    free = [p for p in _points(world) if not (p.pinned or p.name or p.index in linked)]
+    for point in (p for p in free if p.host not in sliding):
         point.remove()
 
 

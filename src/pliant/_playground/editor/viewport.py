@@ -78,6 +78,14 @@ class Viewport:
         return hypot(right - left, bottom - top) / 1000
 
     @property
+    def grid(self) -> float:
+        """A round number near 20 units."""
+        power = 10 ** np.floor(np.log10(rough := 20 * self.unit))
+        return float(
+            min(power * np.array([1, 2, 5, 10]), key=lambda step: abs(np.log(step / rough)))
+        )
+
+    @property
     def reach(self) -> float:
         return REACH / self.camera.zoom
 
@@ -99,6 +107,13 @@ class Viewport:
     def pan(self, pixels: tuple[float, float]) -> None:
         camera = self.camera
         camera.center = camera.to_world(np.array(camera.size) / 2 - pixels)
+        self._fitted = None
+
+    def follow(self, point: Floats, seconds: float) -> None:
+        """Only as far as keeps it well within the stage, so that a bounce is no jolt."""
+        camera = self.camera
+        slack = np.array(camera.size) / camera.zoom * (0.08, 0.36)
+        camera.follow(camera.center.clip(point - slack, point + slack), seconds, lag=0.12)
         self._fitted = None
 
     def zoom(self, factor: float, about: tuple[float, float] | None = None) -> None:

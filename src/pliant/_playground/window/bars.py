@@ -24,7 +24,8 @@ class Bars:
         self.buttons = {name: button for bar in self._bars for name, button in bar.buttons.items()}
         self.timeline = transport.timeline
         hints.tool_hint(manager, editor, layout.status.inflate(-2 * manager.px(12), -2))
-        keys = hints.scene_keys(manager, editor, layout.stage)
+        keys, self.keys = hints.scene_keys(manager, editor, layout.stage)
+        self._editor, self._held = editor, set[str]()
         self.stage = layout.stage.move_to(height=layout.stage.height - keys.height)
         rules = [*layout.rules(keys), *(rule for bar in self._bars for rule in bar.rules)]
         self._fills: list[tuple[theme.RGB, Rect]] = [(theme.PANEL, b) for b in (*layout.bars, keys)]
@@ -36,3 +37,16 @@ class Bars:
             screen.fill(color, rect)
         for bar in self._bars:
             bar.refresh()
+        self._drive()
+
+    def _drive(self) -> None:
+        """A motor runs for as long as the mouse holds its key's button."""
+        session = self._editor.session
+        held = {
+            key for key, button in self.keys.items() if button.held and key in session.motor_keys
+        }
+        for key in self._held - held:
+            session.release_scene_key(key)
+        for key in held - self._held:
+            session.press_scene_key(key)
+        self._held = held

@@ -52,7 +52,7 @@ class Chooser(Dialog):
 
     def _folder_name(self) -> str:
         name = str(self._browser.folder)
-        return name if len(name) < 64 else f"…{name[-62:]}"
+        return name if len(name) < 52 else f"…{name[-50:]}"
 
     def _list(self) -> None:
         kinds = {True: "#folder", False: "#file"}
@@ -137,12 +137,25 @@ class SaveDialog(Saver):
         formats = dict(zip(SCENE_EXTENSIONS, ("Scene", "JSON", "Snapshot"), strict=True))
         formats[PAGE] = "Web page"
         super().__init__(manager, editor, "Save the scene", formats, name)
+        self._this_moment = False
+        if document.design.has_run:
+            size = manager.px(120), manager.px(24)
+            place = Rect((0, 0), size).move_to(topright=self.room.topright)
+            self.buttons["This moment"] = Button(
+                manager,
+                place,
+                lambda: setattr(self, "_this_moment", not self._this_moment),
+                text="This moment",
+                kind="chip",
+                chosen=lambda: self._this_moment,
+                tip="Save things as they are now, and not as they start",
+            )
         if document.would_overwrite:
             self._problem = f"{name} has been changed by another program"
 
     def write(self, path: Path) -> bool:
         save = self.editor.export if path.suffix.lower() == PAGE else self.editor.save_as
-        return save(path)
+        return save(path, this_moment=self._this_moment)
 
 
 class RecordingDialog(Saver):

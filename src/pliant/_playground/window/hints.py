@@ -27,12 +27,14 @@ def tool_hint(manager: WidgetManager, editor: Editor, bar: Rect) -> None:
     Picture(manager, bar, lambda: hint(editor.pointer.acting.name))
 
 
-def scene_keys(manager: WidgetManager, editor: Editor, stage: Rect) -> Rect:
+def scene_keys(
+    manager: WidgetManager, editor: Editor, stage: Rect
+) -> tuple[Rect, dict[str, Button]]:
     """They take rows from the foot of the stage. Any that do not fit are still in the help."""
     graphics = manager.graphics
     chips: list[tuple[str, Surface, Rect]] = []
     left, row = stage.left + manager.px(MARGIN), 0
-    for key, purpose in editor.session.document.scene.keys.items():
+    for key, purpose in editor.session.keys.items():
         words = graphics.text(purpose, "small", theme.TEXT, manager.px(200))
         chip = graphics.row(graphics.cap(key, theme.ACCENT), words, gap=6)
         width = chip.get_width() + manager.px(12)
@@ -42,10 +44,13 @@ def scene_keys(manager: WidgetManager, editor: Editor, stage: Rect) -> Rect:
             chips.append((key, chip, Rect(left, row * manager.px(KEY_ROW), width, manager.px(26))))
         left += width + manager.px(4)
     height = chips[-1][2].bottom + manager.px(8) if chips else 0
+    buttons = {}
     for key, chip, rect in chips:
         place = rect.move(0, stage.bottom - height + manager.px(4))
-        Button(manager, place, partial(commands.press, editor, key), look=partial(_same, chip))
-    return Rect(stage.left, stage.bottom - height, stage.width, height)
+        is_held = key in editor.session.motor_keys  # which `Bars` watches
+        act = int if is_held else partial(commands.press, editor, key)
+        buttons[key] = Button(manager, place, act, look=partial(_same, chip))
+    return Rect(stage.left, stage.bottom - height, stage.width, height), buttons
 
 
 def _same(picture: Surface, state: str) -> Surface:

@@ -1,4 +1,4 @@
-"""The panel at the right: the tool's options and the selection, the world, and the overlays."""
+"""The panel at the right: the tool and the selection, the world, overlays and the graph."""
 
 from functools import partial
 from typing import Any
@@ -8,15 +8,18 @@ from pygame import Rect
 from pliant._playground.editor import fields, inspector
 from pliant._playground.editor.editor import OVERLAYS, Editor
 from pliant._playground.editor.fields import InspectorField, Section
+from pliant._playground.editor.quantities import quantities_of
+from pliant._playground.editor.things import kind_of
 from pliant._playground.window.page import ROW, Page, safely
 from pliant._playground.window.widgets import Button, WidgetManager
 
-TABS = ("Edit", "World", "View")
+TABS = ("Edit", "World", "View", "Graph")
 
 
 class Inspector:
     def __init__(self, manager: WidgetManager, editor: Editor, panel: Rect, tab: str) -> None:
-        self._manager, self._editor, self.tab = manager, editor, tab
+        self._manager, self._editor = manager, editor
+        self.tab = "Edit" if tab == "World" and editor.session.selection else tab
         self.page: Page | None = None
         self._subject, self._built_for = self._now(), None
         head = Rect(panel.left + manager.px(10), panel.top + manager.px(8), 0, manager.px(ROW))
@@ -47,7 +50,7 @@ class Inspector:
         if self._editor.pointer.is_down or not self._editor.is_ready:
             return
         tool, selection, _ = subject = self._now()
-        if subject[:2] != self._subject[:2]:
+        if subject[:2] != self._subject[:2] and (self.tab != "Graph" or tool != self._subject[0]):
             has_subject = bool(selection or tool.options())
             self.tab = "Edit" if has_subject else "World" if self.tab == "Edit" else self.tab
         self._subject = subject
@@ -60,7 +63,10 @@ class Inspector:
         if self.tab == "World":
             sections = [inspector.world_section(editor.session)]
         elif self.tab == "View":
-            sections = [Section("Overlays", list(map(self._overlay, OVERLAYS)), edits=False)]
+            snap = fields.ToggleField("Snap to a grid", *fields.attribute(editor.pointer, "snaps"))
+            sections = [Section("View", [snap, *map(self._overlay, OVERLAYS)], edits=False)]
+        elif self.tab == "Graph":
+            sections = safely([], self._graph_sections)
         else:
             tool = editor.pointer.tool
             selected = safely(None, partial(inspector.selection_section, editor.session))
@@ -69,6 +75,30 @@ class Inspector:
         if self.page is not None:
             self.page.kill()
         self.page = Page(self._manager, editor, self._room, sections, selected)
+
+    def _graph_sections(self) -> list[Section]:
+        session, instruments = self._editor.session, self._editor.instruments
+        thing = next(iter(session.selection), None)
+        found = quantities_of(thing or session.world, session.viewport.unit)
+        known = {each.label: each for each in found}
+
+        def plotted() -> str:
+            return next((each.label for each in found if each == instruments.quantity), "nothing")
+
+        choice = fields.ChoiceField(
+            "Against time",
+            plotted,
+            lambda label: instruments.plot(known.get(label)),
+            ("nothing", *known),
+        )
+        rows: list[InspectorField] = [choice]
+        if thing is not None and "x" in known:
+            is_on, switch = (
+                lambda: thing in instruments.trails,
+                partial(instruments.set_trail, thing),
+            )
+            rows.insert(0, fields.ToggleField("Trail", is_on, switch))
+        return [Section(kind_of(thing).capitalize() if thing else "World", rows, edits=False)]
 
     def _overlay(self, name: str) -> InspectorField:
         editor = self._editor

@@ -15,24 +15,30 @@ MOUSE = [("right drag", "Cut"), ("middle drag", "Pan"), ("ctrl+drag", "Pan"), ("
 COLUMN, ROW, HEADING = 230, 24, 38
 
 
+def name_of(event: Event) -> str:
+    """Of the key itself, whatever is held with it."""
+    name = pygame.key.name(event.key)
+    return "return" if name == "enter" else name
+
+
 def key_of(event: Event) -> str:
     """The name of the key pressed, if any. A sign goes by what it types, on any keyboard."""
     if event.type != pygame.KEYDOWN or event.mod & pygame.KMOD_LALT:
         return ""
     shift = "shift+" * bool(event.mod & pygame.KMOD_SHIFT)
-    name, typed = pygame.key.name(event.key), getattr(event, "unicode", "")
+    name, typed = name_of(event), getattr(event, "unicode", "")
     # On Windows, AltGr comes with a Ctrl of its own.
     if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_RALT:
         return f"ctrl+{shift}{name}"
     if len(typed) == 1 and "!" <= typed <= "~" and not typed.isalpha():
         return str(typed)
-    return shift + ("return" if name == "enter" else name)
+    return shift + name
 
 
 class HelpDialog(Dialog):
     def __init__(self, manager: WidgetManager, editor: Editor) -> None:
         super().__init__(manager, editor, "Keys", (980, 560))
-        own = list(editor.session.document.scene.keys.items())
+        own = list(editor.session.keys.items())
         groups = {
             title: [(command.key_in(editor), command.label) for command in commands]
             for title, commands in groupby(COMMANDS.values(), lambda command: command.group)

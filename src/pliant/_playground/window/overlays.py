@@ -6,7 +6,7 @@ import numpy as np
 
 from pliant import Jelly, World
 from pliant._base.geometry import Plane, as_plane
-from pliant._playground.editor.marks import LineMark, Mark, RingMark
+from pliant._playground.editor.marks import ArrowMark, KnobMark, LineMark, Mark, RingMark
 from pliant._playground.editor.viewport import Floats
 from pliant._playground.window import theme
 from pliant._playground.window.force_colors import load_colors, relative_loads
@@ -19,6 +19,11 @@ ROLES = {
     "selected": (255, 255, 255, 235),
     "sketch": (*theme.ACCENT, 255),
     "harm": (*theme.HARM, 255),
+    "trail": (*theme.ACCENT, 255),
+    "earlier": (255, 255, 255, 150),
+    "weight": (*theme.SKY, 255),
+    "push": (*theme.HARM, 255),
+    "pull": (*theme.TEAL, 255),
 }
 SHADE = (*theme.GROUND, 110)
 """Round every mark, so that it shows on any background."""
@@ -49,7 +54,11 @@ class OverlayPainter:
                 elif isinstance(mark, RingMark):
                     radius = min(mark.radius * self._camera.zoom, FARTHEST) + 3 * self._scale
                     lines.append(self._project(mark.center) + radius * _CIRCLE)
-                else:
+                elif isinstance(mark, ArrowMark):
+                    lines.append(
+                        self._arrow(*self._project(np.array([mark.tail, mark.tail + mark.way])))
+                    )
+                elif isinstance(mark, KnobMark):
                     knobs.append(self._project(mark.center))
             if lines := [line for line in lines if len(line)]:
                 ends, paint = np.cumsum(list(map(len, lines))), Paint(color, SHADE, self._scale)
@@ -57,6 +66,18 @@ class OverlayPainter:
             if knobs:
                 paint = Paint((255, 255, 255, 255), color, 2 * self._scale)
                 yield discs(np.concatenate(knobs), 3.5 * self._scale, paint)
+
+    def _arrow(self, tail: complex, tip: complex) -> Plane:
+        back = (tip - tail) * min(8 * self._scale / (abs(tip - tail) or 1), 0.4)
+        return np.array([tail, tip, tip - back * (1 + 0.5j), tip, tip - back * (1 - 0.5j)])
+
+    def grid(self, step: float) -> Iterator[Batch]:
+        """A dot at each place that is snapped to, unless they would crowd."""
+        if step * self._camera.zoom > 9 * self._scale:
+            left, top, right, bottom = np.divide(self._camera.view, step)
+            xs, ys = np.arange(np.ceil(left), right), np.arange(np.ceil(top), bottom)
+            places = self._project(np.stack(np.meshgrid(xs, ys), axis=-1) * step)
+            yield discs(places, self._scale, Paint((128, 134, 156, 170)))
 
     def mesh(self, world: World) -> Iterator[Batch]:
         places = self._project(world.drawn_positions)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pygame import Rect, Surface
 
 from pliant import PliantError
-from pliant._playground.editor import commands, fields, inspector
+from pliant._playground.editor import arranging, commands, fields, inspector
 from pliant._playground.editor.editor import Editor
 from pliant._playground.editor.fields import InspectorField, Section
 from pliant._playground.window import theme
@@ -26,6 +26,7 @@ from pliant._playground.window.widgets import (
 
 T = TypeVar("T")
 ROW, MARGIN, NAME, VALUE = 28, 14, 80, 56
+ARRANGING = ("duplicate", "mirror", "turn left", "turn right", "smaller", "larger", "follow")
 NOTHING = "Click a thing to tune it here, or pick a tool at the left to make one."
 
 
@@ -34,6 +35,10 @@ def safely(fallback: T, read: Callable[[], T]) -> T:
     with suppress(PliantError):
         return read()
     return fallback
+
+
+def _is_following(editor: Editor, name: str) -> bool:
+    return name == "follow" and any(thing in editor.followed for thing in editor.session.selection)
 
 
 class Page:
@@ -53,6 +58,8 @@ class Page:
         self._width = room.width - manager.px(MARGIN) - max(manager.px(MARGIN), SCROLL_BAR)
         for section in sections:
             self._heading(section, section is selection)
+            if section is selection and arranging.wholes(list(section.things)):
+                self._commands()
             for field in section.fields:
                 self._control(section, field)
             self._top += manager.px(8)
@@ -83,6 +90,20 @@ class Page:
                 manager, place, act, look=look, tip="Remove", within=self._page
             )
 
+    def _commands(self) -> None:
+        manager, editor, row = self._manager, self._editor, self._row(34)
+        pitch = row.width // len(ARRANGING)
+        for number, name in enumerate(ARRANGING):
+            self.controls[name] = Button(
+                manager,
+                Rect(row.left + number * pitch, row.top, pitch - 2, manager.px(ROW + 2)),
+                partial(commands.run, editor, name),
+                look=icon_look(manager, name),
+                tip=commands.COMMANDS[name].label,
+                chosen=partial(_is_following, editor, name),
+                within=self._page,
+            )
+
     def _control(self, section: Section, field: InspectorField) -> None:
         change = partial(inspector.change, self._editor.session, section, field)
         match field:
@@ -92,6 +113,8 @@ class Page:
                 self._swatches(field, change)
             case fields.ChoiceField():
                 self._chips(field, change)
+            case fields.TextField():
+                self._words(field, change)
             case _:
                 self._switch(field, change)
 
@@ -126,6 +149,22 @@ class Page:
             within=page,
         )
         label(manager, value.inflate(-manager.px(6), 0), text, align="midright", within=page)
+
+    def _words(self, field: fields.TextField, change: Callable[..., None]) -> None:
+        manager, row, page = self._manager, self._row(), self._page
+        box = row.move_to(width=row.width - manager.px(NAME), right=row.right).inflate(0, -2)
+        self._name(field, row.move_to(width=manager.px(NAME)))
+
+        def enter(text: str) -> None:
+            if manager.typing is not None:
+                manager.typing.kill()
+            change(text)
+
+        def offer() -> None:
+            Entry(manager, box, field.get(), enter, page).change_layer(99)
+
+        self.controls[field.label] = Button(manager, box, offer, kind="plain", within=page)
+        label(manager, box.inflate(-manager.px(12), 0), field.get, within=page)
 
     def _switch(self, field: InspectorField, change: Callable[..., None]) -> None:
         graphics, row = self._manager.graphics, self._row().inflate(self._manager.px(10), 0)
@@ -163,15 +202,15 @@ class Page:
 
     def _chips(self, field: fields.ChoiceField, change: Callable[..., None]) -> None:
         self._name(field, self._row(24))
-        across = 3 if len(field.options) % 3 == 0 else 4
+        longest = max(map(len, field.options), default=0)
+        across = 2 if longest > 9 else 3 if len(field.options) % 3 == 0 or longest > 7 else 4
         for number, option in enumerate(field.options):
             if number % across == 0:
                 row = self._row()
             pitch = (row.width + self._manager.px(4)) // across
             rect = Rect(row.left + number % across * pitch, row.top, pitch, row.height)
             rect.size = rect.width - self._manager.px(4), rect.height - self._manager.px(4)
-            word = option.split()[-1].capitalize()  # there is room for only one
-            self._option(field, option, rect, change, text=word, kind="chip")
+            self._option(field, option, rect, change, text=option.capitalize(), kind="chip")
         self._top += self._manager.px(4)
 
     def _swatches(self, field: fields.ColorField, change: Callable[..., None]) -> None:

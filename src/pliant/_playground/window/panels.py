@@ -41,6 +41,17 @@ def badge(
     return box.right
 
 
+def caption(
+    screen: Surface, graphics: Graphics, point: tuple[int, int], words: str, color: theme.RGB
+) -> None:
+    """Just above and to the right of a point."""
+    text = graphics.text(words, "small", color)
+    box = text.get_rect().inflate(graphics.px(10), graphics.px(4))
+    box.bottomleft = point[0] + graphics.px(6), point[1] - graphics.px(4)
+    screen.blit(_card(graphics, box.size), box)
+    screen.blit(text, text.get_rect(center=box.center))
+
+
 def waiting(
     screen: Surface, graphics: Graphics, room: Rect, heading: str, detail: str, time: float
 ) -> None:
@@ -63,9 +74,11 @@ def waiting(
         pygame.draw.rect(screen, color, part, border_radius=2)
 
 
-def _gauge(graphics: Graphics, title: str, figure: str, height: int) -> tuple[Surface, Rect]:
+def gauge(
+    graphics: Graphics, title: str, figure: str, height: int, width: int = WIDTH
+) -> tuple[Surface, Rect]:
     """A card with a heading, and the room below that."""
-    card = _card(graphics, (graphics.px(WIDTH), height + graphics.px(2 * PADDING + 22))).copy()
+    card = _card(graphics, (graphics.px(width), height + graphics.px(2 * PADDING + 22))).copy()
     inner = card.get_rect().inflate(
         -2 * graphics.px(PADDING), -2 * graphics.px(PADDING) + graphics.px(6)
     )
@@ -80,7 +93,7 @@ def energy_plot(graphics: Graphics, log: EnergyLog) -> Surface:
     times, *parts = np.nan_to_num(np.array(log.rows or [(0, 0, 0, 0)], float), posinf=0).T
     parts[1] = parts[1] - parts[1].min()
     curves = [*parts, np.sum(parts, axis=0)]
-    card, room = _gauge(graphics, "Energy", f"{curves[-1][-1]:.3g}", graphics.px(104))
+    card, room = gauge(graphics, "Energy", f"{curves[-1][-1]:.3g}", graphics.px(104))
     plot = room.move_to(height=room.height - graphics.px(22))
     card.fill(theme.GROUND, plot)
     plot, left = plot.inflate(-4, -6), room.left
@@ -100,7 +113,7 @@ def frame_times(graphics: Graphics, times: FrameTimes) -> Surface:
     order = sorted(times.means, key=lambda s: OWN_STAGES.index(s) if s in OWN_STAGES else -1)
     stages = {stage: times.means[stage] for stage in order if times.means[stage] > 5e-6}
     total, pitch = sum(stages.values()), graphics.px(LINE)
-    card, room = _gauge(
+    card, room = gauge(
         graphics, "Frame", f"{1e3 * total:.1f} of {1e3 * FRAME:.1f} ms", pitch * len(stages)
     )
     for number, (stage, seconds) in enumerate(stages.items()):

@@ -7,10 +7,13 @@ from pygame import Event, Rect, Surface
 
 import pliant
 from pliant._playground.editor.editor import Editor
+from pliant._playground.editor.marks import TextMark
 from pliant._playground.editor.viewport import Floats
 from pliant._playground.window import panels, theme
+from pliant._playground.window.graph import graph_card
 from pliant._playground.window.graphics import Graphics
-from pliant._playground.window.overlays import OverlayPainter
+from pliant._playground.window.muscle_panel import MusclePanel
+from pliant._playground.window.overlays import ROLES, OverlayPainter
 from pliant.draw._adapters.pygame import paint_on
 
 WHEEL_STEP = 1.15
@@ -39,7 +42,7 @@ class Stage:
         self._panning = 0  # the button that does it
         self._gauges: list[Surface] = []
         self._gauged_for, self._gauge_age = None, 0.0
-        self._has_shown = False
+        self._has_shown, self.muscles = False, MusclePanel(editor)
 
     def place(self, rect: Rect, margin: int) -> None:
         self.rect = rect
@@ -53,14 +56,18 @@ class Stage:
 
     @property
     def is_dragging(self) -> bool:
-        return bool(self._panning) or self._editor.pointer.is_down
+        return bool(self._panning) or self._editor.pointer.is_down or self.muscles.is_held
 
     def let_go(self) -> None:
         self._panning, self._editor.pointer.point = 0, None
+        self.muscles.let_go()
         self._editor.pointer.cancel()
 
     def handle(self, event: Event) -> None:
         pointer, viewport = self._editor.pointer, self._editor.session.viewport
+        is_free = hasattr(event, "pos") and not (pointer.is_down or self._panning)
+        if is_free and self.muscles.handle(event, self._local(event.pos)):
+            return
         if event.type == pygame.MOUSEBUTTONUP:
             self._panning *= event.button != self._panning
             if event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
@@ -130,17 +137,25 @@ class Stage:
             painter = OverlayPainter(camera, graphics.scale)
             names = ("mesh", "tension", "velocity", "contacts")
             layers = [getattr(painter, name)(world) for name in names if name in editor.overlays]
-            layers.append(painter.marks(editor.pointer.marks()))
+            layers += [painter.grid(session.viewport.grid)] if editor.pointer.snaps else []
+            layers.append(painter.marks(marks := editor.marks()))
             if batches := [batch for layer in layers for batch in layer]:
                 paint_on(surface, batches)
+            for mark in (mark for mark in marks if isinstance(mark, TextMark)):
+                x, y = camera.to_screen(mark.center).clip(-1e4, 1e4)
+                panels.caption(
+                    surface, graphics, (int(x), int(y)), mark.words, ROLES[mark.role][:3]
+                )
 
     def _draw_gauges(self, surface: Surface, graphics: Graphics, seconds: float) -> None:
         editor = self._editor
         makers = {
             "energy": partial(panels.energy_plot, graphics, editor.energies),
             "frame time": partial(panels.frame_times, graphics, editor.times),
+            "graph": partial(graph_card, graphics, editor.instruments),
         }
-        shown = [name for name in makers if name in editor.overlays]
+        wanted = editor.overlays | ({"graph"} if editor.instruments.graph else set())
+        shown = [name for name in makers if name in wanted]
         self._gauge_age += seconds
         if self._gauge_age >= GAUGE_INTERVAL or self._gauged_for != (shown, graphics):
             self._gauges = [makers[name]() for name in shown]
@@ -151,6 +166,7 @@ class Stage:
             if top > gap and top + gauge.get_height() > surface.get_height():
                 right, top = right - gauge.get_width() - gap, gap
             top = surface.blit(gauge, gauge.get_rect(topright=(right, top))).bottom + gap
+        self.muscles.draw(surface, graphics)
 
     def _draw_badges(self, surface: Surface, graphics: Graphics) -> None:
         editor, left = self._editor, 0

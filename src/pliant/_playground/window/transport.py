@@ -15,7 +15,7 @@ class Transport(Bar):
         super().__init__(manager, editor)
         strip, graphics = Strip(manager, bar), manager.graphics
         session, is_wide = editor.session, strip.rest.width > manager.px(700)
-        for name in ("restart", "last edit", "step back"):
+        for name in ("restart", "start", "step back"):
             self.command(name, strip.take())
         pause = self.command("pause", strip.take(44), kind="primary")
         self.changing(

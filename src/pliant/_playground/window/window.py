@@ -18,7 +18,7 @@ from pliant._playground.window.choosers import OpenDialog, RecordingDialog, Save
 from pliant._playground.window.dialog import Dialog
 from pliant._playground.window.gallery import GalleryDialog
 from pliant._playground.window.inspector import Inspector
-from pliant._playground.window.keys import HelpDialog, key_of
+from pliant._playground.window.keys import HelpDialog, key_of, name_of
 from pliant._playground.window.stage import Stage, warm_painter
 from pliant._playground.window.widgets import WidgetManager
 
@@ -90,6 +90,8 @@ class Window:
             manager.pointer = event.pos
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP, pygame.WINDOWFOCUSLOST):
             self.stage.modifiers = getattr(event, "mod", 0)
+        if event.type in (pygame.KEYUP, pygame.WINDOWFOCUSLOST):
+            editor.session.release_scene_key(name_of(event) if event.type == pygame.KEYUP else None)
         if event.type == pygame.QUIT or key == "ctrl+q":
             editor.quit()
         elif event.type == pygame.WINDOWFOCUSLOST:
@@ -128,7 +130,8 @@ class Window:
         size = self._screen.get_size()
         if (is_roomy := size[0] >= layout.ROOMY) != self._was_roomy:
             editor.shows_inspector = self._was_roomy = is_roomy  # type: ignore[assignment]
-        wanted = size, session, session.document.scene, session.viewport, editor.shows_inspector
+        shown = session.document.scene, session.viewport, tuple(session.motor_keys)
+        wanted = size, session, shown, editor.shows_inspector
         if (*wanted, editor.dialog) == self._built_for:
             return
         if (

@@ -306,4 +306,7 @@ TABLES = {
     **GROWTH_TABLES,
     **LIQUID_TABLES,
     **BONE_TABLES,
+    "scenery": SavedTable(
+        **ENTITY, kind=int32(), position=point(), depth=number(), repeat=number(), front=flag()
+    ),
 }

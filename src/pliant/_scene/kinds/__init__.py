@@ -1,6 +1,14 @@
 """The kinds of table in a scene file. Each has the keys of the call that makes it."""
 
-from pliant._scene.kinds import bodies, constraints, environment, joints, liquids, particles
+from pliant._scene.kinds import (
+    bodies,
+    constraints,
+    environment,
+    joints,
+    liquids,
+    particles,
+    scenery,
+)
 from pliant._scene.kinds.kind import Kind
 from pliant._world.world import World
 
@@ -51,6 +59,9 @@ KINDS: dict[str, Kind] = {
     "drain": liquids.DRAIN,
     "wind": environment.WIND,
     "attractor": environment.ATTRACTOR,
+    "backdrop": scenery.BACKDROP,
+    "scenery": scenery.SCENERY,
+    "shadows": scenery.SHADOWS,
     "motion": environment.MOTION,
     "cue": environment.CUE,
     "parts": Kind(parts),

@@ -14,7 +14,9 @@ def _read(selection: Selection) -> Values:
     joint, limits = selection.thing, getattr(selection.thing, "limits", None)
     sides = {"a": joint.a} | ({} if joint.b is None else {"b": joint.b})
     motor = selection.columns("speed", torque="strength", thrust="strength")
+    motor["speed"], keys = getattr(joint, "key_speed", 0), getattr(joint, "keys", None)
     return {
+        "keys": keys and list(keys),
         **{key: selection.reference(side._table, side._row) for key, side in sides.items()},
         "at": joint.position.tolist(),
         "axis": joint.axis.tolist() if hasattr(joint, "axis") else None,

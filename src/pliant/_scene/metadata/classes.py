@@ -12,7 +12,7 @@ from pliant._creatures.walker import Walker
 from pliant._errors import BadValueError
 from pliant._layout.tables import WIND
 from pliant._scene.metadata import attributes
-from pliant._scene.metadata.notes import verify_notes
+from pliant._scene.metadata.notes import verify_notes, verify_scenery
 from pliant._scene.metadata.validation import Record
 from pliant._world.handles.handle import Handle
 from pliant._world.handles.scope import Scope
@@ -124,3 +124,6 @@ def verify_owned_handles(scope: Scope, first_id: int = 0) -> None:
                     "a field", thing, Wind if thing._record["kind"] == WIND else Attractor
                 )
             verify_notes(thing, base_of(type(thing)).__name__)
+    for identity, kind in scope.store["scenery"].rows[["id", "kind"]].tolist():
+        if identity >= first_id:
+            verify_scenery(scope.store.notes.get(identity, {}), kind)

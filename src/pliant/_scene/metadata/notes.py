@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF012  (the defaults are only read)
 
+import json
 import sys
 from typing import Annotated, Any, Literal
 
@@ -10,6 +11,7 @@ from pliant._creatures.anatomy import Attachment, anatomy_of, rope_preset_of
 from pliant._creatures.body_plan import body_plan_of
 from pliant._creatures.walker_anatomy import walker_anatomy_of
 from pliant._errors import BadValueError
+from pliant._layout.scenery import GRADIENT
 from pliant._scene.metadata.validation import Record, Within, conforming, validated
 from pliant._store.column_ranges import MOST_COUNTED
 from pliant._store.state_hash import with_ids
@@ -201,6 +203,34 @@ class _Common(Record):
     origin: Id = 0
     pins: list[Id] = []
     recipe: str = ""
+    keys: Annotated[list[str], Within(2, 2)] = []
+    key_speed: Number = 0
+
+
+Channels = Annotated[list[Annotated[float, Within(0, 255)]], Within(4, 4)]
+
+
+class _SceneryNotes(Record):
+    colors: list[Channels] = []
+    shapes: str = "[]"
+    color: Channels = []
+    softness: NotNegative = 0
+    offset: Point = []
+    slant: Point = []
+    floor: Number = 0
+
+
+def verify_scenery(notes: dict[str, Any], kind: int) -> None:
+    given = validated(_SceneryNotes, notes, "the scenery's notes")
+    if kind == GRADIENT and not given.colors:
+        raise BadValueError("a backdrop must have colors")
+    try:
+        shapes = json.loads(given.shapes)
+    except (ValueError, RecursionError):
+        raise BadValueError("the scenery's shapes are not valid JSON") from None
+    shape = tuple[bool, NotNegative, Channels, Annotated[list[Number], Within(2)]]
+    if any(len(each[3]) % 2 for each in conforming(list[shape], shapes, "the scenery's shapes")):
+        raise BadValueError("the scenery's shapes must have two numbers for each point")
 
 
 def verify_common_notes(notes: dict[str, Any]) -> None:

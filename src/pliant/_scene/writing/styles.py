@@ -21,6 +21,8 @@ class StyleEncoder:
         for key in keys.keys() & {"color", "edge"}:
             channels = keys[key][:3] if keys[key][3] == 255 else keys[key]
             keys[key] = "#" + bytes(channels).hex()
+        if style.eyes_at:
+            keys["eyes_at"] = list(style.eyes_at)
         if style.image:
             keys["image"] = self._as_text(style.image)
         return keys["color"] if list(keys) == ["color"] else keys

@@ -60,6 +60,7 @@ def _add_joint(
     scope: Scope, a: Body, b: Any, at: Point, break_force: float, name: str | None, **columns: Any
 ) -> Any:
     """A joint with no axis holds its point by a link, or else by a pin."""
+    keys = columns.pop("keys", None)
     place, slides = check.point("at", at), "axis" in columns
     _check_sides(scope, a, b)
     columns["break_force"] = parse_break_force("break_force", break_force)
@@ -87,6 +88,8 @@ def _add_joint(
             add_obstacle_exceptions(scope, joint._row, a, b)
         elif b is not None and slides:
             add_exceptions_between(scope, columns["a"], columns["b"], 0.0, joint=joint._row)
+        if keys is not None:
+            joint.keys = keys
         return joint
 
 
@@ -102,6 +105,7 @@ class JointMethods:
         speed: float | None = None,
         torque: float | None = None,
         limits: tuple[float, float] | None = None,
+        keys: tuple[str, str] | None = None,
         stiffness: float = 0,
         damping: float = 0,
         break_force: float = inf,
@@ -111,11 +115,13 @@ class JointMethods:
 
         Given a `speed`, a motor turns `a` against `b` that fast, with at most `torque`. `limits` is
         the `(low, high)` turn from the present pose, and `stiffness` a spring's torque per radian.
+        With `keys`, the motor runs backward or forward only while one of those two is held.
         """
         columns = (
             _motor(speed, "torque", torque) | parse_limits(limits) | _spring(stiffness, damping)
         )
-        return _add_joint(self._scope, a, b, at, break_force, name, kind=HINGE, **columns)  # type: ignore[no-any-return]
+        more = {"kind": HINGE, "keys": keys}
+        return _add_joint(self._scope, a, b, at, break_force, name, **more, **columns)  # type: ignore[no-any-return]
 
     def add_weld(
         self,
@@ -137,6 +143,7 @@ class JointMethods:
         at: Point,
         axis: Point,
         limits: tuple[float, float] | None = None,
+        keys: tuple[str, str] | None = None,
         speed: float | None = None,
         thrust: float | None = None,
         stiffness: float = 0,
@@ -153,7 +160,7 @@ class JointMethods:
         columns |= (
             _motor(speed, "thrust", thrust) | parse_limits(limits) | _spring(stiffness, damping)
         )
-        return _add_joint(self._scope, a, b, at, break_force, name, **columns)  # type: ignore[no-any-return]
+        return _add_joint(self._scope, a, b, at, break_force, name, keys=keys, **columns)  # type: ignore[no-any-return]
 
     def add_wheel_joint(
         self,
@@ -165,6 +172,7 @@ class JointMethods:
         speed: float | None = None,
         torque: float | None = None,
         limits: tuple[float, float] | None = None,
+        keys: tuple[str, str] | None = None,
         stiffness: float | None = None,
         damping: float | None = None,
         break_force: float = inf,
@@ -193,4 +201,4 @@ class JointMethods:
             _motor(speed, "torque", torque) | parse_limits(limits) | _spring(stiffness, damping)
         )
         place = a.center if at is None else at
-        return _add_joint(self._scope, a, b, place, break_force, name, **columns)  # type: ignore[no-any-return]
+        return _add_joint(self._scope, a, b, place, break_force, name, keys=keys, **columns)  # type: ignore[no-any-return]

@@ -11,6 +11,7 @@ import numpy as np
 from pliant._base import check
 from pliant._base.check import Floats, Ints
 from pliant._base.geometry import dot, rotated
+from pliant._base.keys import parse_key_pair
 from pliant._errors import BadValueError
 from pliant._layout.rows import NONE
 from pliant._layout.tables import HINGE, SLIDER, WELD, WHEEL_JOINT
@@ -130,6 +131,34 @@ class _Driven(Joint):
     stiffness = LiveColumn[float]("Of its spring, toward where it was made.", check.not_negative)
     damping = LiveColumn[float]("Of its spring.", check.not_negative)
     speed = LiveColumn[float]("How fast its motor moves `a` against `b`.", check.number)
+
+    @property
+    def keys(self) -> tuple[str, str] | None:
+        """Those of the keyboard that run its motor backward and forward while they are held."""
+        keys = self._scope.store.notes.get(self._id, {}).get("keys")
+        return (keys[0], keys[1]) if keys else None
+
+    @keys.setter
+    def keys(self, keys: tuple[str, str] | None) -> None:
+        pair, speed = None if keys is None else parse_key_pair(keys), self.key_speed
+        notes = self._scope.store.notes.setdefault(self._id, {})
+        if pair or self.keys:
+            self.speed = 0 if pair else speed
+        notes.update(keys=pair, key_speed=speed)
+        if pair is None:
+            del notes["keys"], notes["key_speed"]
+
+    @property
+    def key_speed(self) -> float:
+        """The `speed` that its second key gives it. With no `keys`, it is just its speed."""
+        return float(self._scope.store.notes.get(self._id, {}).get("key_speed", self.speed))
+
+    @key_speed.setter
+    def key_speed(self, speed: float) -> None:
+        if self.keys:
+            self._scope.store.notes[self._id]["key_speed"] = check.number("key_speed", speed)
+        else:
+            self.speed = speed
 
     @property
     def limits(self) -> tuple[float, float] | None:

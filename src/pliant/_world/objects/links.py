@@ -125,6 +125,7 @@ class Link(Handle, table="links"):
     stiffness = Column[float]("Force per length; infinite if rigid.", _positive_or_infinite)
     damping = Column[float]("Force per speed of stretching.", check.not_negative)
     slack = Column[bool]("Whether it resists stretching only.", check.flag)
+    solid = Column[bool]("Whether it collides, as thick as its thinner end.", check.flag)
     amplitude = Column[float](
         "A muscle's swing, as a share of its length.", partial(check.number, low=0, high=0.95)
     )

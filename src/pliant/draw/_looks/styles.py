@@ -53,7 +53,8 @@ def _look(tables: LookTables, style: Style) -> tuple[Any, ...]:
         aspect = style.image.pixels.shape[0] / style.image.pixels.shape[1]
         textures = [tables.texture(material_of(style, repeats=each)) for each in (False, True)]
     shape = None if style.shape is None else SHAPES.index(style.shape)
-    lengths = style.edge_width, style.width, style.size, style.force_scale, aspect
-    given = *lengths, shape, style.by_mass, style.by_force, style.visible
+    lengths = style.edge_width, style.width, style.size, style.force_scale, aspect, style.eyes
+    face = -2 if style.smile is None else style.smile, style.eyes_at or (0, 0)
+    given = *lengths, *face, shape, style.by_mass, style.by_force, style.visible
     numbers = (NONE if value is None else value for value in given)
     return rgba_of(style.color), rgba_of(style.edge), *numbers, *textures

@@ -12,6 +12,7 @@ from pliant.draw import _palette as palette
 from pliant.draw._looks.anatomies import write_creatures, write_streamers
 from pliant.draw._looks.bodies import HUES, write_bodies
 from pliant.draw._looks.obstacles import write_obstacles
+from pliant.draw._looks.scenery import write_scenery
 from pliant.draw._looks.styles import add_figures, add_looks
 from pliant.draw._looks.tables import LookTables
 from pliant.draw._looks.walkers import write_walkers
@@ -47,6 +48,7 @@ class LookWriter:
             write_creatures(tables, store)
             write_streamers(tables, store)
             write_walkers(tables, store)
+            write_scenery(tables, store)
             hues = self._slots.of("followers", store["followers"]["id"]) + palette.SKY
             tables.replace("follower_colors", len(hues), values=HUES[hues % len(HUES)])
         write_obstacles(tables, store, y_up)

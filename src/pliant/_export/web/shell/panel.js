@@ -75,8 +75,12 @@ class Panel {
     if (manifest.sliders.length) reset.title = "Reset. A double click resets the sliders too.";
     const words = make("p", {}, make("b", {}, manifest.title), " ");
     words.append(make("span", {}, manifest.description));
-    const keys = manifest.keys.map(({ key, label }) => {
-      const chip = button(() => player.press(key), "key");
+    const keys = manifest.keys.map(({ key, label, release }) => {
+      const chip = button(() => release === null && player.press(key), "key");
+      if (release !== null) {
+        chip.onpointerdown = () => player.press(key);
+        chip.onpointerup = chip.onpointerleave = chip.onpointercancel = () => player.release(key);
+      }
       chip.append(make("kbd", {}, KEY_SIGNS[key] ?? key), label);
       return chip;
     });

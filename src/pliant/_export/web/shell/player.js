@@ -33,6 +33,8 @@ class Player {
     this.panel = new Panel(manifest, this);
     /** @type {Map<number, number>} The sliders that have been moved, which a reset leaves so. */
     this.shares = new Map();
+    /** @type {Set<Manifest["keys"][number]>} Those that drive a motor, and are down. */
+    this.held = new Set();
     /** Paused by its reader, it runs while something is held, so that things can be posed. */
     this.canPose = false;
     this.isVisible = false;
@@ -119,12 +121,26 @@ class Player {
    * @returns whether it is one of the scene's
    */
   press(key) {
-    const number = this.manifest.keys.findIndex((each) => each.key === key.toLowerCase());
+    const found = this.manifest.keys.find((each) => each.key === key.toLowerCase());
     const before = this.readShares();
-    if (number >= 0) this.simulation.ask("key", number);
+    if (found) this.simulation.ask("key", found.number);
+    if (found && found.release !== null) this.held.add(found);
     this.showShares(before);
     this.wake();
-    return number >= 0;
+    return found !== undefined;
+  }
+
+  /**
+   * Stops the motors that a key drives, unless another that is still held drives them.
+   * @param {string} [key] or else all
+   */
+  release(key) {
+    const freed = [...this.held].filter((each) => key === undefined || each.key === key);
+    for (const each of freed) {
+      this.held.delete(each);
+      this.simulation.ask("key", each.release ?? 0);
+    }
+    for (const each of freed.length ? this.held : []) this.simulation.ask("key", each.number);
   }
 
   /**
@@ -236,6 +252,8 @@ class PlayerElement extends HTMLElement {
     (fills ? window : this).addEventListener("keydown", (event) =>
       player.handleKey(/** @type {KeyboardEvent} */ (event)),
     );
+    window.addEventListener("keyup", ({ key }) => player.release(KEY_NAMES[key] ?? key.toLowerCase()));
+    window.addEventListener("blur", () => player.release());
     player.draw();
     return player;
   }

@@ -9,7 +9,7 @@ interface Manifest {
   scheme: "light" | "dark" | "clear";
   canCut: boolean;
   follows: boolean;
-  keys: { key: string; label: string }[];
+  keys: { key: string; label: string; number: number; release: number | null }[];
   sliders: SliderSpec[];
   interface: {
     request: number;

@@ -1,6 +1,6 @@
 """What every tool has."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,6 +15,19 @@ from pliant._playground.editor.viewport import Floats
 AREA_OF_UNIT_MASS = 6400
 """In the viewport's units squared."""
 
+_MATERIALS = {
+    pliant.Blob: ("rubber", "jelly", "slime"),
+    pliant.Jelly: ("rubber", "jelly", "slime", "clay"),
+    pliant.Rope: ("rubber", "silk", "steel cable"),
+    pliant.Cloth: ("rubber", "silk"),
+    pliant.Rigid: ("rubber", "wood", "stone", "metal", "ice"),
+}
+
+
+def materials_for(kind: type) -> tuple[str, ...]:
+    """Those that such a body could be made of."""
+    return _MATERIALS.get(kind, ())
+
 
 class Tool:
     """A gesture is `press`, any number of `drag`s, and `release` or `cancel`.
@@ -27,6 +40,7 @@ class Tool:
     hint: ClassVar[str]
     keeps_to_walls: ClassVar[bool] = True  # whether the pointer is taken to stop at them
     session: Session
+    grid = 0.0  # the step that it snaps to, if any
 
     def __init__(self) -> None:
         self.start = self.end = np.zeros(2)
@@ -69,17 +83,35 @@ class Tool:
         """What a press here would act on."""
         return []
 
+    def idle(self) -> Sequence[Mark]:
+        """What it shows while it is in hand, between gestures."""
+        return []
+
+    def left_behind(self) -> Sequence[Mark]:
+        """What it shows even when another tool is in hand."""
+        return []
+
     def options(self) -> list[InspectorField]:
         return []
+
+    def make(self, name: str, build: Callable[[], Any]) -> None:
+        """Add what depends on no other thing, and select it."""
+        made = self.session.edit(f"the new {name}", lambda at: build())
+        self.session.selection = made if isinstance(made, list) else [made]
 
 
 class BodyTool(Tool):
     """Makes a body of a chosen material."""
 
     material = "plain"
+    kind: ClassVar[type]
 
     def options(self) -> list[InspectorField]:
-        return [ChoiceField("Material", *attribute(self, "material"), ("plain", *pliant.MATERIALS))]
+        return [
+            ChoiceField(
+                "Material", *attribute(self, "material"), ("plain", *materials_for(self.kind))
+            )
+        ]
 
     def body_arguments(self, area: float) -> dict[str, Any]:
         """Larger things are heavier, within what the others can bear."""

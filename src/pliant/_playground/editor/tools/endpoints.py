@@ -1,12 +1,14 @@
 """The places that links and ropes are tied to, and the dragging of a link's end."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
 
 from pliant import Blob, Body, Jelly, Link, Obstacle, Particle, PliantError, Rigid
 from pliant._playground.editor import things
+from pliant._playground.editor.design import Site
 from pliant._playground.editor.marks import KnobMark, LineMark, Mark, RingMark, Role, marks_of
 from pliant._playground.editor.session import Session
 from pliant._playground.editor.viewport import Floats
@@ -19,7 +21,7 @@ class Endpoint:
     """A particle, a point of a body or an obstacle, or empty space. It moves with its thing."""
 
     def __init__(self, session: Session, point: Floats) -> None:
-        self._session, self._point = session, point
+        self._session, self._point, self._is_live = session, point, True
         world, reach = session.world, session.viewport.reach
         self.thing: Any = things.particle_at(world, point, reach / 2)
         self.thing = self.thing or next(iter(things.solids_at(world, point, reach / 2)), None)
@@ -35,11 +37,26 @@ class Endpoint:
     def position(self) -> Floats:
         if isinstance(self.thing, Particle):
             return self.thing.position
-        if isinstance(self.thing, Body):
+        if isinstance(self.thing, Body) and self._is_live:
             near, far = self._guides.positions @ (1, 1j)
             place = near + (far - near) * self._place
             return np.array([place.real, place.imag])
         return self._point
+
+    def fixed(self) -> "Endpoint":
+        """Where it is now, for an edit to use."""
+        twin = copy(self)
+        twin.settle(self.thing, self.position)
+        return twin
+
+    def settle(self, thing: Any, point: Floats) -> None:
+        self.thing, self._point, self._is_live = thing, point, False
+
+    def at(self, site: Site, beside: Any) -> "Endpoint":
+        """One in empty space goes with the thing that it is `beside`."""
+        twin = copy(self)
+        twin.settle(site(self.thing), site.place(self.thing or beside, self._point))
+        return twin
 
     @property
     def mass(self) -> float:
@@ -96,8 +113,13 @@ class LooseEnd:
             return
         if goal.thing is self._fixed:
             raise PliantError(f"a {things.kind_of(link)} needs two different ends")
-        with session.editing(f"the reconnection of a {things.kind_of(link)}"):
-            setattr(link, self._end, goal.particle())
-            if link.stiffness == np.inf:  # a spring pulls its new end in, but a rod would jerk it
-                link.length = float(things.distance(link.a.position, link.b.position))
+        goal, fixed = goal.fixed(), self._fixed
+
+        def edit(at: Site) -> None:
+            own = at(link)
+            setattr(own, self._end, goal.at(at, fixed).particle())
+            if own.stiffness == np.inf:  # a spring pulls its new end in, but a rod would jerk it
+                own.length = float(things.distance(own.a.position, own.b.position))
             things.remove_unused_points(session.world)
+
+        session.edit(f"the reconnection of a {things.kind_of(link)}", edit)

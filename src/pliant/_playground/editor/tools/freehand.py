@@ -40,10 +40,9 @@ class FreehandTool(BodyTool):
             self._stroke.append(point)
 
     def release(self) -> None:
-        with self.session.editing(f"the new {self.name}"):
-            self.session.selection = [self.make(np.array([*self._stroke, self.end]))]
+        self.make(self.name, lambda: self.build(np.array([*self._stroke, self.end])))
 
-    def make(self, stroke: Floats) -> Any:
+    def build(self, stroke: Floats) -> Any:
         raise NotImplementedError
 
     def closed(self, stroke: Floats) -> tuple[Any, float]:
@@ -57,19 +56,19 @@ class FreehandTool(BodyTool):
 
 
 class JellyTool(FreehandTool):
-    name, key = "jelly", "j"
+    name, key, kind = "jelly", "j", Jelly
     hint = "Draw any outline, and it becomes a jelly. Or drop a picture on the window."
 
-    def make(self, stroke: Floats) -> Jelly:
+    def build(self, stroke: Floats) -> Jelly:
         outline, area = self.closed(stroke)
         return Jelly(self.world, outline, **self.body_arguments(area))
 
 
 class RigidTool(FreehandTool):
-    name, key = "rigid body", "d"
+    name, key, kind = "rigid body", "d", Rigid
     hint = "Draw any outline, and it becomes a rigid body."
 
-    def make(self, stroke: Floats) -> Rigid:
+    def build(self, stroke: Floats) -> Rigid:
         outline, area = self.closed(stroke)
         return Rigid(self.world, outline, **self.body_arguments(area))
 
@@ -82,7 +81,7 @@ class ObstacleTool(FreehandTool):
         extent = np.ptp(stroke, axis=0).max()
         return bool(self.has_moved and distance(stroke[0], stroke[-1]) < 0.35 * extent)
 
-    def make(self, stroke: Floats) -> Any:
+    def build(self, stroke: Floats) -> Any:
         if not self.has_moved:
             return self.world.add_obstacle([self.tidy(self.start)], radius=18 * self.unit)
         if self._is_loop(stroke):

@@ -7,6 +7,7 @@ import numpy as np
 
 from pliant import Link, Obstacle, Particle, Rope
 from pliant._playground.editor import things
+from pliant._playground.editor.design import Site
 from pliant._playground.editor.fields import InspectorField, SliderField, ToggleField, attribute
 from pliant._playground.editor.marks import LineMark, Mark, marks_of
 from pliant._playground.editor.tools.base import BodyTool, Tool
@@ -24,13 +25,17 @@ class JoiningTool(Tool):
         self._from = Endpoint(self.session, point)
 
     def release(self) -> None:
-        first, second = self._from, Endpoint(self.session, self.end)
+        first, second = self._from.fixed(), Endpoint(self.session, self.end).fixed()
         is_same = first.thing is second.thing and first.thing is not None
         if is_same or things.distance(first.position, second.position) < self.reach:
             self.session.notice.say(f"Drag from one place to another to make a {self.name}")
             return
-        with self.session.editing(f"the new {self.name}"):
-            self.session.selection = [self.join(first, second)]
+
+        def edit(at: Site) -> Link | Rope:
+            at.bring_together(first.thing, second.thing)
+            return self.join(first.at(at, second.thing), second.at(at, first.thing))
+
+        self.session.selection = [self.session.edit(f"the new {self.name}", edit)]
 
     def join(self, first: Endpoint, second: Endpoint) -> Link | Rope:
         raise NotImplementedError
@@ -47,7 +52,7 @@ class JoiningTool(Tool):
 class LinkTool(JoiningTool):
     name, key = "link", "l"
     hint = f"Drag from one thing to another for a rigid rod. {_RECONNECT}"
-    slack = False
+    slack = solid = False
 
     def _link_at(self, point: Floats) -> Link | None:
         if things.particle_at(self.world, point, self.reach / 2):
@@ -68,7 +73,8 @@ class LinkTool(JoiningTool):
             self._loose.connect(self.end)
 
     def join(self, first: Endpoint, second: Endpoint) -> Link:
-        return self.world.add_link(first.particle(), second.particle(), slack=self.slack)
+        ends = first.particle(), second.particle()
+        return self.world.add_link(*ends, slack=self.slack, solid=self.solid)
 
     def sketch(self) -> Sequence[Mark]:
         if self._loose is None:
@@ -81,7 +87,8 @@ class LinkTool(JoiningTool):
         return super().hover(point)
 
     def options(self) -> list[InspectorField]:
-        return [ToggleField("Goes slack", *attribute(self, "slack"))]
+        slack = ToggleField("Goes slack", *attribute(self, "slack"))
+        return [slack, ToggleField("Solid", *attribute(self, "solid"))]
 
 
 def _spring(
@@ -132,7 +139,7 @@ class MuscleTool(LinkTool):
 
 
 class RopeTool(JoiningTool, BodyTool):
-    name, key = "rope", "t"
+    name, key, kind = "rope", "t", Rope
     hint = "Drag out a rope. An end that lands on something is tied to it."
     slack, pins_start = 0.0, True
 

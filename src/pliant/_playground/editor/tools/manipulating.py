@@ -1,16 +1,16 @@
-"""The tools that act on what is there: grab, select, knife and erase."""
+"""The tools that act on what is there: grab, knife and erase."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from pliant import Grab, Link, Liquid
+from pliant import Grab, Liquid
 from pliant._playground.editor import things
+from pliant._playground.editor.design import Site
 from pliant._playground.editor.document import HAND
 from pliant._playground.editor.marks import LineMark, Mark, corners, marks_of
 from pliant._playground.editor.tools.base import Tool
-from pliant._playground.editor.tools.endpoints import LooseEnd, knobs
 from pliant._playground.editor.viewport import Floats
 
 
@@ -25,19 +25,24 @@ class GrabTool(Tool):
         world, self._gesture = self.world, object()
         self._clicked = things.thing_at(world, point, self.reach)
         self.grab = world.grab(point, name=HAND) or world.grab(point, reach=self.reach, name=HAND)
-        self._is_edit = False
+        self._pin: Any = None
 
     def drag(self, point: Floats) -> None:
         super().drag(point)
-        if self.has_moved and not self._is_edit and self.grab and not self.grab.removed:
+        if self.has_moved and self._pin is None and self.grab and not self.grab.removed:
             held = self.grab.particle
-            self._is_edit = bool(held and held.pinned and held.body not in self.world.creatures)
-            self._note_move()
+            is_pin = held and held.pinned and not things.bone_of(held)
+            if held and is_pin and held.body not in self.world.creatures:
+                self._pin = held
+                self.session.edit("the move", lambda at: None, self._gesture)
 
-    def _note_move(self) -> None:
+    def _keep_move(self, at: Site) -> None:
         """A throw is only play, but a pin stays where it is put."""
-        if self._is_edit:
-            self.session.note_edit("the move", self.session.document.state(), self._gesture)
+        pin = at(self._pin)
+        if at.is_design:
+            pin.position = pin.position + self.end - self.start
+        elif not self.session.document.design.has_run:
+            pin.position = self.end
 
     def hold(self, share: float) -> None:
         if self.grab is not None and not self.grab.removed:
@@ -52,69 +57,9 @@ class GrabTool(Tool):
         self.hold(1)  # a pin is left where the pointer last was
         if self.grab is not None:
             self.grab.release()
-            self._note_move()
+            if self._pin is not None:
+                self.session.edit("the move", self._keep_move, self._gesture)
         self.grab = None
-
-
-class SelectTool(Tool):
-    name, key = "select", "v"
-    hint = "Click to select, or drag a box. Drag to move, or to reconnect a link's end. Shift adds."
-    keeps_to_walls = False
-
-    def press(self, point: Floats, adding: bool) -> None:
-        super().press(point, adding)
-        session, self._gesture = self.session, object()
-        self._hit = hit = things.thing_at(self.world, point, self.reach)
-        self._kept = session.selection if adding else []
-        self._places: dict[Any, Floats] | None = None
-        if adding and hit in self._kept:
-            session.selection, self._hit = [each for each in self._kept if each is not hit], None
-            self._kept = session.selection
-        elif hit is None:
-            session.selection = self._kept
-        elif hit not in session.selection:
-            session.selection = [*self._kept, hit]
-        is_one_link = isinstance(hit, Link) and session.selection == [hit]
-        self._loose = LooseEnd(session, hit, point) if is_one_link else None
-
-    def drag(self, point: Floats) -> None:
-        super().drag(point)
-        if self.has_moved and isinstance(self._hit, Liquid):
-            self._hit = None  # it cannot be moved, so this is a box round what lies in it
-        if self.has_moved and self._hit is not None and self._loose is None:
-            if self._places is None:
-                movers = things.movers(self.world, self.session.selection)
-                self._places = {thing: things.place_of(thing) for thing in movers}
-            if self._places:
-                with self.session.editing("the move", self._gesture):
-                    self.hold(1)
-
-    def hold(self, share: float) -> None:
-        for thing, place in (self._places or {}).items():
-            if not thing.removed:
-                things.put(thing, place + self.end - self.start)
-
-    def release(self) -> None:
-        if not self.has_moved:
-            if self._hit is not None and not self._kept:
-                self.session.selection = [self._hit]
-        elif self._loose is not None:
-            self._loose.connect(self.end)
-        elif self._hit is None:
-            boxed = things.things_in(self.world, self.start, self.end)
-            self.session.selection = [*self._kept, *boxed]
-
-    def sketch(self) -> Sequence[Mark]:
-        if self.has_moved and self._loose is not None:
-            return self._loose.sketch(self.end)
-        if self.has_moved and self._hit is None:
-            return [LineMark(corners(self.start, self.end), "hovered", closed=True)]
-        return []
-
-    def hover(self, point: Floats) -> Sequence[Mark]:
-        thing = things.thing_at(self.world, point, self.reach)
-        ends = knobs(thing, self.reach, "hovered") if isinstance(thing, Link) else []
-        return [*marks_of(thing, "hovered"), *ends]
 
 
 class KnifeTool(Tool):
@@ -123,12 +68,18 @@ class KnifeTool(Tool):
     keeps_to_walls = False
 
     def release(self) -> None:
+        """During a run it is play, as when a catapult's rope is cut."""
         session = self.session
         session.resume_here()
-        before, whole = session.document.state(), self.world.state_hash()
-        self.world.cut(self.start, self.end)
-        if self.world.state_hash() != whole:
-            session.note_edit("the cut", before)
+        whole, trial = self.world.state_hash(), self.world.copy()
+        trial.cut(self.start, self.end)
+        if trial.state_hash() == whole:
+            return
+        if session.document.design.has_run:
+            with session.playing("the cut"):
+                self.world.cut(self.start, self.end)
+        else:
+            session.edit("the cut", lambda at: self.world.cut(self.start, self.end))
 
     def sketch(self) -> Sequence[Mark]:
         return [LineMark(np.array([self.start, self.end]), "harm")]
@@ -153,12 +104,19 @@ class EraseTool(Tool):
             self._erase(place)
 
     def _erase(self, point: Floats) -> None:
-        if (thing := things.thing_at(self.world, point, self.reach)) is not None:
-            with self.session.editing("the erasing", self._gesture):
-                if isinstance(thing, Liquid):
-                    thing.drain(self._patch(point, thing))
-                else:
-                    things.remove(self.world, [thing])
+        thing = things.thing_at(self.world, point, self.reach)
+        if thing is None or (
+            self.has_moved and things.is_ground(thing, self.session.viewport.home)
+        ):
+            return
+
+        def edit(at: Site) -> None:
+            if isinstance(thing, Liquid):
+                at(thing).drain(self._patch(point, at(thing)))
+            else:
+                things.remove(self.world, at.all([thing]))
+
+        self.session.edit("the erasing", edit, self._gesture)
 
     def _patch(self, point: Floats, liquid: Liquid) -> Floats:
         half = 2 * max(self.reach, liquid.spacing)

@@ -1,4 +1,4 @@
-"""The tools that put something down with a click: particle, pin and creature."""
+"""The tools that put something down with a click: particle and creature."""
 
 from collections.abc import Sequence
 from math import atan2
@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from pliant import Blob, Body, Creature, Jelly, Joint, Particle, Rigid
-from pliant._playground.editor import things
+from pliant import Creature
 from pliant._playground.editor.fields import ChoiceField, InspectorField, SliderField, attribute
-from pliant._playground.editor.marks import KnobMark, LineMark, Mark, RingMark, marks_of
+from pliant._playground.editor.marks import KnobMark, LineMark, Mark, RingMark
 from pliant._playground.editor.tools.base import Tool
-from pliant._playground.editor.tools.endpoints import BALL_RADIUS, PIN_RADIUS
+from pliant._playground.editor.tools.endpoints import BALL_RADIUS
 from pliant._playground.editor.viewport import Floats
 
 SLING = 4.0
@@ -24,15 +23,11 @@ class ParticleTool(Tool):
     radius, mass, bounce = float(BALL_RADIUS), 1.0, 0.0
 
     def release(self) -> None:
-        with self.session.editing("the new particle"):
-            ball = self.world.add_particle(
-                self.start,
-                velocity=SLING * (self.end - self.start) * self.has_moved,
-                mass=self.mass,
-                radius=self.radius * self.unit,
-                restitution=self.bounce,
-            )
-            self.session.selection = [ball]
+        velocity, radius = SLING * (self.end - self.start) * self.has_moved, self.radius * self.unit
+        options: dict[str, Any] = {"mass": self.mass, "radius": radius, "restitution": self.bounce}
+        self.make(
+            self.name, lambda: self.world.add_particle(self.start, velocity=velocity, **options)
+        )
 
     def sketch(self) -> Sequence[Mark]:
         ball = RingMark(self.start, self.radius * self.unit, "sketch")
@@ -49,43 +44,6 @@ class ParticleTool(Tool):
         ]
 
 
-class PinTool(Tool):
-    name, key = "pin", "n"
-    hint = "Click to pin a thing, or to free it. On a body it is an axle, which can have a motor."
-
-    def _under(self, point: Floats) -> list[Any]:
-        """A pin or a joint to pull out, or a particle to pin, or the bodies to hinge."""
-        thing = things.thing_at(self.world, point, self.reach)
-        if isinstance(thing, Joint | Particle):
-            return [thing]
-        solids = things.solids_at(self.world, point, self.reach / 2)
-        bodies = [s for s in solids if isinstance(s, Body) and not isinstance(s, Creature)]
-        if bodies and not isinstance(bodies[0], Blob | Jelly | Rigid):
-            return [bodies[0].nearest(point)]
-        return [body for body in bodies if isinstance(body, Blob | Jelly | Rigid)][:2]
-
-    def press(self, point: Floats, adding: bool) -> None:
-        """At once, since what it is aimed at may be moving."""
-        super().press(point, adding)
-        world, session = self.world, self.session
-        with session.editing("the pin"):
-            match self._under(point):
-                case []:
-                    pin = world.add_particle(point, radius=PIN_RADIUS * self.unit, pinned=True)
-                    session.selection = [pin]
-                case [Particle() as particle]:
-                    particle.pinned = not particle.pinned
-                    things.remove_unused_points(world)
-                case [Joint() as joint]:
-                    joint.remove()
-                case bodies:
-                    session.selection = [world.add_hinge(*bodies, at=point)]
-
-    def hover(self, point: Floats) -> Sequence[Mark]:
-        marks = [mark for thing in self._under(point) for mark in marks_of(thing, "hovered")]
-        return [*marks, KnobMark(point, "hovered")]
-
-
 class CreatureTool(Tool):
     name, key = "creature", "a"
     hint = "Click to set an animal loose, or drag from its tail to its head."
@@ -96,9 +54,8 @@ class CreatureTool(Tool):
         size, heading = Creature.presets()[self.preset]["size"] * self.unit, None
         if (drawn := float(np.hypot(across, down))) > 3 * self.reach:
             size, heading = drawn, atan2(down, across)
-        with self.session.editing(f"the new {self.preset}"):
-            animal = Creature(self.world, self.end, preset=self.preset, size=size, heading=heading)
-            self.session.selection = [animal]
+        options: dict[str, Any] = {"preset": self.preset, "size": size, "heading": heading}
+        self.make(self.preset, lambda: Creature(self.world, self.end, **options))
 
     def sketch(self) -> Sequence[Mark]:
         return [LineMark(np.array([self.start, self.end]), "sketch"), KnobMark(self.end, "sketch")]

@@ -1,4 +1,4 @@
-"""The tools that add liquid: by the box, from the pointer, or from a tap."""
+"""The tools that add liquid: by the box, from the pointer, or from a tap; and the drain."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -63,7 +63,7 @@ class LiquidTool(PouringTool):
         self._is_pouring |= not self.has_moved and self.world.time - self._since >= DELAY
         if self._is_pouring:
             half = np.array([2, 0.5]) * self.spacing
-            with self.session.editing("the pouring", self._gesture):
+            with self.session.playing("the pouring", self._gesture):
                 self.liquid().fill(
                     corners(self.end - half, self.end + half), velocity=self.downward
                 )
@@ -76,10 +76,12 @@ class LiquidTool(PouringTool):
 
     def release(self) -> None:
         if not self._is_pouring:
-            with self.session.editing(f"the new {self.material}"):
-                if not (liquid := self.liquid()).fill(self.outline):
-                    raise PliantError(f"there is no room for {self.material} there")
-                self.session.selection = [liquid]
+            self.make(self.material, self._fill)
+
+    def _fill(self) -> Liquid:
+        if not (liquid := self.liquid()).fill(self.outline):
+            raise PliantError(f"there is no room for {self.material} there")
+        return liquid
 
     def sketch(self) -> Sequence[Mark]:
         if self.has_moved and not self._is_pouring:
@@ -94,10 +96,10 @@ class TapTool(PouringTool):
 
     def release(self) -> None:
         velocity = SLING * (self.end - self.start) if self.has_moved else self.downward
-        with self.session.editing("the new tap"):
-            width = self.lanes * self.spacing
-            tap = self.liquid().add_emitter(self.start, velocity=velocity, width=width)
-            self.session.selection = [tap]
+        width = self.lanes * self.spacing
+        self.make(
+            "tap", lambda: self.liquid().add_emitter(self.start, velocity=velocity, width=width)
+        )
 
     def sketch(self) -> Sequence[Mark]:
         jet = LineMark(np.array([self.start, self.end]), "sketch")
@@ -106,3 +108,16 @@ class TapTool(PouringTool):
     def options(self) -> list[InspectorField]:
         width = SliderField("Width", *attribute(self, "lanes"), 1, 12, whole=True)
         return [*super().options(), width]
+
+
+class DrainTool(PouringTool):
+    name, key = "drain", "5"
+    hint = "Drag a box that swallows whatever of this liquid runs into it."
+
+    def release(self) -> None:
+        half = np.maximum(abs(self.end - self.start) / 2, 2.5 * self.spacing)
+        middle = (self.start + self.end) / 2
+        self.make("drain", lambda: self.liquid().add_drain((*(middle - half), *(middle + half))))
+
+    def sketch(self) -> Sequence[Mark]:
+        return [LineMark(corners(self.start, self.end), "sketch", closed=True)]

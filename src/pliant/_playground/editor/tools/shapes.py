@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from math import pi
+from typing import ClassVar
 
 import numpy as np
 
-from pliant import Blob, Body, Cloth, Rigid
+from pliant import Blob, Body, Cloth, Joint, Rigid
+from pliant._playground.editor.design import Site
 from pliant._playground.editor.fields import ChoiceField, InspectorField, attribute
 from pliant._playground.editor.marks import LineMark, Mark, RingMark, corners
 from pliant._playground.editor.things import distance
 from pliant._playground.editor.tools.base import BodyTool
+from pliant._playground.editor.tools.endpoints import Endpoint
+from pliant._playground.editor.tools.jointing import mount_wheel
 from pliant._playground.editor.viewport import Floats
 
 THINNEST = 8
@@ -19,15 +23,15 @@ THREAD = 13
 
 class ShapeTool(BodyTool):
     def release(self) -> None:
-        with self.session.editing(f"the new {self.name}"):
-            self.session.selection = [self.make()]
+        self.make(self.name, self.build)
 
-    def make(self) -> Body:
+    def build(self) -> Body:
         raise NotImplementedError
 
 
 class BlobTool(ShapeTool):
     name, key = "blob", "b"
+    kind: ClassVar[type] = Blob
     hint = "Click for a blob, or drag out from its centre."
 
     @property
@@ -37,7 +41,7 @@ class BlobTool(ShapeTool):
             drawn = min(drawn, 0.45 * min(bounds[2] - bounds[0], bounds[3] - bounds[1]))
         return self.tidy(max(drawn, THINNEST * self.unit))  # type: ignore[no-any-return]
 
-    def make(self) -> Body:
+    def build(self) -> Body:
         points = int(np.clip(self.radius / self.unit / 2.2, 14, 48))
         body_arguments = self.body_arguments(pi * self.radius**2)
         return Blob(self.world, self.tidy(self.start), self.radius, points=points, **body_arguments)
@@ -47,18 +51,45 @@ class BlobTool(ShapeTool):
 
 
 class WheelTool(BlobTool):
-    name, key = "wheel", "w"
-    hint = "Click for a wheel, or drag out from its centre. The pin tool gives it an axle."
+    name, key, kind = "wheel", "w", Rigid
+    hint = "Click for a wheel, or drag out from its centre. On a body, it gets an axle."
+    axle = "driven"
 
-    def make(self) -> Body:
-        body_arguments = self.body_arguments(pi * self.radius**2)
-        return Rigid.wheel(
-            self.world, self.tidy(self.start), self.radius, points=32, **body_arguments
-        )
+    def press(self, point: Floats, adding: bool) -> None:
+        super().press(point, adding)
+        self._hub = Endpoint(self.session, point)
+
+    def release(self) -> None:
+        chassis = self._hub.thing
+        if self.axle == "none" or not isinstance(chassis, Body):
+            super().release()
+            return
+        center, radius = self._hub.position, self.radius
+
+        def edit(at: Site) -> Joint:
+            wheel = self._wheel(at.place(chassis, center), radius)
+            at.loose.discard(chassis)
+            return mount_wheel(
+                self.world, wheel, at(chassis), self.unit, driven=self.axle == "driven"
+            )
+
+        self.session.selection = [self.session.edit("the new wheel", edit)]
+
+    def options(self) -> list[InspectorField]:
+        axles = ChoiceField("Axle", *attribute(self, "axle"), ("driven", "free", "none"))
+        return [*super().options(), axles]
+
+    def build(self) -> Body:
+        return self._wheel(self.tidy(self.start), self.radius)
+
+    def _wheel(self, center: Floats, radius: float) -> Rigid:
+        options = self.body_arguments(pi * radius**2)
+        return Rigid.wheel(self.world, center, radius, points=32, **options)
 
 
 class BoxTool(ShapeTool):
     name, key = "box", "h"
+    kind: ClassVar[type] = Rigid
     hint = "Click for a crate, or drag from corner to corner."
     usual = 70.0
 
@@ -68,7 +99,7 @@ class BoxTool(ShapeTool):
         size = abs(self.end - self.start) if self.has_moved else np.full(2, self.usual * self.unit)
         return (self.start + self.end) / 2, np.maximum(size, THINNEST * self.unit)
 
-    def make(self) -> Body:
+    def build(self) -> Body:
         center, size = self.box
         return Rigid.box(
             self.world, self.tidy(center), self.tidy(size), **self.body_arguments(size.prod())
@@ -80,11 +111,11 @@ class BoxTool(ShapeTool):
 
 
 class ClothTool(BoxTool):
-    name, key = "cloth", "c"
+    name, key, kind = "cloth", "c", Cloth
     hint = "Drag from corner to corner to hang up a cloth."
     usual, pin = 180.0, "corners"
 
-    def make(self) -> Body:
+    def build(self) -> Body:
         center, size = self.box
         columns, rows = np.clip(size / self.unit / THREAD + 1, 2, 28).astype(int).tolist()
         downward = size * (1, -1 if self.session.viewport.y_up else 1)
