@@ -99,10 +99,16 @@ def _cuts(what: str, world: pliant.World) -> Iterator[Cost]:
 
 
 def _cutting() -> Iterator[Cost]:
-    world = pliant.load("slice")
-    fine = pliant.World(bounds=world.bounds)
-    pliant.Jelly(fine, world["jelly"].outline, spacing=8, material="jelly")
-    yield from _cuts("the jelly of `slice`", world)
+    left = [(220, 480), (240, 360), (280, 350), (300, 250), (345, 240), (365, 170)]
+    outline = [*left, *((800 - x, y) for x, y in reversed(left))]
+    hole = [(400, 310), (440, 333), (440, 380), (400, 403), (360, 380), (360, 333)]
+    world, fine = (pliant.World(bounds=(0, 0, 800, 600)) for _ in range(2))
+    options = {"material": "jelly", "friction": 0.08, "name": "jelly"}
+    pliant.Jelly(world, outline, holes=[hole], spacing=26, **options)
+    plate = [(190, 535), (610, 535), (590, 555), (440, 565), (460, 600), (340, 600), (360, 565)]
+    world.add_obstacle([*plate, (210, 555)])
+    pliant.Jelly(fine, outline, spacing=8, material="jelly")
+    yield from _cuts("a jelly with a hole", world)
     yield from _cuts("a finer jelly", fine)
 
 

@@ -142,7 +142,7 @@ def test_everything_that_can_be_made_from_data_has_a_table():
         if isinstance(kind, type) and "world" in inspect.signature(kind.__init__).parameters
     ]
     calls = {kind.call for kind in kinds.KINDS.values()}
-    assert {*methods, *classes} - calls == {pliant.World.add_force}
+    assert {*methods, *classes} - calls == {pliant.World.add_force, pliant.World.add_copies}
 
 
 def test_a_new_kind_needs_only_its_line(scene_of, mistakes_of, monkeypatch):

@@ -199,6 +199,25 @@ def test_keys_and_their_buttons(visit):
     assert tab.page.locator("output").first.inner_text() == "600"
 
 
+def test_a_motor_runs_while_its_key_or_its_button_is_held(visit):
+    world = pliant.World(gravity=(0, 0), bounds=(0, 0, 800, 600))
+    wheel = pliant.Rigid.wheel(world, (400, 300), 100)
+    hinge = world.add_hinge(wheel, at=(400, 300), speed=2, keys=("left", "right"))
+    tab = visit(world).rewound()
+    keyboard, mouse = tab.page.keyboard, tab.page.mouse
+    tab.page.get_by_text("reverse").hover()
+    for act, speed in [
+        (lambda: keyboard.down("ArrowRight"), 2),
+        (mouse.down, -2),
+        (mouse.up, 2),
+        (lambda: keyboard.up("ArrowRight"), 0),
+    ]:
+        act()
+        hinge.speed = speed
+        world.step(10)
+        np.testing.assert_array_equal(tab.step(10), world.positions)
+
+
 def test_a_slider_changes_its_value_and_outlasts_a_reset(visit):
     tab = visit(pliant.load("rod")).rewound()
     slider = tab.page.get_by_role("slider", name="Length")

@@ -11,6 +11,7 @@ from pliant._errors import BadValueError
 _TAGS = ("g", "path", "rect", "circle", "ellipse", "polygon")
 _ANY = ("id", "class", "d", "points", "transform", "style", "version", "viewBox", LABEL, SERIAL)
 _LENGTHS = ("x", "y", "width", "height", "cx", "cy", "r", "rx", "ry")
+_SHARE = r"0?\.\d+|1"
 _PROPERTIES = {
     "fill": r"#[0-9a-fA-F]{3}([0-9a-fA-F]{3})?|[a-z]+",
     "fill-rule": "nonzero|evenodd",
@@ -23,11 +24,14 @@ _PROPERTIES = {
 
 def plain_fill(chain: Chain) -> Color | None:
     """Its colour, if it and its groups say only what is understood here. Style sheets aside."""
-    root, fill = chain[0], "black"
+    root, fill, opacity = chain[0], "black", 1.0
     if root.get("x") or root.get("y") or any(each.tag not in _TAGS for each in chain[1:]):
         return None
     for element in chain:
         for name, value in _declarations(element):
+            if name == "opacity" and element is chain[-1] and re.fullmatch(_SHARE, value):
+                opacity = float(value)
+                continue
             is_known = name in _PROPERTIES and re.fullmatch(_PROPERTIES[name], value)
             if not (is_known or name.startswith("stroke-")):
                 return None
@@ -36,7 +40,8 @@ def plain_fill(chain: Chain) -> Color | None:
         color = parse_color("fill", fill)
     except BadValueError:
         return None
-    return color if color[3] == 255 else None
+    alpha = round(255 * opacity)
+    return (*color[:3], alpha) if color[3] == 255 and alpha else None
 
 
 def _declarations(element: Element) -> list[tuple[str, str]]:

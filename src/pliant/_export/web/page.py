@@ -86,7 +86,7 @@ def contents_for(
     losses: list[str] = []
     keys, sliders = inputs_of(world, losses)
     sliders = sliders if controls is None else _parse_controls(world, controls)
-    start = world.copy()
+    start = view_options.world.copy()
     start.step(steps_in(world, parse_seconds(world, 0 if seconds is None else seconds)))
     view_options = replace(view_options, world=start.copy())
     view = _view_for(view_options, sliders, details["seconds"])
