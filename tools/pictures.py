@@ -30,7 +30,7 @@ MOMENTS = {
     "wrecking-ball": 1.5,
 }
 """The second at which a scene is shown, where that is not half way through it."""
-TILE, COVER_SECONDS = (288, 216), 4
+TILE, COVER_SECONDS = (272, 204), 3
 COVER: dict[str, dict[str, Any]] = {
     "blob-pile": {},
     "car": {"follow": "car", "zoom": 2.6, "settle": 0.5},
@@ -69,7 +69,9 @@ def draw_cover() -> None:
             for frame, path in zip(frames, paths, strict=True):
                 with Image.open(path) as tile:
                     frame.paste(tile, (number % 3 * TILE[0], number // 3 * TILE[1]))
-    frames[0].save(PICTURES / "cover.webp", append_images=frames[1:], duration=50, quality=70)
+    frames[0].save(
+        PICTURES / "cover.webp", append_images=frames[1:], duration=50, quality=55, kmax=80
+    )
 
 
 def draw_character() -> None:

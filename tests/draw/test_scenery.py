@@ -139,3 +139,17 @@ def test_bad_scenery_is_refused(tmp_path, table, cause):
     (tmp_path / "a.toml").write_text(table)
     with pytest.raises(pliant.PliantError, match=cause):
         pliant.load(tmp_path / "a.toml")
+
+
+def test_a_fitted_view_leaves_scenery_out_and_an_svg_has_the_shadows(square, tmp_path):
+    world, camera = pliant.World(), pliant.draw.Camera((100, 100))
+    world.add_particle((0, 0), radius=5)
+    camera.fit(world)
+    before = camera.view
+    world.add_scenery(square, scale=9, front=True, repeat=400)
+    world.add_shadows(softness=1)
+    camera.fit(world)
+    assert camera.view == before
+    pliant.render(world, tmp_path / "a.svg", view=(-10, -10, 10, 10))
+    text = (tmp_path / "a.svg").read_text()
+    assert (text.count("<image"), text.count("#00ff00")) == (1, 1)

@@ -166,3 +166,13 @@ def test_the_spout_turns_the_wheel_and_the_weir_keeps_the_pond_level():
     world.step(240)
     assert 2 < world["axle"].angle - angle < 8
     assert len(world["water"].positions) == pytest.approx(count, rel=0.15)
+
+
+@pytest.mark.parametrize(("name", "body"), [("car", "car"), ("muscles", "body")])
+def test_it_goes_out_and_comes_back_the_right_way_up(name, body):
+    thing = (scene := open_scene(name)).build()[body]
+    xs, angles = np.array(
+        [(thing.center[0], thing.angle) for _ in frames(thing.world, scene.seconds)]
+    ).T
+    assert xs.max() - 250 > max(xs[0], xs[-1])
+    assert abs(angles).max() < 1.2

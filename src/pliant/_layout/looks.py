@@ -163,6 +163,8 @@ class SceneryPiece(Row):
     """A shape, a picture or one colour of a gradient."""
 
     form: Span  # of a picture: its corners, in the order of reading
+    left: float  # how far it reaches along x
+    right: float
     radius: float
     color: Rgba
     texture: int

@@ -42,7 +42,7 @@ def document(world_frames: WorldFrames, pose: Pose) -> bytes:
             drawing.boxes(
                 backdrop(world, pose.projection, world_frames.size, world_frames.background)
             )
-            for batch in shapes(world, pose.projection, world_frames.background):
+            for batch in shapes(world, pose.projection, world_frames.background, world_frames.size):
                 drawing.batch(batch)
     indent(root, " ")
     return tostring(root, "utf-8", xml_declaration=True)  # type: ignore[no-any-return]

@@ -123,7 +123,7 @@ def build_shapes(address: int) -> int:
         resize(out.indices, counts[2])
         add_shadows(d, scenery_look(d, s, shadows))
         add_world(d, s)
-    if d.viewport.layers & THINGS:
+    if d.viewport.layers & OBSTACLES:
         add_scenery(d, s, True)
         if has_size and d.viewport.background != NONE:
             shade_beyond_walls(d, s)

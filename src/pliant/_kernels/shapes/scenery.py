@@ -44,7 +44,13 @@ def last_of_kind(d: Drawing, s: State, kind: int) -> int:
 
 @inline
 def _add_piece(d: Drawing, piece: SceneryPiece, origin: Vec) -> None:
-    first = len(d.out.vertices)
+    first, view = len(d.out.vertices), d.viewport
+    left, right = (
+        project(d, origin + vec(piece.left, 0.0)).x,
+        project(d, origin + vec(piece.right, 0.0)).x,
+    )
+    if right < view.low.x - 2.0 or left > view.high.x + 2.0:
+        return
     for k in indices(piece.form):
         corner, place = k - piece.form.first, project(d, origin + d.forms[k])
         if piece.texture == NONE:

@@ -46,7 +46,7 @@ def meshes(world: World, camera: Camera, *, background: Any = None) -> list[Mesh
     color = None if background is None else parse_color("background", background)
     batches = [
         batch if isinstance(batch, Triangles) else tessellated(batch)
-        for batch in shapes(world, projection_for(world, camera), color)
+        for batch in shapes(world, projection_for(world, camera), color, camera.size)
         if len(batch.points)
     ]
     made = [_joined(list(run)) for _, run in groupby(batches, _material)]

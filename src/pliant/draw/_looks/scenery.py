@@ -34,16 +34,21 @@ def write_scenery(tables: LookTables, store: Store) -> None:
 
 def _add_pieces(tables: LookTables, notes: dict[str, Any], style: Any) -> tuple[Rows, float, float]:
     """And how far they reach along x."""
-    rows: list[Any] = [((0, 0), 0, rgba_of(tuple(c)), NONE, False) for c in notes.get("colors", ())]
-    xs = []
+    rows: list[Any] = []
+
+    def add(points: Any, radius: float, color: Any, texture: int, closed: bool) -> None:
+        reach = points.real.min() - radius, points.real.max() + radius
+        rows.append((tables.add_form(points), *reach, radius, rgba_of(color), texture, closed))
+
+    for color in notes.get("colors", ()):
+        add(np.zeros(1, complex), 0, tuple(color), NONE, False)
     for closed, radius, color, flat in json.loads(notes.get("shapes", "[]")):
         # A page packs these better with their last digits gone.
         points = as_plane(np.reshape(flat, (-1, 2)).astype(np.float32).astype(float))
-        rows.append((tables.add_form(points), radius, rgba_of(tuple(color)), NONE, closed))
-        xs += [points.real.min() - radius, points.real.max() + radius]
+        add(points, radius, tuple(color), NONE, closed)
     if "frame" in notes and style and style.image:
         corner, right, below = as_plane(np.array(notes["frame"], float))
-        form = tables.add_form([corner, right, below, right + below - corner])
-        rows.append((form, 0, NONE, tables.texture(material_of(style)), True))
-        xs += [corner.real, right.real]
+        corners = np.array([corner, right, below, right + below - corner])
+        add(corners, 0, None, tables.texture(material_of(style)), True)
+    xs = [x for row in rows for x in row[1:3]]
     return tables.add_rows("scenery_pieces", rows), min(xs, default=0), max(xs, default=0)
