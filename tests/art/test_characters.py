@@ -161,3 +161,10 @@ def test_bad_text_is_refused(text, options, cause):
 
 def test_blank_text_makes_nothing():
     assert word("") == word(" \n\u200b") == []
+
+
+def test_a_motion_on_a_held_letter_is_one_mistake_that_names_its_bone(tmp_path):
+    text = '[[text]]\nname = "a"\ntext = "a"\nsize = 9\nhold = 1\n'
+    (tmp_path / "a.toml").write_text(f'{text}[[motion]]\nthing = "a.0"\namplitude = [1, 0]')
+    with pytest.raises(pliant.PliantError, match="move its bone 'root'$"):
+        pliant.load(tmp_path / "a.toml")

@@ -101,7 +101,9 @@ def try_call(
             table.has_errors = True
             if isinstance(error, PliantError):
                 table.report(str(error), key)
-    while all(key in arguments for key in signature.required):
+    # Without its `thing`, a call would act on the world, and find mistakes that are not there.
+    needed = [*signature.required, *(["thing"] * (table.values.get("thing") is not None))]
+    while all(key in arguments for key in needed):
         try:
             return call(*leading, **arguments)
         except PliantError as error:

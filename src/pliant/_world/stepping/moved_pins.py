@@ -21,6 +21,8 @@ def pin_notes(thing: Any, name: str) -> dict[str, Any]:
     particles, rows = thing._scope.store["particles"], _pin_rows(thing)
     if turns and len(rows) < 2:
         return {}
+    if not len(rows) and getattr(thing, "bones", None):
+        raise BadValueError(f"thing is {thing!r}, which is held; move its bone 'root'")
     if not len(rows):
         raise BadValueError(f"thing must be pinned to be moved, and {thing!r} has no pin")
     present = (places := particles["position"][rows]).mean(axis=0)
