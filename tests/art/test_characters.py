@@ -166,5 +166,13 @@ def test_blank_text_makes_nothing():
 def test_a_motion_on_a_held_letter_is_one_mistake_that_names_its_bone(tmp_path):
     text = '[[text]]\nname = "a"\ntext = "a"\nsize = 9\nhold = 1\n'
     (tmp_path / "a.toml").write_text(f'{text}[[motion]]\nthing = "a.0"\namplitude = [1, 0]')
-    with pytest.raises(pliant.PliantError, match="move its bone 'root'$"):
+    with pytest.raises(pliant.PliantError, match=r"move its bone 'root'$"):
         pliant.load(tmp_path / "a.toml")
+
+
+def test_a_bone_s_pins_are_not_drawn(shot, tmp_path):
+    path, pictures = drawing(tmp_path, f'<g id="head" fill="red">{HEAD}</g>'), []
+    for bones in ([], [{"part": "head"}]):
+        pliant.Jelly.from_svg(world := pliant.World(), path, bones=bones)
+        pictures.append(shot(world))
+    assert np.array_equal(*pictures)

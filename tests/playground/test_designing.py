@@ -35,7 +35,7 @@ def test_going_back_keeps_the_changes_made_while_it_ran(stage):
     stage.play(0.5)
     stage.session.selection = []
     stage.tune("Gravity", 500)
-    stage.drag("select", crate.center, crate.center + np.array([50, 0]))
+    stage.drag("select", crate.center, (250, 100))
     stage.keys("home")
     ball = stage.world.particles[-1]
     assert (stage.world.time, stage.session.paused, stage.world.bodies) == (0, True, [crate])
@@ -149,6 +149,29 @@ def test_a_machine_is_copied_mirrored_and_resized_whole(stage):
     assert (len(stage.world.bodies), len(stage.world.joints)) == (3, 2)
 
 
+def test_a_car_moves_whole_and_keeps_its_colours_and_the_ground_stays(stage):
+    stage.play(0.1)
+    car(stage)
+    stage.drag("obstacle", (200, 590), (600, 575), (800, 500))
+    styles = [body.style for body in stage.world.bodies]
+    stage.keys("escape")
+    stage.drag("select", (390, 520), (390, 220))
+    stage.keys("home")
+    assert stage.world.centers[:, 1] == pytest.approx(np.add([532.5, 550, 550], -300))
+    assert [body.style for body in stage.world.bodies] == styles != [None] * 3
+    stage.drag("select", (250, 100), (500, 595))
+    assert stage.session.selection == stage.world.bodies
+
+
+def test_a_held_letter_stays_where_it_is_put(stage):
+    letter = stage.drag("text", (200, 200))
+    stage.keys("escape")
+    grip, place = letter.positions[0], letter.center
+    stage.drag("select", grip, grip - (0, 100))
+    stage.play(2)
+    assert letter.center == pytest.approx(place - (0, 100), abs=0.01)
+
+
 def test_knobs_turn_and_resize_and_snap(stage):
     stage.keys("ctrl+e")
     plank = stage.drag("box", (303, 297), (498, 342))
@@ -178,7 +201,8 @@ def test_a_bone_is_drawn_selected_and_turned(stage):
     jelly = stage.drag("jelly", (300, 200), (340, 200), (340, 400), (300, 400))
     stage.tune("Hold", 2)
     bone = stage.drag("bone", (290, 360), (350, 360), (350, 410), (290, 410))
-    assert stage.drag("select", (320, 390)) is bone
+    stage.keys("escape")
+    assert [stage.drag("select", (320, 390)) for _ in range(2)] == [jelly, bone]
     stage.tune("Angle", 90)
     stage.play(5)
     assert jelly.angle == pytest.approx(pi / 2, abs=0.01)

@@ -103,7 +103,7 @@ def test_the_buttons_and_sliders_reach_the_scene(shown):
     )
     for _ in range(3):
         user.click(user.bars.buttons["undo"])
-    assert (blob.firmness, blob.style) == (0.5, None)
+    assert (blob.firmness, blob.style.color) == (0.5, (255, 112, 102, 255))
     user.drag(user.bars.timeline.rect.midleft)
     user.frames()
     assert (user.editor.world.time, user.editor.session.paused) == (0, True)
@@ -338,4 +338,4 @@ def test_a_muscle_s_phase_is_dragged_along_the_wave(shown):
     row = user.stage.muscles.rows[muscles[1]].move(user.stage.rect.topleft)
     user.drag(row.midleft, (row.left + row.width // 4, row.centery + 40))
     user.frames()
-    assert [muscle.phase for muscle in muscles] == pytest.approx([0, np.pi / 2])
+    assert [muscle.phase for muscle in muscles] == pytest.approx([0, -np.pi / 2])

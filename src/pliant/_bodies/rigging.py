@@ -15,9 +15,12 @@ from pliant._world.handles.handle import row_in
 from pliant._world.objects.bones import Bone
 from pliant._world.objects.closed import ClosedBody
 from pliant._world.objects.particles import set_pinned
+from pliant._world.style import Style
 
 LEAST_HOLD_DAMPING = 0.15
 """As a ratio, so that even a jelly with no damping comes to rest."""
+_NO_MARK = Style(visible=False)
+"""A bone's pins are not drawn as pins."""
 
 
 class RiggedBody(ClosedBody):
@@ -144,6 +147,7 @@ class RiggedBody(ClosedBody):
             return
         rest, is_stiff = self._members["rest_position"], owners != NONE
         if is_stiff.any():
+            store["particles"]["style"][rows[is_stiff]] = store.style_number(_NO_MARK)
             owners = owners[is_stiff][nearest_rows(rest, rest[is_stiff])]
         owners = np.where(owners == NONE, bones[0], owners)
         for owner in np.unique(owners).tolist():

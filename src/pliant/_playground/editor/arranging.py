@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from pliant import Attractor, Body, Link, Obstacle, Particle, PliantError, World
+from pliant import Attractor, Body, Bone, Link, Obstacle, Particle, PliantError, World
 from pliant._playground.editor import things
 from pliant._playground.editor.design import Site
 from pliant._playground.editor.session import Session
 from pliant._playground.editor.viewport import Floats
 
 SHIFT = 24
-"""Of a duplicate, in the viewport's units."""
+"""Between a duplicate and its original, in the viewport's units."""
 
 
 def wholes(selection: list[Any]) -> list[Any]:
@@ -21,6 +21,7 @@ def wholes(selection: list[Any]) -> list[Any]:
     for thing in selection:
         for each in (thing.a, thing.b) if isinstance(thing, Link) else (thing,):
             whole = each.host or each.body or each if isinstance(each, Particle) else each
+            whole = whole.body if isinstance(whole, Bone) else whole
             found += [whole] * isinstance(whole, Body | Particle | Obstacle | Attractor)
     return list(dict.fromkeys(found))
 
@@ -44,7 +45,7 @@ def _chosen(session: Session) -> list[Any]:
 
 def transform(session: Session, label: str, gesture: object = None, **change: Any) -> None:
     """About the selection's middle, unless the change says."""
-    some = _chosen(session)
+    some = [each for group in things.assemblies(session.world, _chosen(session)) for each in group]
     about = change.pop("about", box_round(some).mean(axis=0))
 
     def edit(at: Site) -> None:
@@ -65,14 +66,15 @@ def copy(session: Session) -> Clipping:
     return Clipping(World().add_copies(_chosen(session)), session.viewport.unit)
 
 
-def paste(session: Session, clipping: Clipping, point: Floats | None) -> None:
+def paste(session: Session, clipping: Clipping, point: Floats | None, name: str = "paste") -> None:
     """At a point, or else beside where it was copied from."""
     middle, unit = box_round(clipping.things).mean(axis=0), session.viewport.unit
     scale = float(np.clip(unit / clipping.unit, 1e-3, 1e3))
     scale = 1 if 0.2 < scale < 5 else scale  # only between units, as from pixels to metres
     if point is None:
         left, top, right, bottom = session.viewport.camera.view
-        point = middle + SHIFT * unit * np.array([1, 1 if session.viewport.y_up else -1])
+        width = scale * np.ptp(box_round(clipping.things)[:, 0]) + SHIFT * unit
+        point = middle + np.array([width if middle[0] < (left + right) / 2 else -width, 0])
         point = point.clip((left, top), (right, bottom))
 
     def edit(at: Site) -> list[Any]:
@@ -81,4 +83,4 @@ def paste(session: Session, clipping: Clipping, point: Floats | None) -> None:
         things.remove_unused_points(session.world)
         return copies
 
-    session.selection = session.edit("the paste", edit)
+    session.selection = session.edit(f"the {name}", edit)

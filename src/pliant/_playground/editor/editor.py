@@ -98,7 +98,7 @@ class Editor(Files):
         arranging.paste(self.session, self.clipping, self.pointer.point)
 
     def duplicate(self) -> None:
-        arranging.paste(self.session, arranging.copy(self.session), None)
+        arranging.paste(self.session, arranging.copy(self.session), None, "duplicate")
 
     def _poll_files(self, seconds: float) -> None:
         try:

@@ -22,13 +22,12 @@ from pliant._playground.editor.fields import (
 )
 from pliant._playground.editor.joint_fields import joint_fields
 from pliant._playground.editor.session import Session
-from pliant._playground.editor.things import kind_of, place_of, put
+from pliant._playground.editor.things import assemblies, kind_of, place_of, shift
 from pliant._playground.editor.tools.base import AREA_OF_UNIT_MASS, materials_for
 from pliant._playground.editor.viewport import Viewport
+from pliant._playground.editor.world_fields import GRAVITY, world_section
 
 COLORS = ("#ff7066", "#ffbe48", "#92d054", "#2dc8b2", "#54a4ff", "#a484ff", "#f07abe", "#e9edf5")
-GRAVITY = 980
-"""In the viewport's units a second squared."""
 
 
 def selection_section(session: Session) -> Section | None:
@@ -56,7 +55,8 @@ def _is_alike(one: InspectorField, other: InspectorField) -> bool:
 def _position(thing: Any, viewport: Viewport) -> Iterator[InspectorField]:
     def coordinate(axis: int) -> SliderField:
         def move(value: float) -> None:
-            put(thing, np.where(np.arange(2) == axis, value, place_of(thing)))
+            offset = (value - place_of(thing)) * (np.arange(2) == axis)
+            shift(assemblies(thing.world, [thing])[0], offset)
 
         low, high = viewport.home[axis::2]
         return SliderField("XY"[axis], lambda: place_of(thing)[axis], move, low, high, linear=True)
@@ -282,46 +282,6 @@ def _face(body: pliant.Body, is_on: bool) -> None:
 
 def _restyle(thing: Any, key: str, value: Any) -> None:
     thing.style = {**(vars(thing.style) if thing.style else {}), key: value}
-
-
-def world_section(session: Session) -> Section:
-    world, viewport = session.world, session.viewport
-    most = max(3 * GRAVITY * viewport.unit, *abs(world.gravity))
-    gale = 1000 * viewport.unit
-
-    def pull(label: str, axis: int, sign: int) -> SliderField:
-        def set_pull(value: float) -> None:
-            gravity = world.gravity.copy()
-            gravity[axis] = sign * value
-            world.gravity = gravity
-
-        return SliderField(label, lambda: sign * world.gravity[axis], set_pull, -most, most)
-
-    def winds() -> list[pliant.Wind]:
-        return [field for field in world.fields if isinstance(field, pliant.Wind)]
-
-    def blow(speed: float) -> None:
-        if not winds():
-            world.add_wind((speed, 0), drag=1, gust_size=300 * viewport.unit)
-        wind = winds()[0]
-        wind.velocity = speed, wind.velocity[1]
-        if not (wind.velocity.any() or wind.name):
-            wind.remove()  # or still air would go on dragging
-
-    def wall(on: bool) -> None:
-        world.bounds = viewport.home if on else None
-
-    fields = [
-        pull("Gravity", 1, -1 if viewport.y_up else 1),
-        pull("Sideways", 0, 1),
-        SliderField("Wind", lambda: next((w.velocity[0] for w in winds()), 0), blow, -gale, gale),
-        SliderField("Air drag", *attribute(world, "drag"), 0, 10, curve=2.5),
-        SliderField("Friction", *attribute(world, "friction"), 0, 2),
-        SliderField("Substeps", *attribute(world, "substeps"), 1, 32, whole=True),
-        ToggleField("Walls", lambda: world.bounds is not None, wall),
-        ToggleField("Things may sleep", *attribute(world, "sleep")),
-    ]
-    return Section("World", fields)
 
 
 def change(

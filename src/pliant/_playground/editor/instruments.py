@@ -131,8 +131,8 @@ def muscles_of(world: World) -> list[Link]:
 
 
 def set_phase(session: Session, muscle: Link, share: float, gesture: object) -> None:
-    """To a share of a whole turn, in steps of 5 degrees."""
-    phase = round(min(max(share, 0), 71 / 72) * 72) / 72 * tau
+    """To a share of the way from -180 to 180 degrees, in steps of 5."""
+    phase = round(min(max(share, 0), 71 / 72) * 72 - 36) / 72 * tau
     session.selection = [muscle]
     if phase != muscle.phase:
         session.edit("the change of phase", lambda at: setattr(at(muscle), "phase", phase), gesture)

@@ -137,7 +137,7 @@ class Session:
         self.notice.say(f"{'Undid' if back else 'Redid'} {label}")
 
     def restart(self) -> None:
-        with self._replacing_world("the restart", self.document.is_edited):
+        with self._replacing_world("the revert", self.document.is_edited):
             self.document.restart()
 
     def reload_if_changed(self) -> None:

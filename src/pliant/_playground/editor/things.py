@@ -123,17 +123,52 @@ def thing_at(world: World, point: Floats, reach: float) -> Any:
     for follower in world.creatures:
         if isinstance(follower, Follower) and _nearest(distance(follower.positions, point), reach):
             return follower
-    solid = next(iter(solids_at(world, point, reach)), None)
-    bone = bone_of(solid.nearest(point)) if getattr(solid, "bones", None) else None  # type: ignore[union-attr]
-    return bone or solid or _liquid_at(world, point)
+    return next(iter(solids_at(world, point, reach)), None) or _liquid_at(world, point)
 
 
 def things_in(world: World, corner: Floats, other: Floats) -> list[Any]:
     low, high = np.minimum(corner, other), np.maximum(corner, other)
+
+    def is_within(thing: Any) -> bool:
+        """An obstacle must be wholly, since a box round anything on the ground touches that."""
+        points = thing.points if isinstance(thing, Obstacle) else low
+        return bool((points.clip(low, high) == points).all())
+
     boxed = [
         each for each in fittings(world) if (each.position.clip(low, high) == each.position).all()
     ]
-    return [*world.query_box((*low, *high)), *boxed]
+    return [*filter(is_within, world.query_box((*low, *high))), *boxed]
+
+
+def assemblies(world: World, things: list[Any]) -> list[list[Any]]:
+    """Each thing with all the bodies that joints tie it to, itself first."""
+    pairs = [(j.a, j.b) for j in world.joints if isinstance(j.b, Body) and not j.broken]
+    groups: list[list[Any]] = []
+    seen: set[Any] = set()
+    for thing in (each for each in things if each not in seen):
+        groups.append(group := [thing])
+        seen.add(thing)
+        for member in group:
+            joined = [b if a is member else a for a, b in pairs if member in (a, b)]
+            group += [each for each in dict.fromkeys(joined) if each not in seen]
+            seen.update(joined)
+    return groups
+
+
+def shift(things: list[Any], offset: Floats) -> None:
+    """As one, and they are held still there."""
+    bodies = [thing for thing in things if isinstance(thing, Body)]
+    if bodies:
+        bodies[0].world.transform(bodies, offset=offset)
+    for thing in things:
+        if isinstance(thing, Body):
+            thing.velocity, thing.spin = (0, 0), 0
+            continue
+        thing.position = thing.position + offset
+        if isinstance(thing, Particle):
+            thing.velocity = (0, 0)
+        elif isinstance(thing, Bone):  # or it would not be seen to move until the next step
+            thing.particles.positions = thing.particles.positions + offset
 
 
 def movers(world: World, things: list[Any]) -> list[Any]:
@@ -146,24 +181,12 @@ def movers(world: World, things: list[Any]) -> list[Any]:
             found.append(thing)
     if bodies := {thing for thing in found if isinstance(thing, Body)}:
         found = [thing for thing in found if getattr(thing, "body", None) not in bodies]
-        found += [nail for nail in _points(world) if nail.pinned and nail.host in bodies]
+        found = [thing for thing in found if getattr(thing, "host", None) not in bodies]
     return list(dict.fromkeys(found))
 
 
 def place_of(thing: Any) -> Floats:
     return thing.center if isinstance(thing, Body) else thing.position
-
-
-def put(thing: Any, place: Floats) -> None:
-    """It is held still there."""
-    if isinstance(thing, Body):
-        if any(hasattr(j, "axis") and j.a is thing and j.b is None for j in thing.world.joints):
-            thing.world.transform([thing], offset=place - thing.center)  # with its rail
-        thing.center, thing.velocity, thing.spin = place, (0, 0), 0
-    else:
-        thing.position = place
-        if isinstance(thing, Particle):
-            thing.velocity = (0, 0)
 
 
 def remove(world: World, things: list[Any]) -> None:

@@ -26,7 +26,9 @@ class Bars:
         hints.tool_hint(manager, editor, layout.status.inflate(-2 * manager.px(12), -2))
         keys, self.keys = hints.scene_keys(manager, editor, layout.stage)
         self._editor, self._held = editor, set[str]()
-        self.stage = layout.stage.move_to(height=layout.stage.height - keys.height)
+        # Keys that a new joint has brought lie over the stage, which would otherwise jump.
+        taken = keys.height if editor.session.document.scene.keys else 0
+        self.stage = layout.stage.move_to(height=layout.stage.height - taken)
         rules = [*layout.rules(keys), *(rule for bar in self._bars for rule in bar.rules)]
         self._fills: list[tuple[theme.RGB, Rect]] = [(theme.PANEL, b) for b in (*layout.bars, keys)]
         self._fills += [(theme.RULE, rule) for rule in rules]

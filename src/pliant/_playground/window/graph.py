@@ -31,9 +31,11 @@ def graph_card(graphics: Graphics, instruments: Instruments) -> Surface:
     left, foot = graphics.px(52), graphics.px(30)
     plot = Rect(room.left + left, room.top, room.width - left, room.height - foot)
     card.fill(theme.GROUND, plot)
+    points_down = quantity.label == "y" and not quantity.owner.world.y_up  # as on the stage
 
     def pixels(points: object) -> list[list[float]]:
         shares = (np.reshape(points, (-1, 2)) - low) / (high - low)  # type: ignore[call-overload]
+        shares[:, 1] = 1 - shares[:, 1] if points_down else shares[:, 1]
         return (plot.bottomleft + shares * (plot.width - 1, 1 - plot.height)).tolist()  # type: ignore[no-any-return]
 
     def write(words: str, **place: object) -> None:

@@ -10,6 +10,7 @@ from pliant._playground.editor.editor import OVERLAYS, Editor
 from pliant._playground.editor.fields import InspectorField, Section
 from pliant._playground.editor.quantities import quantities_of
 from pliant._playground.editor.things import kind_of
+from pliant._playground.editor.world_fields import world_section
 from pliant._playground.window.page import ROW, Page, safely
 from pliant._playground.window.widgets import Button, WidgetManager
 
@@ -61,7 +62,7 @@ class Inspector:
     def _build(self) -> None:
         editor, selected = self._editor, None
         if self.tab == "World":
-            sections = [inspector.world_section(editor.session)]
+            sections = [world_section(editor.session)]
         elif self.tab == "View":
             snap = fields.ToggleField("Snap to a grid", *fields.attribute(editor.pointer, "snaps"))
             sections = [Section("View", [snap, *map(self._overlay, OVERLAYS)], edits=False)]

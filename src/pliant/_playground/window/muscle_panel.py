@@ -61,14 +61,14 @@ class MusclePanel:
             return
         session, muscles, px = self._editor.session, self._muscles(), graphics.px
         pitch = min(px(ROW), px(ROWS) // max(len(muscles), 1))
-        figure = "phase, 0° to 360°" if muscles else "there are none"
+        figure = "phase, -180° to 180°" if muscles else "there are none"
         card, room = gauge(graphics, "Muscles", figure, px(WAVE + 8) + pitch * len(muscles))
         self._card = card.get_rect(topleft=(px(10), px(46)))
         wave = room.move_to(height=px(WAVE))
         card.fill(theme.GROUND, wave)
 
         def on_wave(share: float, frequency: float) -> tuple[float, float]:
-            height = np.sin(tau * (frequency * session.world.time + share))
+            height = np.sin(tau * (frequency * session.world.time + share - 0.5))
             return wave.left + share * wave.width, wave.centery - 0.38 * wave.height * float(height)
 
         beat = muscles[0].frequency if muscles else 0
@@ -76,7 +76,7 @@ class MusclePanel:
         for number, muscle in enumerate(muscles):
             row = Rect(room.left, wave.bottom + px(8) + number * pitch, room.width, pitch)
             self.rows[muscle] = row.move(self._card.topleft)
-            dot = on_wave(muscle.phase / tau % 1, muscle.frequency)
+            dot = on_wave((muscle.phase / tau + 0.5) % 1, muscle.frequency)
             color = theme.ACCENT if muscle in session.selection else theme.HARM
             card.fill(theme.RULE, (row.left, row.centery, row.width, 1))
             pygame.draw.aaline(card, theme.FAINT, dot, (dot[0], row.centery))

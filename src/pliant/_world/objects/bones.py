@@ -59,6 +59,7 @@ class Bone(Handle, table="bones"):
             return
         bones, members = self._scope.store["bones"], self._scope.store["bone_members"]
         set_pinned(self._scope, self._stiff_rows, False)
+        self._scope.store["particles"]["style"][self._stiff_rows] = 0
         members["stiff"][members["owner"] == self._row] = False
         bones["parent"][bones["parent"] == self._row] = self._record["parent"]
         body: Any = self.body

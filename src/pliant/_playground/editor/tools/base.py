@@ -15,6 +15,8 @@ from pliant._playground.editor.viewport import Floats
 AREA_OF_UNIT_MASS = 6400
 """In the viewport's units squared."""
 
+HUES = ("#ff7066", "#2dc8b2", "#ffbe48", "#54a4ff", "#f07abe", "#92d054", "#a484ff")
+WOODS = ("#dea462", "#c88a54", "#e8bc7c")
 _MATERIALS = {
     pliant.Blob: ("rubber", "jelly", "slime"),
     pliant.Jelly: ("rubber", "jelly", "slime", "clay"),
@@ -105,6 +107,7 @@ class BodyTool(Tool):
 
     material = "plain"
     kind: ClassVar[type]
+    colors: ClassVar[tuple[str, ...]] = HUES
 
     def options(self) -> list[InspectorField]:
         return [
@@ -116,7 +119,10 @@ class BodyTool(Tool):
     def body_arguments(self, area: float) -> dict[str, Any]:
         """Larger things are heavier, within what the others can bear."""
         mass = float(f"{np.clip(area / self.unit**2 / AREA_OF_UNIT_MASS, 0.2, 20):.2g}")
-        return {"mass": mass, "material": None if self.material == "plain" else self.material}
+        # The default colour would differ between a run and its design, which number things apart.
+        color = self.colors[len(self.world.bodies) % len(self.colors)] if self.colors else None
+        material = None if self.material == "plain" else self.material
+        return {"mass": mass, "material": material, "style": color}
 
     def tidy(self, value: Any) -> Any:
         """To a tenth of a unit or less, so that a saved scene reads well."""

@@ -141,7 +141,7 @@ class MuscleTool(LinkTool):
 class RopeTool(JoiningTool, BodyTool):
     name, key, kind = "rope", "t", Rope
     hint = "Drag out a rope. An end that lands on something is tied to it."
-    slack, pins_start = 0.0, True
+    slack, pins_start, colors = 0.0, True, ()
 
     def join(self, first: Endpoint, second: Endpoint) -> Rope:
         start, end = self.tidy(first.position), self.tidy(second.position)

@@ -1,6 +1,6 @@
 """The select tool, with its handles for turning and resizing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import radians
 from typing import Any
 
@@ -8,7 +8,6 @@ import numpy as np
 
 from pliant import Link, Liquid
 from pliant._playground.editor import arranging, things
-from pliant._playground.editor.design import Site
 from pliant._playground.editor.marks import KnobMark, LineMark, Mark, corners, marks_of
 from pliant._playground.editor.tools.base import Tool
 from pliant._playground.editor.tools.endpoints import LooseEnd, knobs
@@ -47,12 +46,17 @@ class SelectTool(Tool):
     def press(self, point: Floats, adding: bool) -> None:
         super().press(point, adding)
         session, self._gesture = self.session, object()
-        self._places: dict[Any, Floats] | None = None
+        self._groups: list[tuple[list[Any], Floats]] | None = None  # and where each began
         self._knob, self._done, self._shift = self._knob_at(point), complex(1), np.zeros(2)
         if self._knob:
             self._hit, self._loose, self._middle = None, None, self.handles()["middle"]
             return
         self._hit = hit = things.thing_at(self.world, point, self.reach)
+        self._bone = things.bone_of(hit.nearest(point)) if getattr(hit, "bones", None) else None
+        if self._bone in session.selection:
+            self._hit = hit = self._bone
+        elif not any(getattr(each, "body", each) is hit for each in session.selection):
+            self._bone = None  # the first click is for the whole jelly
         self._kept = session.selection if adding else []
         if adding and hit in self._kept:
             session.selection, self._hit = [each for each in self._kept if each is not hit], None
@@ -95,35 +99,31 @@ class SelectTool(Tool):
             arranging.transform(self.session, label, self._gesture, about=self._middle, **more)
 
     def _move(self) -> None:
-        if self._places is None:
-            movers = things.movers(self.world, self.session.selection)
-            self._places = {thing: things.place_of(thing) for thing in movers}
-        if not self._places:
+        if self._groups is None:
+            found = things.assemblies(self.world, things.movers(self.world, self.session.selection))
+            self._groups = [(group, things.place_of(group[0])) for group in found]
+        if not self._groups:
             return
-        shift, first = self.end - self.start, next(iter(self._places.values()))
+        self._shift, first = self.end - self.start, self._groups[0][1]
         if self.grid:
-            shift = np.round((first + shift) / self.grid) * self.grid - first
-        step, self._shift, movers = shift - self._shift, shift, list(self._places)
+            self._shift = np.round((first + self._shift) / self.grid) * self.grid - first
+        self.session.edit("the move", lambda at: self._put(at.all), self._gesture)
 
-        def edit(at: Site) -> None:
-            for thing in at.all(movers) if at.is_design else ():
-                things.put(thing, things.place_of(thing) + step)
-            if not at.is_design:
-                self.hold(1)
-
-        self.session.edit("the move", edit, self._gesture)
+    def _put(self, present: Callable[[list[Any]], list[Any]]) -> None:
+        """In the design too, they go to where they are seen to go."""
+        for group, place in self._groups or ():
+            if there := present(group):
+                things.shift(there, place + self._shift - things.place_of(there[0]))
 
     def hold(self, share: float) -> None:
-        for thing, place in (self._places or {}).items():
-            if not thing.removed:
-                things.put(thing, place + self._shift)
+        self._put(lambda group: [thing for thing in group if not thing.removed])
 
     def release(self) -> None:
         if self._knob:
             return
         if not self.has_moved:
             if self._hit is not None and not self._kept:
-                self.session.selection = [self._hit]
+                self.session.selection = [self._bone or self._hit]
         elif self._loose is not None:
             self._loose.connect(self.end)
         elif self._hit is None:

@@ -11,7 +11,7 @@ from pliant._playground.editor.design import Site
 from pliant._playground.editor.fields import ChoiceField, InspectorField, attribute
 from pliant._playground.editor.marks import LineMark, Mark, RingMark, corners
 from pliant._playground.editor.things import distance
-from pliant._playground.editor.tools.base import BodyTool
+from pliant._playground.editor.tools.base import HUES, WOODS, BodyTool
 from pliant._playground.editor.tools.endpoints import Endpoint
 from pliant._playground.editor.tools.jointing import mount_wheel
 from pliant._playground.editor.viewport import Floats
@@ -91,6 +91,7 @@ class BoxTool(ShapeTool):
     name, key = "box", "h"
     kind: ClassVar[type] = Rigid
     hint = "Click for a crate, or drag from corner to corner."
+    colors: ClassVar[tuple[str, ...]] = WOODS
     usual = 70.0
 
     @property
@@ -113,7 +114,7 @@ class BoxTool(ShapeTool):
 class ClothTool(BoxTool):
     name, key, kind = "cloth", "c", Cloth
     hint = "Drag from corner to corner to hang up a cloth."
-    usual, pin = 180.0, "corners"
+    usual, pin, colors = 180.0, "corners", HUES
 
     def build(self) -> Body:
         center, size = self.box
