@@ -172,7 +172,8 @@ def interrupted(call):
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     try:
-        with pytest.raises(KeyboardInterrupt):
+        # Python drops an interrupt that comes in a weak reference's callback, as in a collection.
+        with collector_paused(), pytest.raises(KeyboardInterrupt):
             call()
         assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     finally:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,15 +29,24 @@ def _add(scope: Scope, name: str | None, style: Any, notes: dict[str, Any], **ro
     return made
 
 
+@lru_cache(64)
+def _flat_shapes(path: Any, digest: bytes, scale: float, y_up: bool) -> str:
+    """As text, which costs a snapshot little. Empty if any is not of one colour."""
+    from pliant._assets.shapes import placed_shapes
+
+    pieces = placed_shapes(path, None, Placement.of((0, 0), scale, y_up))
+    rows = [[s.closed, s.radius, s.color, s.points.ravel().tolist()] for s, _ in pieces]
+    return "" if any(art for _, art in pieces) else json.dumps(rows)
+
+
 def _contents(path: Any, placement: Placement) -> tuple[Style | None, dict[str, Any]]:
     """Flat colours stay sharp as shapes. Anything else is a picture."""
-    from pliant._assets import drawings, images, shapes, svg  # which most programs never need
+    from pliant._assets import drawings, images, sources, svg  # which most programs never need
 
     if svg.is_drawing(path):
-        pieces = shapes.placed_shapes(path, None, placement)
-        if not any(art for _, art in pieces):
-            rows = [[s.closed, s.radius, s.color, s.points.ravel().tolist()] for s, _ in pieces]
-            return None, {"shapes": json.dumps(rows)}  # as text, it costs a snapshot little
+        digest = sources.digest_of("path", path)
+        if shapes := _flat_shapes(path, digest, placement.scale, placement.flipped):
+            return None, {"shapes": shapes}
         art = drawings.drawing_art(path)
         picture, corners = art.image, art.corners
     else:
