@@ -15,6 +15,7 @@ import pytest
 from worlds import crowd, medley, run
 
 import pliant
+from pliant._compiler.loader import collector_paused
 
 SAVE = """
 import os, resource, signal, sys
