@@ -23,7 +23,7 @@ log = logging.getLogger("PyInstaller.pliant")
 
 _PACKED_BELOW = [f"**/{FILE_NAME}", f"**/{INSTALLED.name}"]
 datas = collect_data_files("pliant", excludes=[*_PACKED_BELOW, "examples"])
-datas += collect_data_files("font_source_sans_pro", includes=["**/*-Black.ttf", "**/LICENSE*"])
+datas += collect_data_files("font_source_sans_pro", includes=["**/*-Black.otf", "**/LICENSE*"])
 hiddenimports = ["pliant.draw", "pliant._export", "pliant._scene"]
 # A game that imports one of these packages itself still gets it.
 excludedimports = ["numba", "llvmlite", "pliant._compiler.lang", "pliant._compiler.jit"]
