@@ -107,3 +107,18 @@ def test_a_bad_transform_changes_nothing(options, cause):
     with pytest.raises(pliant.PliantError, match="cannot be copied"):
         world.add_copies([pliant.Liquid(pliant.World(), spacing=1)])
     assert world.state_hash() == before
+
+
+def test_what_hangs_from_a_blob_stays_on_its_side_in_a_mirror():
+    def positions_after(mirror):
+        world = pliant.World(gravity=(0, 0))
+        blob = pliant.Blob(world, (0, 0), 30, points=15)
+        side = blob.particles[1]
+        tail = pliant.Streamer(world, side, length=40)
+        bead = world.add_particle(side.position * 1.05, radius=6)
+        world.add_link(side, bead)
+        world.transform([blob, bead], about=(0, 0), mirror=mirror)
+        world.step(30)
+        return np.array([tail.positions[0], bead.position, blob.center])
+
+    assert positions_after(True) * FLIP == pytest.approx(positions_after(False), abs=0.5)

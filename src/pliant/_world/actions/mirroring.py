@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 
 from pliant._base.check import Ints
-from pliant._layout.rows import NONE
+from pliant._layout.rows import NONE, refs_of
+from pliant._layout.state import ROW_TYPES
 from pliant._layout.tables import HINGE, SLIDER
 from pliant._store.table import Table
 from pliant._world.handles.scope import Scope
 
 FLIP = np.array([-1.0, 1.0])
+_RING_PARTS = ("particles", "bends", "area_members", "shape_members", "outline_members")
+"""These keep their numbers, as do a ring's own links. All else follows the particles."""
 
 
 def _swap(table: Table, rows: Any, one: str, other: str, sign: int = 1) -> None:
@@ -65,12 +68,16 @@ def _renumber_ring(scope: Scope, rows: Ints) -> None:
     others = np.roll(rows[::-1], len(rows) // 2 + 1)
     for column in ("position", "previous", "target", "velocity", "pinned"):
         particles[column][rows] = particles[column][others]
-    places = np.arange(len(particles))
-    places[rows], links = others, store["links"]
-    outer = links["body"] != particles["body"][rows[0]]
-    for end in "ab":
-        links[end][outer] = places[links[end][outer]]
-    store["anchor_members"]["particle"][:] = places[store["anchor_members"]["particle"]]
+    places = np.append(np.arange(len(particles)), NONE)  # so that NONE, as an index, stays NONE
+    places[rows] = others
+    for name, row in ROW_TYPES.items():
+        if name in _RING_PARTS:
+            continue
+        table = store[name]
+        outer = table["body"] != particles["body"][rows[0]] if name == "links" else slice(None)
+        for column, ref in refs_of(row).items():
+            if ref.table == "particles":
+                table[column][outer] = places[table[column][outer]]
 
 
 def mirror_obstacles(scope: Scope, rows: Ints) -> None:
