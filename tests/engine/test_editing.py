@@ -122,3 +122,14 @@ def test_what_hangs_from_a_blob_stays_on_its_side_in_a_mirror():
         return np.array([tail.positions[0], bead.position, blob.center])
 
     assert positions_after(True) * FLIP == pytest.approx(positions_after(False), abs=0.5)
+
+
+@pytest.mark.parametrize("file", ["a.toml", "a.pliant"])
+def test_a_copy_of_a_cut_piece_is_drawn_and_saved_without_the_others(tmp_path, file):
+    source, world = pliant.World(), pliant.World()
+    pliant.Jelly(source, [(0, 0), (80, 0), (80, 80), (0, 80)], spacing=20)
+    source.cut((30, -10), (30, 90))
+    [piece] = world.add_copies([source.bodies[1]])
+    pliant.render(world, tmp_path / "a.png", size=(40, 40))
+    world.save(tmp_path / file)
+    assert pliant.load(tmp_path / file).bodies[0].area == pytest.approx(piece.area)

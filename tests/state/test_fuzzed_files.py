@@ -71,3 +71,11 @@ def test_a_blob_with_no_area_at_rest_bursts_under_the_knife():
     blob._notes["area"] = -1.0
     assert world.cut((0, -50), (1, 50)) == []
     assert any(link.broken for link in blob.links)
+
+
+@pytest.mark.parametrize("color", [2**63, 2.0**63])
+def test_a_whole_number_past_its_bound_by_less_than_a_float_can_tell_is_refused(color, tmp_path):
+    blob = {"center": [0, 0], "radius": 9, "state": {"particles": {"color": color}}}
+    (tmp_path / "a.json").write_text(json.dumps({"format": 2, "blob": [blob]}))
+    with pytest.raises(pliant.PliantError, match="color must be at most"):
+        pliant.load(tmp_path / "a.json")

@@ -161,6 +161,8 @@ def whole(name: str, value: Any, low: int, high: float = inf) -> int:
     exact = number(name, value, low, high)
     if not exact.is_integer():
         raise BadValueError(f"{name} must be a whole number, not {show(value)}")
+    if int(exact) > high:  # as a float, a large bound was rounded up
+        raise BadValueError(f"{name} must be at most {high}, not {show(value)}")
     return int(exact)
 
 

@@ -65,9 +65,8 @@ class Slots:
         """The ids must be in order."""
         known, slots = self._known.get(kind, (ids[:0], ids[:0]))
         if not np.array_equal(known, ids):
-            places = np.searchsorted(known, ids)
-            old = np.append(known, -1)[places] == ids
+            old = np.isin(ids, known, assume_unique=True)
             assigned = np.cumsum(~old) + slots.max(initial=-1)
-            assigned[old] = slots[places[old]]
+            assigned[old] = slots[np.searchsorted(known, ids[old])]
             self._known[kind] = known, slots = ids.copy(), assigned
         return slots
