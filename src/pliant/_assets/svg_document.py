@@ -123,14 +123,6 @@ class Drawing:
         """Of its layers, groups and shapes, from back to front."""
         return list(dict.fromkeys(name for chain in self.shapes for name in names_of(*chain[1:])))
 
-    def named(self, name: str) -> list[Chain]:
-        """The layers, groups and shapes that have that label or id."""
-        ends = (
-            next((chain[: k + 1] for k in range(1, len(chain)) if name in names_of(chain[k])), None)
-            for chain in self.shapes
-        )
-        return list(dict.fromkeys(filter(None, ends)))
-
     def missing(self, argument: str, name: str) -> BadValueError:
         hint = check.suggestion(name, set(self.names) - {name})
         return BadValueError(

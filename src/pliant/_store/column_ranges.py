@@ -19,6 +19,8 @@ LEAST_PERIOD = 1e-9
 """Of a follower's path. Its laps are counted in an integer."""
 MOST_HOLD = 1e9
 BONE_SCALES = 1e-3, 1e3
+DEPTHS = -10, 1
+"""Of scenery."""
 
 _POSITIVE, _NOT_NEGATIVE, _SHARE = (TINY, inf), (0, inf), (0, 1)
 _COLOR = (-1, 2**32 - 1)
@@ -73,7 +75,7 @@ RANGES: dict[str, dict[str, tuple[float, float]]] = {
     "triangles": {"shear": _POSITIVE, "bulk": _POSITIVE, "yields": _POSITIVE, "flow": (0, inf)}
     | {"give": (1e-12, 1e12)},
     "bodies": {"hold": (0, MOST_HOLD), "hold_damping": _NOT_NEGATIVE},
-    "scenery": {"kind": (0, 2), "depth": (-10, 1), "repeat": _NOT_NEGATIVE},
+    "scenery": {"kind": (0, 2), "depth": DEPTHS, "repeat": _NOT_NEGATIVE},
     "bones": {"scale": BONE_SCALES, "stretch": BONE_SCALES, "share": (TINY, 1)},
     "joints": dict.fromkeys(("strength", "stiffness", "damping"), _NOT_NEGATIVE)
     | {"kind": (HINGE, WHEEL_JOINT), "axis": (-1.001, 1.001), "break_force": _POSITIVE},

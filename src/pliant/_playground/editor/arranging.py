@@ -20,7 +20,7 @@ def wholes(selection: list[Any]) -> list[Any]:
     found: list[Any] = []
     for thing in selection:
         for each in (thing.a, thing.b) if isinstance(thing, Link) else (thing,):
-            whole = each.host or each.body or each if isinstance(each, Particle) else each
+            whole = things.whole_of(each) if isinstance(each, Particle) else each
             whole = whole.body if isinstance(whole, Bone) else whole
             found += [whole] * isinstance(whole, Body | Particle | Obstacle | Attractor)
     return list(dict.fromkeys(found))

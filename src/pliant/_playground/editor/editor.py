@@ -151,9 +151,8 @@ class Editor(Files):
         self.instruments.pushes = {}
 
     def select_all(self) -> None:
-        session = self.session
-        found = things.things_in(session.world, np.full(2, -1e12), np.full(2, 1e12))
-        session.selection = [t for t in found if not things.is_ground(t, session.viewport.home)]
+        session, far = self.session, np.full(2, 1e12)
+        session.selection = things.selectable_in(session.world, -far, far, session.viewport.home)
 
     def remove_selection(self) -> None:
         if doomed := self.session.selection:

@@ -24,8 +24,8 @@ from pliant._playground.editor.joint_fields import joint_fields
 from pliant._playground.editor.session import Session
 from pliant._playground.editor.things import assemblies, kind_of, place_of, shift
 from pliant._playground.editor.tools.base import AREA_OF_UNIT_MASS, materials_for
-from pliant._playground.editor.viewport import Viewport
-from pliant._playground.editor.world_fields import GRAVITY, world_section
+from pliant._playground.editor.viewport import GRAVITY, Viewport
+from pliant._playground.editor.world_fields import world_section
 
 COLORS = ("#ff7066", "#ffbe48", "#92d054", "#2dc8b2", "#54a4ff", "#a484ff", "#f07abe", "#e9edf5")
 

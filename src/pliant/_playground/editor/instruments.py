@@ -59,10 +59,6 @@ class Instruments:
                     yield LineMark(np.array(rows)[:, 1:], role)  # type: ignore[arg-type]
 
 
-def _whole(particle: Particle) -> Any:
-    return particle.host or particle.body or particle
-
-
 def forces_on(
     world: World, some: list[Any], pushes: Pushes
 ) -> Iterator[tuple[str, Floats, Floats]]:
@@ -82,8 +78,9 @@ def forces_on(
             and (span := link.b.position - link.a.position).any()
         ):
             pull = span * link.tension / hypot(*span)
-            ends = ((link.a, 1), (link.b, -1))
-            yield from (("pull", end.position, pull * s) for end, s in ends if _whole(end) in some)
+            for end, sign in ((link.a, 1), (link.b, -1)):
+                if things.whole_of(end) in some:
+                    yield "pull", end.position, pull * sign
 
 
 def _under_force(session: Session) -> list[Any]:

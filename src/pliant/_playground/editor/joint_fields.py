@@ -1,7 +1,7 @@
 """The inspector's rows for a joint: its motor and keys, its limits and its spring."""
 
 from collections.abc import Iterator
-from math import degrees, hypot, inf, pi, radians
+from math import degrees, inf, pi, radians
 from typing import Any
 
 import pliant
@@ -12,13 +12,14 @@ from pliant._playground.editor.fields import (
     ToggleField,
     attribute,
 )
+from pliant._playground.editor.things import weight_of
 
 KEYS = {"none": None, "left/right": ("left", "right"), "down/up": ("down", "up"), "9/0": ("9", "0")}
 
 
 def joint_fields(joint: Any, unit: float) -> Iterator[InspectorField]:
     mass = joint.a.mass
-    weight, reach = mass * (hypot(*joint.world.gravity) or 980 * unit), 60 * unit
+    weight, reach = weight_of(mass, joint.world, unit), 60 * unit
     if not isinstance(joint, pliant.Weld):
         yield from _motor(
             joint, unit, weight if isinstance(joint, pliant.Slider) else weight * reach

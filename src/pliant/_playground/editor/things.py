@@ -1,5 +1,6 @@
 """Finding, naming, moving and removing things, whatever their kind."""
 
+from math import hypot
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from pliant import (
     Particle,
     World,
 )
-from pliant._playground.editor.viewport import Box, Floats
+from pliant._playground.editor.viewport import GRAVITY, Box, Floats
 
 CANDIDATES = 12
 """So many of the nearest particles or links are looked at one by one."""
@@ -58,6 +59,16 @@ def particle_at(world: World, point: Floats, reach: float) -> Particle | None:
         if particle.pinned and particle.body not in world.creatures and not bone_of(particle):
             return particle
     return None
+
+
+def whole_of(particle: Particle) -> Any:
+    """The body that it is a part or a point of, or else itself."""
+    return particle.host or particle.body or particle
+
+
+def weight_of(mass: float, world: World, unit: float) -> float:
+    """Under the usual gravity, if the world has none."""
+    return mass * (hypot(*world.gravity) or GRAVITY * unit)
 
 
 def bone_of(particle: Particle) -> Bone | None:
@@ -140,6 +151,10 @@ def things_in(world: World, corner: Floats, other: Floats) -> list[Any]:
     return [*filter(is_within, world.query_box((*low, *high))), *boxed]
 
 
+def selectable_in(world: World, corner: Floats, other: Floats, home: Box) -> list[Any]:
+    return [thing for thing in things_in(world, corner, other) if not is_ground(thing, home)]
+
+
 def assemblies(world: World, things: list[Any]) -> list[list[Any]]:
     """Each thing with all the bodies that joints tie it to, itself first."""
     pairs = [(j.a, j.b) for j in world.joints if isinstance(j.b, Body) and not j.broken]
@@ -176,7 +191,7 @@ def movers(world: World, things: list[Any]) -> list[Any]:
     found: list[Any] = []
     for thing in things:
         if isinstance(thing, Link):
-            found += [end.host or end.body or end for end in (thing.a, thing.b)]
+            found += map(whole_of, (thing.a, thing.b))
         elif isinstance(thing, Body | Particle | Obstacle | Attractor | Emitter | Drain | Bone):
             found.append(thing)
     if bodies := {thing for thing in found if isinstance(thing, Body)}:

@@ -14,6 +14,8 @@ from pliant.draw import Camera
 Floats: TypeAlias = NDArray[np.float64]
 Box: TypeAlias = tuple[float, float, float, float]
 
+GRAVITY = 980
+"""In the viewport's units a second squared."""
 REACH = 11
 """Pixels from the pointer within which a thing is picked."""
 ZOOM_RANGE = 0.05, 50.0
@@ -31,7 +33,7 @@ def home_of(scene: Scene) -> Box:
     if box := scene.view or world.bounds:
         return box
     if _is_bare(world):
-        scale = hypot(*world.gravity) / 980 or 1.0
+        scale = hypot(*world.gravity) / GRAVITY or 1.0
         return 0, 0, 800 * scale, 600 * scale
     views = [_round(world)]
     with suppress(PliantError):  # if it blows up, it will say so when it gets there

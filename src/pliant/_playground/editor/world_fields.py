@@ -3,9 +3,7 @@
 import pliant
 from pliant._playground.editor.fields import Section, SliderField, ToggleField, attribute
 from pliant._playground.editor.session import Session
-
-GRAVITY = 980
-"""In the viewport's units a second squared."""
+from pliant._playground.editor.viewport import GRAVITY
 
 
 def world_section(session: Session) -> Section:

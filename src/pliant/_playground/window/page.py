@@ -133,8 +133,6 @@ class Page:
                 change(wanted, gesture)
 
         def enter(text: str) -> None:
-            if manager.typing is not None:
-                manager.typing.kill()
             if text != safely(text, field.text):
                 change(text)
 
@@ -145,24 +143,26 @@ class Page:
         self.controls[f"{field.label} value"] = Button(
             manager,
             value,
-            lambda: Entry(manager, box, text(), enter, page).change_layer(99),
+            partial(self._offer_entry, box, text, enter),
             within=page,
         )
         label(manager, value.inflate(-manager.px(6), 0), text, align="midright", within=page)
+
+    def _offer_entry(self, box: Rect, text: Callable[[], str], take: Callable[[str], None]) -> None:
+        manager = self._manager
+
+        def enter(typed: str) -> None:
+            if manager.typing is not None:
+                manager.typing.kill()
+            take(typed)
+
+        Entry(manager, box, text(), enter, self._page).change_layer(99)
 
     def _words(self, field: fields.TextField, change: Callable[..., None]) -> None:
         manager, row, page = self._manager, self._row(), self._page
         box = row.move_to(width=row.width - manager.px(NAME), right=row.right).inflate(0, -2)
         self._name(field, row.move_to(width=manager.px(NAME)))
-
-        def enter(text: str) -> None:
-            if manager.typing is not None:
-                manager.typing.kill()
-            change(text)
-
-        def offer() -> None:
-            Entry(manager, box, field.get(), enter, page).change_layer(99)
-
+        offer = partial(self._offer_entry, box, field.get, change)
         self.controls[field.label] = Button(manager, box, offer, kind="plain", within=page)
         label(manager, box.inflate(-manager.px(12), 0), field.get, within=page)
 

@@ -6,14 +6,13 @@ import numpy as np
 
 from pliant._base import check
 from pliant._base.check import Floats
+from pliant._store.column_ranges import DEPTHS
 from pliant._world.handles.columns import LiveColumn
 from pliant._world.handles.handle import Handle
 
-MOST_DEPTH = 1.0
-
 
 def parse_depth(name: str, depth: Any) -> float:
-    return check.number(name, depth, -10, MOST_DEPTH)
+    return check.number(name, depth, *DEPTHS)
 
 
 class Scenery(Handle, table="scenery"):

@@ -33,7 +33,7 @@ def mount_wheel(world: World, wheel: Any, chassis: Any, unit: float, *, driven: 
     if not driven:
         return world.add_wheel_joint(wheel, chassis)
     radius = float(things.distance(wheel.outline, wheel.center).mean())
-    weight = (getattr(chassis, "mass", 0) + 2 * wheel.mass) * (hypot(*world.gravity) or 980 * unit)
+    weight = things.weight_of(getattr(chassis, "mass", 0) + 2 * wheel.mass, world, unit)
     speed = float(f"{ROAD_SPEED * unit / radius:.2g}") * (-1 if world.y_up else 1)
     torque = float(f"{TRACTION * weight * radius:.2g}")
     return world.add_wheel_joint(wheel, chassis, speed=speed, torque=torque, keys=("left", "right"))

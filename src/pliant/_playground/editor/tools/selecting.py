@@ -127,14 +127,9 @@ class SelectTool(Tool):
         elif self._loose is not None:
             self._loose.connect(self.end)
         elif self._hit is None:
-            boxed, home = (
-                things.things_in(self.world, self.start, self.end),
-                self.session.viewport.home,
-            )
-            self.session.selection = [
-                *self._kept,
-                *(t for t in boxed if not things.is_ground(t, home)),
-            ]
+            home = self.session.viewport.home
+            boxed = things.selectable_in(self.world, self.start, self.end, home)
+            self.session.selection = [*self._kept, *boxed]
 
     def sketch(self) -> Sequence[Mark]:
         if self._knob:
